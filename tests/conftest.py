@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.mmlab.installation import MMLab
+from tests.mmlab.trainer import Trainer
 
 
 def pytest_configure(config):
@@ -31,3 +32,9 @@ def mmlab():
         give_up = pytest.fail if os.environ.get("MMLINT_REQUIRE_FRAMEWORKS") == "1" else pytest.skip
         give_up(installation.how_to_install)
     return installation
+
+
+@pytest.fixture(scope="session")
+def trainer(mmlab):
+    with Trainer(mmlab) as running:
+        yield running
