@@ -1,0 +1,19 @@
+<annotation>
+  <filename>train_03.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>36</xmin><ymin>2</ymin><xmax>62</xmax><ymax>30</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>6</xmin><ymin>4</ymin><xmax>24</xmax><ymax>26</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>6</xmin><ymin>36</ymin><xmax>30</xmax><ymax>62</ymax></bndbox>
+  </object>
+</annotation>

@@ -1,0 +1,19 @@
+<annotation>
+  <filename>train_04.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>37</xmin><ymin>35</ymin><xmax>57</xmax><ymax>58</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>4</xmin><ymin>34</ymin><xmax>24</xmax><ymax>56</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>37</xmin><ymin>4</ymin><xmax>60</xmax><ymax>28</ymax></bndbox>
+  </object>
+</annotation>

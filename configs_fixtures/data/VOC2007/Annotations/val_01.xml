@@ -1,0 +1,19 @@
+<annotation>
+  <filename>val_01.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>5</xmin><ymin>35</ymin><xmax>29</xmax><ymax>61</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>5</xmin><ymin>4</ymin><xmax>25</xmax><ymax>26</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>37</xmin><ymin>38</ymin><xmax>58</xmax><ymax>61</ymax></bndbox>
+  </object>
+</annotation>

@@ -1,0 +1,19 @@
+<annotation>
+  <filename>val_02.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>4</xmin><ymin>38</ymin><xmax>28</xmax><ymax>62</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>3</xmin><ymin>2</ymin><xmax>26</xmax><ymax>25</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>36</xmin><ymin>37</ymin><xmax>56</xmax><ymax>56</ymax></bndbox>
+  </object>
+</annotation>
