@@ -1,0 +1,193 @@
+"""The way in to every scan."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Callable, Iterable, Sequence, TypeVar
+
+from mmlint.cache import Cache
+from mmlint.datasets.facts.arrays import Checkpoint, PointLabelFiles, Scene
+from mmlint.datasets.facts.classification import ClassFolders, LabelFile, LabelList
+from mmlint.datasets.facts.common import Listing, Names, Problem, TextLines
+from mmlint.datasets.facts.detection import Coco, Voc
+from mmlint.datasets.facts.images import Images, Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.workers import Progress, Workers
+
+T = TypeVar("T")
+
+
+class Scanner:
+    """Reads data for one lint run, and remembers each answer for the length of that run.
+
+    Where the file or folder that a scan starts from cannot be read, the answer is a `Problem`.
+    Each scan's module is imported on first use, so that a run pays only for the kinds of data it has.
+
+    `full` decodes every image. After `deadline`, on `time.monotonic()`, scans of many files stop and count the
+    rest as `unreached`, and a scan of one large file gives OUT_OF_TIME. `progress(what, done, total)` is called
+    on the thread that asked for the scan.
+    """
+
+    def __init__(
+        self, cache: Cache, full: bool = False, deadline: float | None = None, progress: Progress | None = None
+    ) -> None:
+        self._cache = cache
+        self._full = full
+        self._workers = Workers(deadline, progress)
+        self._answers: dict[tuple[object, ...], Any] = {}
+
+    def file_problem(self, path: str) -> Problem | None:
+        """Why the path is not a regular file, if it is not."""
+        from mmlint.datasets.files import file_problem
+
+        return self._once(file_problem, path)
+
+    def folder_problem(self, path: str) -> Problem | None:
+        """Why the path is not a folder, if it is not."""
+        from mmlint.datasets.files import folder_problem
+
+        return self._once(folder_problem, path)
+
+    def files(self, folder: str, suffixes: Sequence[str]) -> Listing | Problem:
+        """The files at any depth that end, in any case, with one of the suffixes. Dot-files are left out."""
+        from mmlint.datasets.folders import list_files
+
+        return self._once(list_files, folder, tuple(suffixes), self._workers)
+
+    def text_lines(self, path: str) -> TextLines | Problem:
+        """A classes file, an id list or a split file."""
+        from mmlint.datasets.text import read_lines
+
+        return self._once(read_lines, path)
+
+    def class_folders(
+        self, root: str, extensions: Sequence[str] | None = None, torchvision: bool = False
+    ) -> ClassFolders | Problem:
+        """Class folders as CustomDataset reads them, which is the same in mmcls 0.x and mmpretrain.
+
+        With `torchvision`, as ImageFolder does: it also takes dot-files, .tiff and .webp.
+        """
+        from mmlint.datasets.class_folders import read_class_folders
+
+        suffixes = None if extensions is None else tuple(extensions)
+        return self._once(read_class_folders, root, suffixes, torchvision, self._workers)
+
+    def label_list(self, path: str) -> LabelList | Problem:
+        """CustomDataset's `ann_file`."""
+        from mmlint.datasets.labels import read_label_list
+
+        return self._once(read_label_list, path)
+
+    def label_file(self, path: str) -> LabelFile | Problem:
+        """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
+        from mmlint.datasets.labels import read_label_file
+
+        return self._once(read_label_file, path)
+
+    def images(self, folder: str, names: Iterable[str]) -> Images:
+        """Look for each `os.path.join(folder, name)`, and probe an even sample of those that exist."""
+        from mmlint.datasets.images import scan_images
+
+        return self._once(scan_images, folder, _packed(names), self._full, self._workers)
+
+    def segmentation_pairs(
+        self,
+        image_folder: str,
+        mask_folder: str | None,
+        image_suffix: str = ".jpg",
+        mask_suffix: str = ".png",
+        split_file: str | None = None,
+        replace_everywhere: bool = False,
+    ) -> SegmentationPairs | Problem:
+        """Images and their masks as mmseg lists them; the problem is the split file's, or else the image folder's.
+
+        mmseg 1.x swaps the trailing suffix; 0.x uses `str.replace`, which is `replace_everywhere`.
+        """
+        from mmlint.datasets.pairs import list_pairs
+
+        layout = (image_folder, mask_folder, image_suffix, mask_suffix, split_file, replace_everywhere)
+        return self._once(list_pairs, *layout, self._workers)
+
+    def mask_files(self, folder: str) -> Listing | Problem:
+        """Every picture below a folder, for `masks` when there is no config to name a suffix."""
+        from mmlint.datasets.folders import PICTURE_SUFFIXES
+
+        return self.files(folder, PICTURE_SUFFIXES)
+
+    def masks(self, folder: str, names: Iterable[str]) -> Masks:
+        """Count the labels in every mask. Cached file by file."""
+        from mmlint.datasets.masks import scan_masks
+
+        return self._once(scan_masks, folder, _packed(names), self._cache, self._workers)
+
+    def first_positions(self, path: str, values: Iterable[int]) -> dict[int, tuple[int, int]]:
+        """The (x, y), from 0 and in reading order, at which a mask first has each label. Decodes the file."""
+        from mmlint.datasets.mask_pixels import first_positions
+
+        return self._once(first_positions, path, frozenset(values))
+
+    def size_mismatches(self, pairs: SegmentationPairs) -> tuple[SizeMismatch, ...]:
+        """The pairs whose sizes differ, among those whose image was probed and whose mask loads."""
+        if pairs.mask_folder is None:
+            return ()
+        image_sizes = self.images(pairs.image_folder, pairs.images).size_of
+        mask_sizes = {mask.path: mask.size for mask in self.masks(pairs.mask_folder, pairs.masks).files}
+        mismatches = []
+        for image, mask in zip(pairs.images, pairs.masks):
+            mask_path = os.path.join(pairs.mask_folder, mask)
+            image_size, mask_size = image_sizes.get(image), mask_sizes.get(mask_path)
+            if image_size and mask_size and image_size != mask_size:
+                mismatches.append(
+                    SizeMismatch(os.path.join(pairs.image_folder, image), image_size, mask_path, mask_size)
+                )
+        return tuple(mismatches)
+
+    def coco(self, path: str, segmentations: bool = False) -> Coco | Problem:
+        """A COCO file as pycocotools and mmdet read it. `segmentations` adds their faults, and is slower. Cached."""
+        from mmlint.datasets.coco import read_coco
+
+        richer: Coco | Problem | None = self._answers.get((read_coco, path, True, self._cache, self._workers))
+        return richer or self._once(read_coco, path, segmentations, self._cache, self._workers)
+
+    def voc(self, id_list: str, xml_folder: str) -> Voc | Problem:
+        """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's."""
+        from mmlint.datasets.voc import read_voc
+
+        return self._once(read_voc, id_list, xml_folder, self._workers)
+
+    def checkpoint(self, path: str) -> Checkpoint | Problem:
+        """Weight names and shapes from a file of `torch.save`, in either format. No pickled code is run."""
+        from mmlint.datasets.checkpoints import read_checkpoint
+
+        return self._once(read_checkpoint, path)
+
+    def class_weight_length(self, path: str) -> int | Problem:
+        """The number of entries in a .npy, .json, .yaml or .pkl file of class weights."""
+        from mmlint.datasets.class_weights import read_length
+
+        return self._once(read_length, path)
+
+    def point_labels(self, folder: str, names: Iterable[str], dtype: str = "int64") -> PointLabelFiles:
+        """Count the labels in per-point files. Cached file by file.
+
+        A .npy file states its own type; any other is raw values of `dtype`, a numpy name such as "int64" or "uint8".
+        """
+        from mmlint.datasets.points import scan_point_labels
+
+        return self._once(scan_point_labels, folder, _packed(names), dtype, self._cache, self._workers)
+
+    def scenes(self, path: str) -> tuple[Scene, ...] | Problem:
+        """The point and label files that an mmdet3d info .pkl names. No pickled code is run."""
+        from mmlint.datasets.points import read_scenes
+
+        return self._once(read_scenes, path)
+
+    def _once(self, scan: Callable[..., T], *arguments: object) -> T:
+        key = (scan, *arguments)
+        if key not in self._answers:
+            self._answers[key] = scan(*arguments)
+        answer: T = self._answers[key]
+        return answer
+
+
+def _packed(names: Iterable[str]) -> Names:
+    return names if isinstance(names, Names) else Names(names)
