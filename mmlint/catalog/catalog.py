@@ -1,0 +1,115 @@
+"""Looks a `type` up as the registries of a real run would."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from mmlint.cache import Cache
+from mmlint.catalog.classes import Classes, ClassInfo
+from mmlint.catalog.environment import Environment
+from mmlint.catalog.imports import Imports, MissingImport
+from mmlint.catalog.library import Library, Symbol, Unresolved
+from mmlint.catalog.registries import Registries
+from mmlint.catalog.strays import Strays
+
+
+class Catalogs:
+    """Opens catalogs that share what has been read. Files are read once: make a new one to see later edits."""
+
+    def __init__(self, environment: Environment, cache: Cache) -> None:
+        self.environment = environment
+        self._classes = {generation: Classes(Library(environment, generation, cache)) for generation in (1, 2)}
+        self._strays = {generation: Strays(classes.library) for generation, classes in self._classes.items()}
+        self._opened: dict[tuple[str, int, tuple[str, ...]], Catalog] = {}
+
+    def open(self, toolbox: str, generation: int, imports: Sequence[str] = ()) -> Catalog:
+        """Generation 1 is mmcv 1.x and 2 is mmengine; `imports` are the config's `custom_imports`."""
+        key = (toolbox, generation, tuple(imports))
+        if key not in self._opened:
+            self._opened[key] = Catalog(toolbox, imports, self._classes[generation], self._strays[generation])
+        return self._opened[key]
+
+
+class Catalog:
+    """What one toolbox and one config's imports register. `vocabulary` lists the words for `registry`."""
+
+    def __init__(self, toolbox: str, imports: Sequence[str], classes: Classes, strays: Strays) -> None:
+        self.toolbox = toolbox
+        self.generation = classes.library.generation
+        self._classes = classes
+        self._strays = strays
+        self._library = classes.library
+        imported = Imports(self._library, toolbox, imports)
+        self._registries = Registries(self._library, imported)
+        self.missing_imports: tuple[MissingImport, ...] = tuple(imported.missing)
+        self.from_source = self._library.path(toolbox) is not None
+        self._found: dict[tuple[str, str, str | None], ClassInfo | None] = {}
+        self._doubts: dict[tuple[str, str | None, str | None], str | None] = {}
+        self._unimported: dict[str, ClassInfo | None] = {}
+
+    def find(self, registry: str, name: str, scope: str | None = None) -> ClassInfo | None:
+        """`scope` is the `_scope_` in force, if any."""
+        key = (registry, name, scope)
+        if key not in self._found:
+            self._found[key] = self._look_up(registry, name, scope)
+        return self._found[key]
+
+    def names(self, registry: str, scope: str | None = None) -> list[str]:
+        searched = self._searched(registry, scope, prefix=None)
+        return sorted({name for symbol in searched for name in self._registries.table(symbol).targets})
+
+    def doubt(self, registry: str, scope: str | None = None, name: str | None = None) -> str | None:
+        """Why a name that `find` misses may exist all the same; None if the run is certain to fail.
+
+        Pass `name` if it may have dots, since its prefix decides where it is looked for.
+        """
+        key = (registry, scope, name if name and "." in name else None)
+        if key not in self._doubts:
+            self._doubts[key] = self._find_doubt(*key)
+        return self._doubts[key]
+
+    def unimported(self, name: str) -> ClassInfo | None:
+        """For a name that `find` misses: a class that an import of its module would register."""
+        if name not in self._unimported:
+            target = None if self.find("any", name) else self._strays.find(name, self.toolbox)
+            self._unimported[name] = self._classes.referred(target) if target else None
+        return self._unimported[name]
+
+    def _look_up(self, registry: str, name: str, scope: str | None) -> ClassInfo | None:
+        prefix, key = name.split(".", 1) if "." in name else (None, name)
+        for symbol in self._searched(registry, scope, prefix):
+            targets = self._registries.table(symbol).targets
+            if key in targets:
+                target = targets[key]
+                return self._classes.referred(target) if target else self._classes.opaque(symbol.module, key)
+        if prefix and self.generation == 2 and isinstance(found := self._library.resolve_dotted(name), Symbol):
+            return self._classes.at(found)
+        return None
+
+    def _searched(self, registry: str, scope: str | None, prefix: str | None) -> list[Symbol]:
+        registries = self._registries
+        first = registries.select(registry, scope or self.toolbox).registries
+        if prefix is None:
+            return registries.with_ancestors(first) if self.generation == 2 else first
+        # A registry looks for a name with its own prefix in itself only.
+        if own := [symbol for symbol in first if registries.table(symbol).scope == prefix]:
+            return own
+        children = registries.child(registry, prefix)
+        if self.generation == 2:
+            return registries.with_ancestors(children)
+        # mmcv 1.x reaches another toolbox only through a common parent.
+        family = set(registries.with_ancestors(first))
+        return [child for child in children if family.intersection(registries.with_ancestors([child]))]
+
+    def _find_doubt(self, registry: str, scope: str | None, dotted: str | None) -> str | None:
+        registries = self._registries
+        prefix = dotted.partition(".")[0] if dotted else None
+        searched = self._searched(registry, scope, prefix)
+        doubts = [
+            *registries.general_doubts,
+            registries.select(registry, scope or self.toolbox).doubt,
+            *(doubt for symbol in searched for doubt in registries.table(symbol).doubts),
+        ]
+        if dotted and self.generation == 2 and self._library.resolve_dotted(dotted) == Unresolved(absent=False):
+            doubts.append(f"the source of `{dotted.rpartition('.')[0]}` cannot be read in full")
+        return next(filter(None, doubts), None)

@@ -1,0 +1,158 @@
+"""A registered class with everything that it inherits."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from mmlint.catalog.constants import UNKNOWN, Constant, evaluate, make_constant
+from mmlint.catalog.library import Library, Symbol
+from mmlint.catalog.outline import Definition, Expression
+from mmlint.catalog.signature import Signature, trace_signature
+from mmlint.findings import Span
+
+
+class ClassInfo:
+    """A class or a registered function. Of one whose source is out of sight, only the name is known."""
+
+    def __init__(self, classes: Classes, module: str, name: str, definition: Definition | None) -> None:
+        self.name = name
+        self.module = module
+        self.package = module.partition(".")[0]
+        self.definition = definition
+        self.methods = frozenset(definition.methods if definition else ())
+        self._classes = classes
+        self._attributes: dict[str, Constant | None] = {}
+        self._mro: tuple[ClassInfo, ...] | None = None
+
+    def __repr__(self) -> str:
+        return f"<ClassInfo {self.module}.{self.name}>"
+
+    @cached_property
+    def span(self) -> Span | None:
+        return self._span(self.definition.line) if self.definition else None
+
+    @cached_property
+    def stock(self) -> bool:
+        """A framework's class, as against the user's own or one added to the toolbox."""
+        package = self._classes.library.package(self.module)
+        return package is not None and package.is_stock(self.module, self.name)
+
+    @cached_property
+    def edited(self) -> bool:
+        """Its file differs from the pinned release's."""
+        package = self._classes.library.package(self.module)
+        return package is not None and package.is_edited(self.module)
+
+    @property
+    def mro(self) -> tuple[ClassInfo, ...]:
+        if self._mro is None:
+            self._mro = (self,)  # ends a cycle of bases
+            bases = [self.named(base or "?") for base in self.definition.bases] if self.definition else []
+            # `class Resize(Resize)` extends an import that the class has since replaced.
+            bases = [self._classes.opaque("", base.name) if self in base.mro else base for base in bases]
+            self._mro = (self, *_linearise([*(list(base.mro) for base in bases), bases]))
+        return self._mro
+
+    @cached_property
+    def lineage(self) -> tuple[str, ...]:
+        return tuple(ancestor.name for ancestor in self.mro)
+
+    @cached_property
+    def lineage_complete(self) -> bool:
+        return all(ancestor.definition is not None for ancestor in self.mro)
+
+    @cached_property
+    def signature(self) -> Signature:
+        return trace_signature(self)
+
+    def is_a(self, *names: str) -> bool:
+        return any(name in self.lineage for name in names)
+
+    def definer(self, method: str) -> ClassInfo | None:
+        """The class whose `method` runs. None if there is none, or if a base out of sight comes first."""
+        for ancestor in self.mro:
+            if ancestor.definition is None:
+                break
+            if method in ancestor.methods or method in ancestor.definition.attributes:
+                return ancestor
+        return None
+
+    def attribute(self, name: str) -> Constant | None:
+        """A class attribute. None means that there is none; one that a base out of sight may hold is unknown."""
+        if name not in self._attributes:
+            self._attributes[name] = unknown = Constant(UNKNOWN, False, None, self.name)  # ends a cycle of names
+            owner = self.definer(name)
+            if owner is None or owner.definition is None:
+                self._attributes[name] = None if self.lineage_complete else unknown
+            elif name in owner.definition.attributes:
+                line, expression = owner.definition.attributes[name]
+                self._attributes[name] = owner.constant(expression, line)
+        return self._attributes[name]
+
+    def named(self, name: str) -> ClassInfo:
+        """The class that a dotted name means in this class's module."""
+        return self._classes.referred(f"{self.module}:{name}")
+
+    def constant(self, expression: Expression, line: int) -> Constant:
+        return make_constant(
+            expression, lambda name: self._classes.value(self.module, name), self._span(line), self.name
+        )
+
+    def _span(self, line: int) -> Span | None:
+        path = self._classes.library.path(self.module)
+        return Span(path, line) if path else None
+
+
+class Classes:
+    """One `ClassInfo` for each class of a library."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._known: dict[tuple[str, str], ClassInfo] = {}
+        self._values: dict[Symbol, Any] = {}
+
+    def referred(self, reference: str) -> ClassInfo:
+        found = self.library.resolve(reference)
+        if isinstance(found, Symbol):
+            return self.at(found)
+        module, _, path = reference.partition(":")
+        return self.opaque(module, path.rpartition(".")[2])
+
+    def at(self, symbol: Symbol) -> ClassInfo:
+        if symbol.attributes:
+            return self.opaque(symbol.module, symbol.attributes[-1])
+        key = (symbol.module, symbol.name)
+        if key not in self._known:
+            outline = self.library.outline(symbol.module)
+            self._known[key] = ClassInfo(self, *key, outline.definitions.get(symbol.name) if outline else None)
+        return self._known[key]
+
+    def opaque(self, module: str, name: str) -> ClassInfo:
+        return ClassInfo(self, module, name, None)
+
+    def value(self, module: str, name: str) -> Any:
+        """The literal that a dotted name stands for in a module."""
+        symbol = self.library.resolve(f"{module}:{name}")
+        if not isinstance(symbol, Symbol) or len(symbol.attributes) > 1:
+            return UNKNOWN
+        if symbol.attributes:
+            constant = self.at(symbol._replace(attributes=())).attribute(symbol.attributes[0])
+            return constant.value if constant else UNKNOWN
+        if symbol not in self._values:
+            self._values[symbol] = UNKNOWN  # ends a cycle of names
+            outline, home = self.library.outline(symbol.module), symbol.module
+            if outline and symbol.name in outline.constants:
+                self._values[symbol] = evaluate(outline.constants[symbol.name], lambda used: self.value(home, used))
+        return self._values[symbol]
+
+
+def _linearise(lines: list[list[ClassInfo]]) -> list[ClassInfo]:
+    """Python's C3 merge. Where Python would reject the bases, the leftmost comes first."""
+    order = []
+    while lines := [line for line in lines if line]:
+        free = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
+        chosen = next(free, lines[0][0])
+        order.append(chosen)
+        lines = [[entry for entry in line if entry is not chosen] for line in lines]
+    return order

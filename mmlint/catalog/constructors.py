@@ -1,0 +1,151 @@
+"""Reads one `__init__`: its parameters, and what becomes of its `**kwargs`."""
+
+from __future__ import annotations
+
+import ast
+
+from mmlint.catalog.expressions import Names, argument, dotted, encode, last_name, subscript_key, text_of
+from mmlint.catalog.outline import COMPUTED, Constructor, Expression, ParentCall
+
+# Decorators known to hand their arguments on unchanged.
+HARMLESS_DECORATORS = frozenset({"register_module", "require", "no_grad", "avoid_cache_randomness", "abstractmethod"})
+
+
+def read_constructor(function: ast.FunctionDef, is_method: bool, class_names: Names = lambda name: None) -> Constructor:
+    arguments = function.args
+    positional = [parameter.arg for parameter in (*arguments.posonlyargs, *arguments.args)]
+    keyword_only = [parameter.arg for parameter in arguments.kwonlyargs]
+    written = [
+        *zip(positional[len(positional) - len(arguments.defaults) :], arguments.defaults),
+        *zip(keyword_only, arguments.kw_defaults),
+    ]
+    defaults = {name: encode(default, class_names) for name, default in written if default is not None}
+    body = _Body(function)
+    renames = _renames(function)
+    for old, new in (renames or {}).items():
+        body.taken[old] = COMPUTED
+        if new not in defaults:
+            # Either spelling will do, so neither is required.
+            (defaults if new in positional + keyword_only else body.supplied)[new] = COMPUTED
+    return Constructor(
+        line=function.lineno,
+        positional=positional[1:] if is_method else positional,
+        keyword_only=keyword_only,
+        defaults=defaults,
+        has_kwargs=arguments.kwarg is not None,
+        taken=body.taken,
+        supplied=body.supplied,
+        read=body.read,
+        transparent=renames is not None and not body.kwargs_escape,
+        parent=body.parent_call() if is_method else None,
+    )
+
+
+def _renames(function: ast.FunctionDef) -> dict[str, str] | None:
+    """Old names that `deprecated_api_warning` translates, or None if a decorator's effect is unknown."""
+    renames: dict[str, str] = {}
+    for decorator in function.decorator_list:
+        if last_name(decorator) == "deprecated_api_warning" and isinstance(decorator, ast.Call):
+            table = encode(argument(decorator, 0, "name_dict"))
+            if not isinstance(table, list) or table[0] != "dict":
+                return None
+            if any([type(part) for part in pair] != [str, str] for pair in table[1:]):
+                return None
+            renames.update(table[1:])
+        elif last_name(decorator) not in HARMLESS_DECORATORS:
+            return None
+    return renames
+
+
+class _Body:
+    def __init__(self, function: ast.FunctionDef) -> None:
+        self._function = function
+        self._nodes = [node for statement in function.body for node in ast.walk(statement)]
+        self._kwargs = function.args.kwarg.arg if function.args.kwarg else None
+        self._args = function.args.vararg.arg if function.args.vararg else None
+        self._locals = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+        self._locals |= {n.id for n in self._nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        self.taken: dict[str, Expression] = {}
+        self.supplied: dict[str, Expression] = {}
+        self.read: list[str] = []
+        self.kwargs_escape = False
+        if self._kwargs:
+            understood = sum(map(self._note_use, self._nodes))
+            self.kwargs_escape = understood < sum(map(self._is_kwargs, self._nodes))
+
+    def parent_call(self) -> ParentCall | None:
+        calls = [node for node in self._nodes if isinstance(node, ast.Call) and last_name(node) == "__init__"]
+        calls = [call for call in calls if self._passes_kwargs(call)] or calls
+        if not calls or not isinstance(calls[0].func, ast.Attribute):
+            return None
+        call, owner = calls[0], calls[0].func.value
+        if through_super := isinstance(owner, ast.Call) and dotted(owner.func) == "super":
+            base = dotted(next(iter(getattr(owner, "args", ())), None))
+        elif (base := dotted(owner)) is None:
+            return None
+        given = call.args if through_super else call.args[1:]
+        unpacked = [item.value for item in given if isinstance(item, ast.Starred)]
+        unpacked += [keyword.value for keyword in call.keywords if keyword.arg is None]
+        visible = all(isinstance(item, ast.Name) and item.id in (self._args, self._kwargs) for item in unpacked)
+        return ParentCall(
+            base=base,
+            through_super=through_super,
+            positional=[["*"] if isinstance(item, ast.Starred) else self._encode(item) for item in given],
+            keywords={keyword.arg: self._encode(keyword.value) for keyword in call.keywords if keyword.arg},
+            passes_kwargs=self._passes_kwargs(call),
+            certain=len(calls) == 1 and visible and self._always_runs(call),
+        )
+
+    def _always_runs(self, call: ast.Call) -> bool:
+        for statement in self._function.body:
+            if isinstance(statement, ast.Expr) and statement.value is call:
+                return True
+            if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+                break
+        return False
+
+    def _encode(self, node: ast.AST | None) -> Expression:
+        return encode(node, lambda name: COMPUTED if name.partition(".")[0] in self._locals else None)
+
+    def _is_kwargs(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Name) and node.id == self._kwargs
+
+    def _passes_kwargs(self, call: ast.Call) -> bool:
+        return any(keyword.arg is None and self._is_kwargs(keyword.value) for keyword in call.keywords)
+
+    def _note_use(self, node: ast.AST) -> bool:
+        """Record a use of `kwargs` whose effect is plain, and say whether this node is one."""
+        if isinstance(node, ast.keyword):
+            return node.arg is None and self._is_kwargs(node.value)
+        if isinstance(node, ast.Compare) and self._is_kwargs(node.comparators[0]):
+            self.read.extend(filter(None, [text_of(node.left)]))
+            return True
+        if isinstance(node, ast.Subscript) and self._is_kwargs(node.value) and (key := subscript_key(node)):
+            if isinstance(node.ctx, ast.Load):
+                self.read.append(key)
+            else:
+                (self.supplied if isinstance(node.ctx, ast.Store) else self.taken)[key] = COMPUTED
+            return True
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and self._is_kwargs(node.func.value):
+            return self._note_method(node.func.attr, node)
+        return False
+
+    def _note_method(self, method: str, call: ast.Call) -> bool:
+        if method == "update":
+            added = ["dict", *([keyword.arg, None] for keyword in call.keywords)]
+            if call.args:
+                added = COMPUTED if call.keywords else encode(call.args[0])
+            if not isinstance(added, list) or added[0] != "dict":
+                return False
+            keys = [pair[0] for pair in added[1:] if len(pair) == 2 and isinstance(pair[0], str)]
+            self.supplied.update(dict.fromkeys(keys, COMPUTED))
+            return len(keys) == len(added) - 1
+        key = text_of(argument(call, 0, "key"))
+        if key is None or method not in ("get", "pop", "setdefault"):
+            return method in ("get", "keys", "values", "items")
+        if method == "get":
+            self.read.append(key)
+        else:
+            table = self.taken if method == "pop" else self.supplied
+            table[key] = COMPUTED if key in table else self._encode(argument(call, 1, "default"))
+        return True

@@ -1,0 +1,85 @@
+"""Reads one class or function statement."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator
+
+from mmlint.catalog.constructors import HARMLESS_DECORATORS, read_constructor
+from mmlint.catalog.expressions import dotted, encode, last_name
+from mmlint.catalog.outline import COMPUTED, Definition, Expression
+
+# These bases add no constructor, method or attribute that a config could meet.
+_NEUTRAL_BASES = ("object", "ABC", "Generic", "Protocol")
+_MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
+
+
+def read_class(node: ast.ClassDef) -> Definition:
+    attributes: dict[str, tuple[int, Expression]] = {}
+    methods: list[str] = []
+    constructor = None
+
+    def own(name: str) -> Expression:
+        if name.partition(".")[0] not in attributes:
+            return None
+        return attributes[name][1] if name in attributes else COMPUTED
+
+    for statement in node.body:
+        if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            methods.append(statement.name)
+            if isinstance(statement, ast.FunctionDef) and statement.name == "__init__":
+                constructor = read_constructor(statement, True, own)
+        elif assigned := simple_assignment(statement):
+            attributes.update(dict.fromkeys(assigned[0], (statement.lineno, encode(assigned[1], own))))
+        else:
+            changed = (name.partition(".")[0] for name in changed_names(statement))
+            attributes.update(dict.fromkeys(changed, (statement.lineno, COMPUTED)))
+
+    bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
+    return Definition(
+        line=node.lineno,
+        is_class=True,
+        bases=[dotted(base) for base in bases if last_name(base) not in _NEUTRAL_BASES],
+        methods=list(dict.fromkeys(methods)),
+        attributes=attributes,
+        plain=all(last_name(decorator) in HARMLESS_DECORATORS for decorator in node.decorator_list)
+        and all(last_name(keyword.value) == "ABCMeta" for keyword in node.keywords)
+        and "__new__" not in methods
+        and "__init__" not in attributes,
+        constructor=constructor,
+    )
+
+
+def read_function(node: ast.FunctionDef, registered: bool) -> Definition:
+    """Only a registered function's parameters are kept; the rest would double a snapshot."""
+    return Definition(node.lineno, False, [], [], {}, registered, read_constructor(node, False) if registered else None)
+
+
+def simple_assignment(statement: ast.stmt) -> tuple[list[str], ast.expr] | None:
+    """The names and the value of `a = b = value` or `a: T = value`."""
+    if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or statement.value is None:
+        return None
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    return (names, statement.value) if len(names) == len(targets) else None
+
+
+def changed_names(statement: ast.AST) -> Iterator[str]:
+    """The dotted names that a statement binds or changes in place."""
+    if isinstance(statement, ast.AnnAssign) and statement.value is None:
+        return
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        yield statement.name
+        return
+    changed: ast.AST | None = None
+    if isinstance(getattr(statement, "ctx", None), (ast.Store, ast.Del)):
+        changed = statement
+    elif isinstance(statement, ast.Call) and isinstance(statement.func, ast.Attribute):
+        changed = statement.func.value if statement.func.attr in _MUTATORS else None
+    while isinstance(changed, ast.Subscript):
+        changed = changed.value
+    if name := dotted(changed):
+        yield name
+    elif not isinstance(statement, ast.comprehension):
+        for child in ast.iter_child_nodes(statement):
+            yield from changed_names(child)

@@ -1,0 +1,66 @@
+"""Where the user's packages are. They are found and read, never imported."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from mmlint.catalog.interpreter import import_path
+
+
+class Environment:
+    """The project's root, PYTHONPATH and an interpreter's packages, searched in that order.
+
+    With `python=None` the interpreter is the running one. A path that is no interpreter raises `InterpreterError`.
+    """
+
+    def __init__(self, root: str, python: str | None = None) -> None:
+        self.root = os.path.abspath(root)
+        self.python = python
+        installed = import_path(python)
+        extra = [os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+        self._folders = list(dict.fromkeys([*extra, *installed.folders]))
+        self._editable = installed.editable
+        self._locations: dict[str, str | None] = {}
+
+    def locate(self, name: str) -> str | None:
+        """The path, without `.py`, of a top-level package, module or namespace folder."""
+        if name not in self._locations:
+            self._locations[name] = self._search(name) if name.isidentifier() else None
+        return self._locations[name]
+
+    def package_dir(self, name: str) -> str | None:
+        location = self.locate(name)
+        return location if location and _is_package(location) else None
+
+    def version(self, name: str) -> str | None:
+        folder = self.package_dir(name)
+        if folder is None:
+            return None
+        for file in ("version.py", "__init__.py"):
+            with contextlib.suppress(OSError):
+                text = Path(folder, file).read_text(encoding="utf-8", errors="replace")
+                if stated := re.search(r"""(?m)^__version__\s*=\s*['"]([^'"]+)""", text):
+                    return stated[1]
+        records = sorted(Path(folder).parent.glob(f"{name}-*.dist-info"))
+        return records[-1].stem.partition("-")[2] if records else None
+
+    def _search(self, name: str) -> str | None:
+        # The root may lie anywhere inside a checked-out toolbox.
+        above = [str(parent / name) for parent in Path(self.root).parents] if name.startswith("mm") else []
+        candidates = [
+            os.path.join(self.root, name),
+            *filter(_is_package, above),
+            *(os.path.join(folder, name) for folder in self._folders),
+            *([self._editable[name]] if name in self._editable else []),
+        ]
+        for candidate in candidates:
+            if _is_package(candidate) or os.path.isfile(candidate + ".py"):
+                return candidate
+        return next(filter(os.path.isdir, candidates), None)
+
+
+def _is_package(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))

@@ -1,0 +1,122 @@
+"""What a run has imported, and so registered, by the time it builds anything."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple, Sequence
+
+from mmlint.catalog.library import Library
+from mmlint.catalog.outline import Registration
+from mmlint.catalog.package import Package
+from mmlint.catalog.snapshot import PARTIAL
+from mmlint.catalog.summary import imported_names, is_framework_name
+
+CORE = {1: ("mmcv",), 2: ("mmengine", "mmcv")}
+
+
+class MissingImport(NamedTuple):
+    module: str
+    certain: bool
+    """Its top-level package lies in the project, so the module cannot come from anywhere else."""
+
+
+class Imports:
+    """The toolbox, the frameworks below it, and a config's `custom_imports` with all that they import."""
+
+    def __init__(self, library: Library, toolbox: str, custom: Sequence[str]) -> None:
+        self._library = library
+        self._followed = {module.partition(".")[0] for module in custom}
+        self._modules: set[str] = set()
+        self.frameworks: dict[str, Package] = {}
+        self.registrations: list[Registration] = []
+        self.registries: list[tuple[str, str]] = []
+        """The module and variable of each registry that is defined outside a framework."""
+        self.doubts: list[str] = []
+        self.missing: list[MissingImport] = []
+        for name in (toolbox, *CORE[library.generation]):
+            self._load_framework(name)
+        self.foundation = list(self.frameworks.values())
+        """The toolbox and the frameworks that it builds on."""
+        for module in custom:
+            self._load_custom(module)
+
+    def _load_framework(self, name: str) -> None:
+        if name in self.frameworks:
+            return
+        package = self._library.package(name)
+        if package is None:
+            self.doubts.append(f"the source of `{name}` was not found")
+            return
+        self.frameworks[name] = package
+        self.registrations += package.summary.registrations
+        self.doubts += package.summary.doubts
+        for module in package.summary.foreign_imports:
+            self._load(module, required=True)
+
+    def _load_custom(self, module: str) -> None:
+        if all(part and "/" not in part and "\\" not in part for part in module.split(".")) and self._library.has(
+            module
+        ):
+            self._load(module, required=True)
+            return
+        package = self._library.package(module)
+        location = package.location if package else None
+        in_project = location is not None and os.path.dirname(location) == self._library.environment.root
+        self.missing.append(MissingImport(module, in_project and not _is_compiled(location or "", module)))
+        self.doubts.append(f"the custom import `{module}` was not found")
+
+    def _load(self, first: str, required: bool) -> None:
+        pending = [first]
+        while pending:
+            module = pending.pop()
+            if not module or module in self._modules:
+                continue
+            self._modules.add(module)
+            name = module.partition(".")[0]
+            package = self._library.package(name)
+            if is_framework_name(name) and (required if package is None else _is_framework(package)):
+                self._load_framework(name)
+            if package is None or not self._needs_reading(package, module):
+                continue
+            pending.append(module.rpartition(".")[0])
+            pending.extend(self._read(package, module))
+
+    def _needs_reading(self, package: Package, module: str) -> bool:
+        if package.name in self.frameworks:
+            return module in package.summary.idle
+        if package.name in PARTIAL or package.location is None:
+            return False
+        # Installed libraries and the standard library are taken not to register anything unasked.
+        is_library = package.installed or os.path.isfile(os.path.join(os.path.dirname(package.location), "os.py"))
+        return (package.name in self._followed or not is_library) and package.has(module)
+
+    def _read(self, package: Package, module: str) -> list[str]:
+        """Take in one module, and return those that it imports."""
+        outline = package.outline(module)
+        if outline is None:
+            self.doubts.append(f"`{module}` cannot be parsed")
+            return []
+        self.registrations += outline.registrations
+        self.registries += [(module, variable) for variable in outline.registries]
+        if package.snapshot and module in package.snapshot and not package.is_edited(module):
+            return [*outline.imports, *imported_names(outline)]
+        if outline.hidden_imports:
+            self.doubts.append(f"`{module}` imports modules by computed names or paths")
+        for imported in outline.imports:
+            if imported.startswith(package.name + ".") and _is_compiled(package.location or "", imported):
+                self.doubts.append(f"`{imported}` has no Python source")
+        return [*outline.imports, *outline.possible_imports, *imported_names(outline)]
+
+
+def _is_framework(package: Package) -> bool:
+    return package.snapshot is not None or (package.installed and package.has(f"{package.name}.version"))
+
+
+def _is_compiled(location: str, module: str) -> bool:
+    folder, name = os.path.split(os.path.join(location, *module.split(".")[1:]))
+    try:
+        return any(
+            file.startswith(name + ".") and file.endswith((".so", ".pyd", ".pyc")) for file in os.listdir(folder)
+        )
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,214 @@
+"""Turns the text of one module into its `Outline`, without running it."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from typing import Iterator, Sequence
+
+from mmlint.catalog.definitions import changed_names, read_class, read_function, simple_assignment
+from mmlint.catalog.expressions import argument, dotted, encode, last_name, text_of, texts_of
+from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
+from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
+
+_IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")
+_PATH_CHANGES = ("sys.path.append", "sys.path.insert", "sys.path.extend", "exec")
+
+
+def index_source(source: bytes, module: str, is_package: bool) -> Outline | None:
+    """None if the source is not valid Python for this interpreter."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(source)
+        return _Indexer(module, is_package).run(tree, source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+class _Indexer:
+    def __init__(self, module: str, is_package: bool) -> None:
+        self._module = module
+        self._package = module if is_package else module.rpartition(".")[0]
+        self._outline = empty_outline()
+        self._functions: dict[str, ast.FunctionDef] = {}
+
+    def run(self, tree: ast.Module, source: bytes) -> Outline:
+        outline = self._outline
+        self._read_block(tree.body, guarded=False)
+        inner_aliases: dict[str, str] = {}
+        for node in _statements(tree):
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                outline.possible_imports.extend(self._imported_modules(node))
+                inner_aliases.update(self._bindings(node))
+        unshadowed = {name: origin for name, origin in inner_aliases.items() if not self._is_bound(name)}
+        outline.registrations.extend(find_registrations(tree, source, self._module, {**unshadowed, **outline.aliases}))
+        targets = {registration.target for registration in outline.registrations}
+        for name, function in self._functions.items():
+            if f"{self._module}:{name}" in targets:
+                outline.definitions[name] = read_function(function, registered=True)
+        return outline._replace(
+            imports=list(dict.fromkeys(outline.imports)),
+            possible_imports=sorted(set(outline.possible_imports) - {*outline.imports, "typing"}),
+            hidden_imports=_hides_imports(tree, source),
+        )
+
+    def _read_block(self, block: Sequence[ast.stmt], guarded: bool) -> None:
+        for statement in block:
+            if isinstance(statement, (ast.Import, ast.ImportFrom)):
+                self._read_import(statement, guarded)
+            elif isinstance(statement, ast.ClassDef):
+                self._define(statement.name, read_class(statement), guarded)
+            elif isinstance(statement, ast.FunctionDef):
+                self._read_function(statement, guarded)
+            elif isinstance(statement, ast.If):
+                if not never_runs_on_import(statement):
+                    self._read_block(statement.body, guarded=True)
+                self._read_block(statement.orelse, guarded=True)
+            elif isinstance(statement, ast.Try):
+                handlers = [inner for handler in statement.handlers for inner in handler.body]
+                self._read_block([*statement.body, *statement.orelse, *handlers, *statement.finalbody], guarded=True)
+            elif isinstance(statement, ast.With):
+                self._read_block(statement.body, guarded=True)
+            elif assigned := simple_assignment(statement):
+                for name in assigned[0]:
+                    self._assign(name, assigned[1], guarded)
+            else:
+                for name in changed_names(statement):
+                    self._forget_value(name, statement.lineno)
+
+    def _read_import(self, statement: ast.Import | ast.ImportFrom, guarded: bool) -> None:
+        if isinstance(statement, ast.ImportFrom) and self._origin(statement) == "typing":
+            return
+        own_package = self._module.partition(".")[0]
+        for module in self._imported_modules(statement):
+            if not guarded or module.partition(".")[0] == own_package:
+                self._outline.imports.append(module)
+        for name, origin in self._bindings(statement):
+            if name == "*":
+                self._outline.stars.append(origin.partition(":")[0])
+            elif guarded and self._is_bound(name):
+                if self._outline.aliases.get(name) != origin:
+                    self._meet_rival(name)
+            else:
+                self._unbind(name)
+                self._outline.aliases[name] = origin
+
+    def _imported_modules(self, statement: ast.Import | ast.ImportFrom) -> list[str]:
+        if isinstance(statement, ast.Import):
+            return [alias.name for alias in statement.names]
+        origin = self._origin(statement)
+        if statement.module is None:
+            return [origin, *(f"{origin}.{alias.name}" for alias in statement.names)]
+        return [origin]
+
+    def _bindings(self, statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
+        for alias in statement.names:
+            if isinstance(statement, ast.ImportFrom):
+                yield alias.asname or alias.name, f"{self._origin(statement)}:{alias.name}"
+            elif alias.asname:
+                yield alias.asname, f"{alias.name}:"
+            else:
+                top = alias.name.partition(".")[0]
+                yield top, f"{top}:"
+
+    def _origin(self, statement: ast.ImportFrom) -> str:
+        anchor = self._package.rsplit(".", statement.level - 1)[0] if statement.level else ""
+        return ".".join(filter(None, [anchor, statement.module]))
+
+    def _read_function(self, function: ast.FunctionDef, guarded: bool) -> None:
+        if self._define(function.name, read_function(function, registered=False), guarded):
+            self._functions[function.name] = function
+        if function.name == "register_all_modules":
+            # mmengine calls it for any registry that names no locations.
+            for node in ast.walk(function):
+                if isinstance(node, (ast.Import, ast.ImportFrom)):
+                    self._outline.imports.extend(self._imported_modules(node))
+
+    def _define(self, name: str, definition: Definition, guarded: bool) -> bool:
+        if guarded and self._is_bound(name):
+            first = self._outline.definitions.get(name)
+            if first is None or _shape(first) != _shape(definition):
+                self._meet_rival(name)
+            return False
+        self._unbind(name)
+        self._outline.definitions[name] = definition
+        return True
+
+    def _assign(self, name: str, value: ast.expr, guarded: bool) -> None:
+        outline = self._outline
+        if name == "__all__":
+            # `from package import *` imports the submodules that it lists.
+            if self._package == self._module and not outline.stars:
+                unbound = (listed for listed in texts_of(value) or () if not self._is_bound(listed))
+                outline.imports.extend(f"{self._module}.{listed}" for listed in unbound)
+        elif guarded and self._is_bound(name):
+            # `except ImportError: Base = None` only stands in for a package that the run needs anyway.
+            stands_in = name not in outline.constants and (isinstance(value, ast.Constant) or dotted(value) == "object")
+            if not stands_in:
+                self._meet_rival(name)
+        elif isinstance(value, ast.Call) and last_name(value) == "Registry":
+            parent = dotted(argument(value, 2, "parent"))
+            scope = text_of(argument(value, 3, "scope")) or self._module.partition(".")[0]
+            definition = RegistryDefinition(parent and reference(parent, self._module, outline.aliases), scope)
+            outline.imports.extend(texts_of(argument(value, 4, "locations")) or ())
+            self._unbind(name)
+            outline.registries[name] = definition
+        else:
+            expression = encode(value, lambda used: outline.constants.get(used) if used == name else None)
+            self._unbind(name)
+            outline.constants[name] = expression
+
+    def _meet_rival(self, name: str) -> None:
+        """Another branch binds the name differently, and which one runs is unknown."""
+        if definition := self._outline.definitions.get(name):
+            attributes = {key: (line, COMPUTED) for key, (line, _) in definition.attributes.items()}
+            self._outline.definitions[name] = definition._replace(plain=False, attributes=attributes)
+            self._functions.pop(name, None)
+        else:
+            self._unbind(name)
+            self._outline.constants[name] = COMPUTED
+
+    def _forget_value(self, changed: str, line: int) -> None:
+        name, _, attribute = changed.partition(".")
+        definition = self._outline.definitions.get(name)
+        if definition and attribute:
+            definition.attributes[attribute.partition(".")[0]] = (line, COMPUTED)
+            if attribute == "__init__":
+                self._outline.definitions[name] = definition._replace(plain=False)
+        elif not attribute:
+            self._unbind(name)
+            self._outline.constants[name] = COMPUTED
+
+    def _is_bound(self, name: str) -> bool:
+        outline = self._outline
+        return any(
+            name in table for table in (outline.aliases, outline.constants, outline.registries, outline.definitions)
+        )
+
+    def _unbind(self, name: str) -> None:
+        outline = self._outline
+        for table in (outline.aliases, outline.constants, outline.registries, outline.definitions, self._functions):
+            if name in table:
+                del table[name]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but several times faster for leaving expressions out."""
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for statement in getattr(node, block, ()):
+            yield statement
+            yield from _statements(statement)
+
+
+def _hides_imports(tree: ast.Module, source: bytes) -> bool:
+    if not any(name.encode() in source for name in (*_IMPORTERS, *_PATH_CHANGES)):
+        return False
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return any(last_name(call) in _IMPORTERS or dotted(call.func) in _PATH_CHANGES for call in calls)
+
+
+def _shape(definition: Definition) -> object:
+    """What a config can notice of a definition."""
+    constructor = definition.constructor and definition.constructor._replace(line=0)
+    return definition.bases, constructor, {name: value for name, (_, value) in definition.attributes.items()}

@@ -1,0 +1,108 @@
+"""The folders that an interpreter imports from, found without running it where its layout is plain."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import json
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_PRINT_PATH = "import json, sys; print(json.dumps(sys.path))"
+
+
+class InterpreterError(ValueError):
+    """The path given for the training environment is not a Python interpreter."""
+
+
+@dataclass
+class ImportPath:
+    folders: list[str] = field(default_factory=list)
+    editable: dict[str, str] = field(default_factory=dict)
+    """Top-level packages that setuptools' editable finders map to a path of their own."""
+
+
+def import_path(python: str | None) -> ImportPath:
+    # The first entry of our own sys.path is the folder of mmlint's script, which training never sees.
+    sites = sys.path[1:] if python is None else _site_folders(_executable(python))
+    path = ImportPath()
+    for site in filter(os.path.isdir, sites):
+        path.folders.append(os.path.abspath(site))
+        if is_site_folder(site):
+            _add_editable_installs(site, path)
+    return path
+
+
+def is_site_folder(folder: str) -> bool:
+    return os.path.basename(folder) in ("site-packages", "dist-packages")
+
+
+def _executable(python: str) -> Path:
+    import shutil
+
+    given = os.path.expanduser(python)
+    inside = [os.path.join(given, name) for name in ("bin/python", "Scripts/python.exe", "python.exe")]
+    for candidate in inside if os.path.isdir(given) else [given]:
+        if found := shutil.which(candidate):
+            # Links stay unresolved: a virtual environment's python points out of the environment.
+            return Path(os.path.abspath(found))
+    raise InterpreterError(f"no Python interpreter at `{python}`")
+
+
+def _site_folders(executable: Path) -> list[str]:
+    prefix = executable.parent.parent if executable.parent.name in ("bin", "Scripts") else executable.parent
+    found = {os.path.realpath(site) for site in prefix.glob("lib/python*/site-packages")}
+    sites = sorted(found) or [str(site) for site in prefix.glob("Lib/site-packages")]
+    if len(sites) == 1 and executable.name.startswith("python"):
+        if re.search(r"(?im)^include-system-site-packages\s*=\s*false", _text(str(prefix / "pyvenv.cfg"))):
+            return sites
+        if (prefix / "conda-meta").is_dir():
+            user_base = os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
+            user_site = os.path.join(user_base, "lib", Path(sites[0]).parent.name, "site-packages")
+            return sites if os.environ.get("PYTHONNOUSERSITE") else [user_site, *sites]
+    return _ask(executable)
+
+
+def _ask(executable: Path) -> list[str]:
+    import subprocess
+
+    try:
+        # `-c` imports from the working directory, so that must not be the project being linted.
+        answer = subprocess.run(
+            [str(executable), "-c", _PRINT_PATH],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=True,
+            timeout=30,
+            cwd=executable.parent,
+        )
+        return [str(folder) for folder in json.loads(answer.stdout.splitlines()[-1])]
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError) as error:
+        raise InterpreterError(f"`{executable}` does not run as a Python interpreter") from error
+
+
+def _add_editable_installs(site: str, path: ImportPath) -> None:
+    try:
+        names = sorted(os.listdir(site))
+    except OSError:
+        return
+    for name in names:
+        if name.endswith((".pth", ".egg-link")):
+            lines = _text(os.path.join(site, name)).splitlines()
+            listed = [line.strip() for line in lines if line.strip() and not line.startswith(("#", "import "))]
+            folders = (os.path.normpath(os.path.join(site, line)) for line in listed)
+            path.folders.extend(filter(os.path.isdir, folders))
+        elif name.startswith("__editable__") and name.endswith("_finder.py"):
+            mapping = re.search(r"(?m)^MAPPING\b[^=]*=\s*(\{.*\})", _text(os.path.join(site, name)))
+            with contextlib.suppress(SyntaxError, ValueError, TypeError):
+                path.editable.update(ast.literal_eval(mapping[1]) if mapping else {})
+
+
+def _text(path: str) -> str:
+    try:
+        return Path(path).read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""

@@ -1,0 +1,170 @@
+"""One top-level package: the user's files where they exist, else the snapshot."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import zlib
+
+from mmlint.cache import Cache
+from mmlint.catalog.indexer import index_source
+from mmlint.catalog.interpreter import is_site_folder
+from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_outline
+from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
+from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
+
+_OUTLINES = "outlines-1"
+_SUMMARIES = "summaries-1"
+
+
+class Package:
+    """`location` is the package's folder, or a single module's path without `.py`."""
+
+    def __init__(self, name: str, location: str | None, snapshot: Snapshot | None, cache: Cache) -> None:
+        self.name = name
+        self.location = location
+        self.snapshot = snapshot
+        self._cache = cache
+        self._outlines: dict[str, Outline | None] = {}
+        self._paths: dict[str, str | None] = {}
+        self._edited: set[str] = set()
+
+    @property
+    def installed(self) -> bool:
+        return self.location is not None and is_site_folder(os.path.dirname(self.location))
+
+    @property
+    def complete(self) -> bool:
+        """Whether a module that cannot be found here does not exist."""
+        return self.location is not None or self.name not in PARTIAL
+
+    def has(self, module: str) -> bool:
+        if self.location is None:
+            return self.snapshot is not None and module in self.snapshot
+        return self.path(module) is not None
+
+    def path(self, module: str) -> str | None:
+        """The module's file, or the folder of a namespace package."""
+        if self.location is None:
+            return None
+        if module not in self._paths:
+            stem = os.path.join(self.location, *module.split(".")[1:])
+            files = filter(os.path.isfile, (os.path.join(stem, "__init__.py"), stem + ".py"))
+            found = next(files, stem if os.path.isdir(stem) else None)
+            self._paths[module] = found if found and _is_spelt_as(found, module) else None
+        return self._paths[module]
+
+    def outline(self, module: str) -> Outline | None:
+        """None if the module is absent or cannot be parsed."""
+        if module not in self._outlines:
+            self._outlines[module] = self._load(module)
+        return self._outlines[module]
+
+    def is_edited(self, module: str) -> bool:
+        return self.outline(module) is not None and module in self._edited
+
+    def is_stock(self, module: str, name: str) -> bool:
+        if self.snapshot is None:
+            return self.installed and self.name.startswith("mm")
+        if self.name in PARTIAL or not self.is_edited(module):
+            return True
+        pinned = self.snapshot.outline(module)
+        return pinned is not None and name in pinned.definitions
+
+    @functools.cached_property
+    def summary(self) -> Summary:
+        if self.location is None and self.snapshot is not None:
+            return self.snapshot.summary
+        files = self.files()
+        key = f"{self.location} {_fingerprint(files)}"
+        stored = self._cache.read(_SUMMARIES, key)
+        if stored:
+            return load_summary(stored)
+        # An empty entry says that the files are the pinned release's.
+        if self.snapshot is not None and (stored is not None or checksums(files) == self.snapshot.checksums()):
+            if stored is None:
+                self._cache.write(_SUMMARIES, key, b"")
+            return self.snapshot.summary
+        summary = summarise(self.name, files, self.outline)
+        self._cache.write(_SUMMARIES, key, dump_summary(summary))
+        return summary
+
+    def files(self) -> dict[str, str]:
+        """Every module on disk, with its path."""
+        found: dict[str, str] = {}
+        pending = [(self.name, self.location)] if self.location else []
+        while pending:
+            package, folder = pending.pop()
+            found[package] = folder
+            with contextlib.suppress(OSError), os.scandir(folder) as entries:
+                for entry in entries:
+                    name = entry.name
+                    if name == "__init__.py":
+                        found[package] = entry.path
+                    elif name.endswith(".py"):
+                        found.setdefault(f"{package}.{name[:-3]}", entry.path)
+                    elif name.isidentifier() and name not in ("__pycache__", "configs") and entry.is_dir():
+                        pending.append((f"{package}.{name}", entry.path))
+        holding_code = {module.rsplit(".", up)[0] for module in _with_source(found) for up in (1, 2)}
+        return {module: path for module, path in found.items() if path.endswith(".py") or module in holding_code}
+
+    def _load(self, module: str) -> Outline | None:
+        if self.location is None:
+            return self.snapshot.outline(module) if self.snapshot else None
+        path = self.path(module)
+        if path is None or not path.endswith(".py"):
+            return empty_outline() if path else None
+        source = read_source(path)
+        if source is None:
+            return None
+        digest = checksum(source)
+        if self.snapshot is not None:
+            if self.snapshot.matches(module, digest):
+                return self.snapshot.outline(module)
+            self._edited.add(module)
+        key = f"{path} {module} {len(source)} {digest}"
+        if stored := self._cache.read(_OUTLINES, key):
+            return load_outline(stored)
+        outline = index_source(source, module, is_package=os.path.basename(path) == "__init__.py")
+        if outline is not None:
+            self._cache.write(_OUTLINES, key, dump_outline(outline))
+        return outline
+
+
+def read_source(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def checksums(files: dict[str, str]) -> dict[str, str]:
+    return {module: checksum(read_source(path) or b"") for module, path in files.items()}
+
+
+def _with_source(files: dict[str, str]) -> list[str]:
+    return [module for module, path in files.items() if path.endswith(".py")]
+
+
+def _is_spelt_as(path: str, module: str) -> bool:
+    """Imports mind case even where the file system does not: `models.ResNet` is not `models/resnet.py`."""
+    name = module.rpartition(".")[2]
+    if name.islower() or "." not in module:
+        return True
+    entry = os.path.dirname(path) if os.path.basename(path) == "__init__.py" else path
+    try:
+        return os.path.basename(entry) in os.listdir(os.path.dirname(entry))
+    except OSError:
+        return False
+
+
+def _fingerprint(files: dict[str, str]) -> str:
+    stamps = []
+    for module in sorted(_with_source(files)):
+        with contextlib.suppress(OSError):
+            status = os.stat(files[module])
+            stamps.append(f"{module} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+    listing = os.fsencode("\n".join(stamps))
+    return f"{zlib.crc32(listing):08x}{zlib.adler32(listing):08x}"

@@ -1,0 +1,164 @@
+"""The contents of each registry, and which registries a word and a scope mean."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Iterable, NamedTuple
+
+from mmlint.catalog import vocabulary
+from mmlint.catalog.computed import expand
+from mmlint.catalog.imports import Imports
+from mmlint.catalog.library import Library, Symbol
+from mmlint.catalog.outline import Registration, RegistryDefinition
+from mmlint.catalog.package import Package
+
+
+class Table(NamedTuple):
+    """One registry's own entries. A target is a reference, or None where the class is out of sight."""
+
+    scope: str
+    parent: Symbol | None
+    targets: dict[str, str | None]
+    doubts: list[str]
+
+
+class Selection(NamedTuple):
+    registries: list[Symbol]
+    doubt: str | None = None
+
+
+class Registries:
+    def __init__(self, library: Library, imports: Imports) -> None:
+        self._library = library
+        self._imports = imports
+        self._tables: dict[Symbol, Table] = {}
+        self._elsewhere: dict[str, dict[Symbol | None, list[Registration]]] = {}
+
+    @cached_property
+    def general_doubts(self) -> list[str]:
+        """Reasons why any registry may hold more than is known."""
+        doubts = list(self._imports.doubts)
+        for entry in self._imported.get(None, ()):
+            if entry.name is None:
+                doubts.extend(filter(None, [expand(entry.site, self._library).doubt]))
+            else:
+                doubts.append(f"`{entry.name}` is added to a registry that cannot be identified")
+        return doubts
+
+    def table(self, registry: Symbol) -> Table:
+        if registry not in self._tables:
+            self._tables[registry] = self._fill(registry)
+        return self._tables[registry]
+
+    def with_ancestors(self, registries: Iterable[Symbol]) -> list[Symbol]:
+        found: list[Symbol] = []
+        for first in registries:
+            registry: Symbol | None = first
+            while registry is not None and registry not in found:
+                found.append(registry)
+                registry = self.table(registry).parent
+        return found
+
+    def select(self, word: str, scope: str) -> Selection:
+        """The registries that are asked first for a type of this kind."""
+        if word != vocabulary.ANY and word not in vocabulary.MMENGINE:
+            raise ValueError(f"unknown registry `{word}`")
+        package = self._library.package(scope)
+        if self._library.generation == 1:
+            return self._select_mmcv(word, package)
+        core = self._imports.frameworks["mmengine"]
+        if package is None or not package.has(f"{scope}.registry"):
+            doubt = f"the registries of `{scope}` were not found"
+            return Selection(self.select(word, "mmengine").registries if scope != "mmengine" else [], doubt)
+        if word == vocabulary.ANY:
+            every = [_defined(owner, owner.summary.registries) for owner in (package, core)]
+            return Selection([*every[0], *every[1], *self._own_registries()])
+        variables = vocabulary.MMENGINE[word]
+        # A toolbox may also re-export another's registry instead of making a child of it.
+        exported = (self._registry(f"{owner}.registry:{name}") for owner in (scope, core.name) for name in variables)
+        found = next(filter(None, exported), None)
+        return Selection([found]) if found else Selection([], f"`{scope}` has no {word} registry")
+
+    def child(self, word: str, prefix: str) -> list[Symbol]:
+        """The registries that `prefix.Name` is looked up in."""
+        own = [registry for registry in self._own_registries() if self.table(registry).scope == prefix]
+        if self._library.generation == 2:
+            selection = self.select(word, prefix)
+            return own if selection.doubt else [*selection.registries, *own]
+        # mmcv 1.x imports nothing by itself, so the other toolbox must be among the custom imports.
+        package = self._imports.frameworks.get(prefix)
+        return [*_defined(package, self._variables(word, package)), *own] if package else own
+
+    def _select_mmcv(self, word: str, package: Package | None) -> Selection:
+        owners = self._imports.foundation
+        if package is not None and package not in owners:
+            owners = [package, self._imports.frameworks["mmcv"]]
+        found = [
+            registry
+            for owner in owners
+            # A toolbox's MODELS is a child of mmcv's, but mmcv 1.x never asks a parent.
+            if (word, owner.name) != ("model", "mmcv")
+            for registry in _defined(owner, self._variables(word, owner))
+        ]
+        if word == vocabulary.ANY:
+            found += self._own_registries()
+        if package is None:
+            return Selection(found, "the toolbox's source was not found")
+        return Selection(found, None if found else f"`{package.name}` has no {word} registry")
+
+    def _variables(self, word: str, package: Package) -> Iterable[str]:
+        return package.summary.registries if word == vocabulary.ANY else vocabulary.MMCV.get(word, ())
+
+    def _own_registries(self) -> list[Symbol]:
+        return [Symbol(module, variable) for module, variable in self._imports.registries]
+
+    @cached_property
+    def _imported(self) -> dict[Symbol | None, list[Registration]]:
+        return self._group(self._imports.registrations)
+
+    def _group(self, registrations: Iterable[Registration]) -> dict[Symbol | None, list[Registration]]:
+        by_reference: dict[str | None, list[Registration]] = {}
+        for entry in registrations:
+            by_reference.setdefault(entry.registry, []).append(entry)
+        groups: dict[Symbol | None, list[Registration]] = {}
+        for reference, entries in by_reference.items():
+            groups.setdefault(self._registry(reference), []).extend(entries)
+        return groups
+
+    def _registry(self, reference: str | None) -> Symbol | None:
+        found = self._library.resolve(reference) if reference else None
+        return found if isinstance(found, Symbol) and self._definition(found) else None
+
+    def _definition(self, registry: Symbol) -> RegistryDefinition | None:
+        outline = self._library.outline(registry.module)
+        return outline.registries.get(registry.name) if outline and not registry.attributes else None
+
+    def _fill(self, registry: Symbol) -> Table:
+        definition = self._definition(registry) or RegistryDefinition(None, "")
+        table = Table(definition.scope, self._registry(definition.parent), {}, [])
+        if definition.parent and table.parent is None:
+            table.doubts.append(f"the parent of `{registry.module}.{registry.name}` was not found")
+        entries = self._imported.get(registry, [])
+        owner = self._library.package(registry.module)
+        if owner and owner.name not in self._imports.frameworks and registry not in self._own_registries():
+            # mmengine imports another toolbox when a config first names its scope.
+            if owner.name not in self._elsewhere:
+                self._elsewhere[owner.name] = self._group(owner.summary.registrations)
+            entries = [*self._elsewhere[owner.name].get(registry, ()), *entries]
+            table.doubts.extend(owner.summary.doubts)
+        for entry in sorted(entries, key=lambda entry: entry.force):
+            if entry.name is None:
+                expansion = expand(entry.site, self._library)
+                table.targets.update({**expansion.targets, **table.targets})
+                table.doubts.extend(filter(None, [expansion.doubt]))
+            elif entry.force or table.targets.get(entry.name, entry.target) == entry.target:
+                table.targets[entry.name] = entry.target
+            else:
+                # Registering a name twice raises, so these are branches of which one runs.
+                table.targets[entry.name] = None
+        return table
+
+
+def _defined(package: Package, variables: Iterable[str]) -> list[Symbol]:
+    modules = package.summary.registries
+    return [Symbol(modules[variable], variable) for variable in variables if variable in modules]

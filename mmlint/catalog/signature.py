@@ -1,0 +1,121 @@
+"""The keywords that a class accepts, found by following `**kwargs` up through its constructors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Mapping, NamedTuple, Sequence
+
+from mmlint.catalog.outline import COMPUTED, Constructor, ParentCall
+
+if TYPE_CHECKING:
+    from mmlint.catalog.classes import ClassInfo
+    from mmlint.catalog.constants import Constant
+
+
+class Parameter(NamedTuple):
+    required: bool
+    """Leaving it out is certain to raise, unless the framework passes it itself."""
+    default: Constant | None
+    owner: str
+
+
+class Signature(NamedTuple):
+    parameters: Mapping[str, Parameter]
+    closed: bool
+    """Any other keyword is certain to raise TypeError."""
+    fixed: Mapping[str, Constant]
+    """What the class itself passes to its parents. Repeating one in a config is a TypeError."""
+
+
+def trace_signature(start: ClassInfo) -> Signature:
+    trace = _Trace(start)
+    closed = trace.run()
+    return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed)
+
+
+class _Trace:
+    """Plays a call that has only keywords, as a registry makes it, one constructor at a time."""
+
+    def __init__(self, start: ClassInfo) -> None:
+        self._mro = start.mro
+        self.parameters: dict[str, Parameter] = {}
+        self.fixed: dict[str, Constant] = {}
+        self._read: dict[str, Parameter] = {}
+        self._positional: list[Constant] = []
+        self._certain = all(ancestor.definition.plain for ancestor in start.mro if ancestor.definition)
+
+    def only_read(self) -> dict[str, Parameter]:
+        return {name: entry for name, entry in self._read.items() if name not in {*self.parameters, *self.fixed}}
+
+    def run(self) -> bool:
+        """Whether an unknown keyword is certain to be rejected."""
+        candidates: Sequence[ClassInfo] = self._mro
+        visited = set()
+        while owner := next(filter(_may_construct, candidates), None):
+            if (owner.module, owner.name) == ("torch.nn.modules.module", "Module"):
+                break  # torch 2 takes **kwargs only to raise TypeError itself
+            constructor = owner.definition.constructor if owner.definition else None
+            if constructor is None or owner in visited:
+                return False
+            visited.add(owner)
+            self._certain &= constructor.transparent
+            self._bind(owner, constructor)
+            call = constructor.parent
+            if call and (call.passes_kwargs or not constructor.has_kwargs):
+                self._fix_keywords(owner, call, constructor.line)
+            if not constructor.has_kwargs:
+                break
+            if call is None or not call.passes_kwargs:
+                return False
+            self._certain &= call.certain
+            self._pass_positional(owner, call, constructor.line)
+            following = self._candidates_after(owner, call)
+            if following is None:
+                return False
+            candidates = following
+        return self._certain
+
+    def _bind(self, owner: ClassInfo, constructor: Constructor) -> None:
+        filled = dict(zip(constructor.positional, self._positional))
+        self._positional = self._positional[len(filled) :]
+        for name in (*constructor.positional, *constructor.keyword_only):
+            if name in self.parameters or name in self.fixed:
+                continue
+            if name in filled and self._certain:
+                self.fixed[name] = filled[name]
+            elif name in filled or name in constructor.defaults:
+                default = COMPUTED if name in filled else constructor.defaults[name]
+                self.parameters[name] = Parameter(False, owner.constant(default, constructor.line), owner.name)
+            else:
+                self.parameters[name] = Parameter(self._certain, None, owner.name)
+        for name, default in (*constructor.taken.items(), *constructor.supplied.items()):
+            if name not in self.fixed:
+                self.parameters.setdefault(
+                    name, Parameter(False, owner.constant(default, constructor.line), owner.name)
+                )
+        for name in constructor.read:
+            self._read.setdefault(name, Parameter(False, None, owner.name))
+
+    def _fix_keywords(self, owner: ClassInfo, call: ParentCall, line: int) -> None:
+        for name, expression in call.keywords.items():
+            if name in self.parameters or name in self.fixed:
+                continue
+            if self._certain and call.certain:
+                self.fixed[name] = owner.constant(expression, line)
+            elif call.passes_kwargs:
+                self.parameters[name] = Parameter(False, owner.constant(COMPUTED, line), owner.name)
+
+    def _pass_positional(self, owner: ClassInfo, call: ParentCall, line: int) -> None:
+        own_args, self._positional = self._positional, []
+        for expression in call.positional:
+            self._positional += own_args if expression == ["*"] else [owner.constant(expression, line)]
+
+    def _candidates_after(self, owner: ClassInfo, call: ParentCall) -> Sequence[ClassInfo] | None:
+        named = owner.named(call.base) if call.base else owner
+        if not call.through_super:
+            return named.mro
+        return self._mro[self._mro.index(named) + 1 :] if named in self._mro else None
+
+
+def _may_construct(candidate: ClassInfo) -> bool:
+    definition = candidate.definition
+    return definition is None or not definition.is_class or definition.constructor is not None
