@@ -5,9 +5,11 @@ from __future__ import annotations
 import errno
 import os
 import stat
-from typing import BinaryIO, Iterable
+from typing import BinaryIO, Callable, Iterable, TypeVar
 
 from mmlint.datasets.facts.common import MAX_EXAMPLES, Cause, FileFault, Names, Problem
+
+T = TypeVar("T")
 
 # Without O_NONBLOCK, opening a FIFO waits for a writer. It has no effect on regular files.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -87,6 +89,19 @@ def read_bytes(path: str, limit: int) -> bytes | Problem:
             if size > limit:
                 return Problem(path, Cause.OVER_LIMIT, f"larger than {limit:,} bytes")
             return file.read(size)
+    except OSError as error:
+        return os_problem(path, error)
+
+
+def parse_file(path: str, parse: Callable[[BinaryIO], T]) -> T | Problem:
+    file = open_file(path)
+    if isinstance(file, Problem):
+        return with_hint(file)
+    try:
+        with file:
+            return parse(file)
+    except Unreadable as error:
+        return error.at(path)
     except OSError as error:
         return os_problem(path, error)
 

@@ -88,7 +88,7 @@ class Coco(NamedTuple):
     categories: tuple[Category, ...]
     """In file order, which is label order."""
     image_ids: tuple[Hashable, ...]
-    """Distinct, in file order; of two images with one id, the later entry counts. An image's index is its place here."""
+    """Distinct, in file order; of two entries with one id, the later counts. An image's index is its place here."""
     file_names: Names
     sizes: tuple[Size | None, ...]
     """As the file states them."""
@@ -141,7 +141,7 @@ class ObjectName(NamedTuple):
     images: Sequence[int]
     """The indices, in the id list, of the images that hold it."""
     fault: FileFault | None
-    """Files where such an object has a missing or bad `bndbox` or `difficult`; mmdet reads them for its classes only."""
+    """Files where such an object has a missing or bad `bndbox` or `difficult`. mmdet reads only its classes'."""
 
 
 class Voc(NamedTuple):

@@ -1,0 +1,141 @@
+"""Reading the `annotations` list of a COCO file a slice at a time, so that memory does not follow the file's size.
+
+Places to cut are guessed with patterns, and every guess is proved by a parse. JSON is read from left to right, so if
+the text up to a guess parses once the open brackets are closed, the guess lies between two elements of the list and
+not inside a string or a nested value. Whatever cannot be proved raises `Unsliceable`.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, BinaryIO, Iterator, List
+
+import msgspec
+
+from mmlint.datasets.coco.records import Document
+from mmlint.datasets.text import fits_in_memory
+
+SLICE_BYTES = 256 << 10
+MAX_ANNOTATION_BYTES = 8 << 20
+MAX_SURROUNDING_BYTES = 256 << 20
+"""The most that may stand before the list, and after it."""
+
+_MAX_GUESSES = 8
+_LIST_START = re.compile(rb'"annotations"\s*:\s*\[')
+_FIRST_KEY = re.compile(rb'\s*\{\s*("[^"]{0,64}")')
+_TRAILING_TEXT = re.compile(r"trailing characters \(byte (\d+)\)")
+
+PARSE_ERRORS = (msgspec.MsgspecError, ValueError, RecursionError)
+
+
+class Unsliceable(Exception):
+    """The file needs a parser that sees all of it. This says nothing about whether it is valid."""
+
+
+def decode_document(text: bytes) -> Document:
+    if not fits_in_memory(text):
+        raise Unsliceable
+    try:
+        _check_utf8(text)
+        return msgspec.json.decode(text, type=Document)
+    except PARSE_ERRORS:
+        raise Unsliceable from None
+
+
+def _check_utf8(text: bytes) -> None:
+    # msgspec does not look at the bytes of the fields that it skips.
+    if not text.isascii():
+        text.decode()
+
+
+class SlicedFile:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.before, self._list_start = self._read_head()
+        """The members that stand before the list."""
+        self._list_end = 0
+
+    def batches(self, record: type) -> Iterator[list[Any]]:
+        decoder: msgspec.json.Decoder[list[Any]] = msgspec.json.Decoder(List[record])  # type: ignore[valid-type]
+        start, length = self._list_start, SLICE_BYTES
+        while True:
+            self._file.seek(start)
+            text = self._file.read(length)
+            batch, used, is_last = _take_elements(text, decoder)
+            if batch is None:
+                if len(text) < length or length > MAX_ANNOTATION_BYTES:
+                    raise Unsliceable
+                length *= 2
+                continue
+            start, length = start + used, SLICE_BYTES
+            yield batch
+            if is_last:
+                self._list_end = start
+                return
+
+    def after(self) -> Document:
+        """The members that follow the list, once `batches` has reached its end."""
+        if self._file.seek(0, 2) - self._list_end > MAX_SURROUNDING_BYTES:
+            raise Unsliceable
+        self._file.seek(self._list_end)
+        document = decode_document(b'{"":[]' + self._file.read())
+        if document.annotations is not msgspec.UNSET:  # Of two equal keys, the later one counts.
+            raise Unsliceable
+        return document
+
+    def _read_head(self) -> tuple[Document, int]:
+        head, guesses, searched = bytearray(), 0, 0
+        while len(head) < MAX_SURROUNDING_BYTES and (more := self._file.read(SLICE_BYTES)):
+            head += more
+            while (match := _LIST_START.search(head, searched)) and guesses < _MAX_GUESSES:
+                searched, guesses = match.end(), guesses + 1
+                if head[match.start() - 1] == ord("\\"):  # The end of a longer key.
+                    continue
+                try:
+                    return decode_document(bytes(head[:searched]) + b"]}"), searched
+                except Unsliceable:
+                    continue
+            searched = max(searched, len(head) - 256)
+        raise Unsliceable
+
+
+def _take_elements(text: bytes, decoder: msgspec.json.Decoder[list[Any]]) -> tuple[list[Any] | None, int, bool]:
+    """The whole elements that the text starts with, the bytes they use, and whether the list ends there."""
+    for cut, resume in _guess_cuts(text):
+        try:
+            return _decode(b"".join((b"[", memoryview(text)[:cut], b"]")), decoder), resume, False
+        except PARSE_ERRORS as error:
+            if _TRAILING_TEXT.search(str(error)):
+                break
+    try:
+        decoder.decode(b"[" + text)
+    except PARSE_ERRORS as error:
+        trailing = _TRAILING_TEXT.search(str(error))
+        if trailing is None:
+            return None, 0, False
+        end = text.rfind(b"]", 0, int(trailing[1]) - 1) + 1
+    else:
+        end = len(text)
+    try:
+        return _decode(b"[" + text[:end], decoder), end, True
+    except PARSE_ERRORS:
+        raise Unsliceable from None
+
+
+def _decode(text: bytes, decoder: msgspec.json.Decoder[list[Any]]) -> list[Any]:
+    _check_utf8(text)
+    return decoder.decode(text)
+
+
+def _guess_cuts(text: bytes) -> Iterator[tuple[int, int]]:
+    """From the back, each `}, {` before the key that the first element starts with: its end, and the next's start."""
+    first_key = _FIRST_KEY.match(text)
+    if first_key is None:
+        return
+    position, guesses = len(text), 0
+    while guesses < _MAX_GUESSES and (position := text.rfind(first_key[1], first_key.end(), position)) > 0:
+        opening = text.rfind(b"{", max(0, position - 256), position)
+        closing = text.rfind(b"}", max(0, opening - 256), max(0, opening))
+        if closing >= 0 and text[closing + 1 : opening].strip(b" \t\r\n") == b",":
+            guesses += 1
+            yield closing + 1, opening

@@ -1,0 +1,233 @@
+"""Going through a COCO file's records as mmdet's CocoDataset does, and keeping only counts and indices."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any, Hashable, Sequence
+
+from msgspec import UNSET, Struct
+
+from mmlint.datasets.coco.polygons import segmentation_faults
+from mmlint.datasets.coco.records import Annotation, CategoryRecord, ImageRecord
+from mmlint.datasets.facts.common import MAX_EXAMPLES, Cause, Example, Names, Size
+from mmlint.datasets.facts.detection import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
+from mmlint.datasets.files import Unreadable
+from mmlint.datasets.tallies import MAX_EXAMPLE_LENGTH, Tallies
+
+MAX_ANNOTATIONS = 12_000_000
+MAX_CATEGORY_IDS = 100_000
+
+_NUMBERS: tuple[type, ...] = (int, float)
+_NO_SIZE = (0, 0)
+
+
+class _Use:
+    __slots__ = ("crowds", "dropped", "faults", "first", "images", "strays")
+
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.images = array("i")
+        self.crowds = self.dropped = self.strays = 0
+        self.faults: dict[BoxFault, tuple[array[int], array[int], list[Example]]] = {}
+
+    def record(self, fault: BoxFault, position: int, image: int, annotation: Annotation) -> None:
+        if fault not in self.faults:
+            self.faults[fault] = (array("i"), array("i"), [])
+        positions, images, examples = self.faults[fault]
+        positions.append(position)
+        images.append(image)
+        if len(examples) < MAX_EXAMPLES:
+            examples.append(Example(position, _describe(annotation, "id", "image_id", "category_id", "bbox", "area")))
+
+    def result(self) -> CategoryUse:
+        faults = {fault: Occurrences(*found[:2], tuple(found[2])) for fault, found in self.faults.items()}
+        listed = len(self.images)
+        boxes = listed - self.crowds - self.dropped
+        return CategoryUse(listed + self.strays, self.first, boxes, self.crowds, array("i", {*self.images}), faults)
+
+
+class Summary:
+    def __init__(self, images: list[ImageRecord], segmentations: bool) -> None:
+        self._segmentations = segmentations
+        self._faults: Tallies[CocoFault] = Tallies()
+        self._uses: dict[Hashable, _Use] = {}
+        self._annotation_ids: list[Any] = []
+        """One for each annotation so far; UNSET for those that mmdet never looks up."""
+        self._image_id_texts: set[str] | None = None
+        latest = self._distinct_images(images)
+        self._index_of = dict(zip(latest, range(len(latest))))
+        self._file_names = Names(image.file_name if type(image.file_name) is str else "" for image in latest.values())
+        shared: dict[tuple[Any, Any], Size] = {}
+        self._sizes = [
+            shared.setdefault((image.width, image.height), (image.width, image.height))
+            if isinstance(image.width, _NUMBERS) and isinstance(image.height, _NUMBERS)
+            else None
+            for image in latest.values()
+        ]
+        self._bounds = [size if size and size[0] > 0 and size[1] > 0 else _NO_SIZE for size in self._sizes]
+
+    def _distinct_images(self, images: list[ImageRecord]) -> dict[Hashable, ImageRecord]:
+        latest: dict[Hashable, ImageRecord] = {}
+        for position, image in enumerate(images):
+            if not (isinstance(image.width, _NUMBERS) and isinstance(image.height, _NUMBERS)):
+                lacking = image.width is UNSET or image.height is UNSET
+                fault = CocoFault.IMAGE_FIELD if lacking else CocoFault.IMAGE_SIZE_TYPE
+            elif type(image.file_name) is not str or not _is_key(image.id):
+                fault = CocoFault.IMAGE_FIELD
+            else:
+                fault = None
+            if fault is not None:
+                self._faults.add(fault, position, _describe(image, "id", "file_name", "width", "height"))
+                if not _is_key(image.id):
+                    continue
+            if image.id in latest:
+                self._faults.add(CocoFault.DUPLICATE_IMAGE_ID, position, _describe(image, "id", "file_name"))
+            latest[image.id] = image
+        return latest
+
+    def add(self, annotations: Sequence[Any]) -> None:
+        start = len(self._annotation_ids)
+        if start + len(annotations) > MAX_ANNOTATIONS:
+            raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
+        self._annotation_ids += [annotation.id for annotation in annotations]
+        index_of, bounds, uses, segmentations = self._index_of, self._bounds, self._uses, self._segmentations
+        for position, annotation in enumerate(annotations, start):
+            # Nearly every annotation is a plain box that starts inside its image, and needs nothing but counting.
+            try:
+                image = index_of[annotation.image_id]
+                x, y, w, h = annotation.bbox
+                width, height = bounds[image]
+                if (
+                    w >= 1.0
+                    and h >= 1.0
+                    and 0.0 <= x < width
+                    and 0.0 <= y < height
+                    and annotation.area > 0.0
+                    and annotation.iscrowd == 0
+                    and not annotation.ignore
+                    and type(annotation.id) is int
+                    and not (segmentations and segmentation_faults(annotation.segmentation, False))
+                ):
+                    uses[annotation.category_id].images.append(image)
+                    continue
+            except (KeyError, TypeError, ValueError):
+                pass
+            self._add_unusual(position, annotation)
+
+    def _add_unusual(self, position: int, annotation: Any) -> None:
+        if not (_is_key(annotation.id) and _is_key(annotation.image_id) and _is_key(annotation.category_id)):
+            text = _describe(annotation, "id", "image_id", "category_id")
+            self._faults.add(CocoFault.ANNOTATION_FIELD, position, text)
+            self._annotation_ids[position] = UNSET
+            return
+        use = self._uses.get(annotation.category_id)
+        if use is None:
+            if len(self._uses) >= MAX_CATEGORY_IDS:
+                raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
+            use = self._uses[annotation.category_id] = _Use(position)
+        image = self._index_of.get(annotation.image_id)
+        if image is None:
+            use.strays += 1
+            use.record(self._why_unknown(annotation.image_id), position, -1, annotation)
+            self._annotation_ids[position] = UNSET
+            return
+        use.images.append(image)
+        faults = [BoxFault.NO_ISCROWD] if annotation.iscrowd is UNSET else []
+        dropped = _why_dropped(annotation, self._sizes[image])
+        if dropped is not None:
+            use.dropped += 1
+            faults.append(dropped)
+            if annotation.area is UNSET and dropped is not BoxFault.NO_AREA:
+                faults.append(BoxFault.UNUSED_NO_AREA)
+        else:
+            crowd = annotation.iscrowd is not UNSET and bool(annotation.iscrowd)
+            use.crowds += crowd
+            if self._segmentations:
+                faults += segmentation_faults(annotation.segmentation, crowd)
+        for fault in faults:
+            use.record(fault, position, image, annotation)
+
+    def _why_unknown(self, image_id: Hashable) -> BoxFault:
+        if self._image_id_texts is None:
+            self._image_id_texts = set(map(str, self._index_of))
+        return BoxFault.IMAGE_ID_TYPE if str(image_id) in self._image_id_texts else BoxFault.UNKNOWN_IMAGE
+
+    def finish(self, path: str, records: list[CategoryRecord], missing_lists: tuple[str, ...]) -> Coco:
+        categories = self._read_categories(records)
+        self._find_duplicate_annotations()
+        return Coco(
+            path,
+            missing_lists,
+            categories,
+            tuple(self._index_of),
+            self._file_names,
+            tuple(self._sizes),
+            len(self._annotation_ids),
+            {key: use.result() for key, use in self._uses.items()},
+            self._faults.result(),
+        )
+
+    def _read_categories(self, records: list[CategoryRecord]) -> tuple[Category, ...]:
+        categories, seen = [], set()
+        for position, record in enumerate(records):
+            if not _is_key(record.id) or record.name is UNSET:
+                self._faults.add(CocoFault.CATEGORY_FIELD, position, _describe(record, "id", "name"))
+                continue
+            if record.id in seen:
+                self._faults.add(CocoFault.DUPLICATE_CATEGORY_ID, position, _describe(record, "id", "name"))
+            seen.add(record.id)
+            categories.append(Category(record.id, record.name if _is_key(record.name) else _show(record.name)))
+        return tuple(categories)
+
+    def _find_duplicate_annotations(self) -> None:
+        ids = self._annotation_ids
+        unseen = set(ids)
+        if len(unseen) == len(ids):
+            return
+        for position, key in enumerate(ids):
+            if key in unseen:
+                unseen.remove(key)
+            elif key is not UNSET:
+                self._faults.add(CocoFault.DUPLICATE_ANNOTATION_ID, position, f"id {key!r}")
+
+
+def _why_dropped(annotation: Annotation, size: Size | None) -> BoxFault | None:
+    """mmdet 2.28's `_parse_ann_info` and 3.3's `parse_data_info`, test by test."""
+    if annotation.ignore:
+        return BoxFault.IGNORED
+    box = annotation.bbox
+    if box is UNSET:
+        return BoxFault.NO_BBOX
+    if not (isinstance(box, list) and len(box) == 4 and all(isinstance(number, _NUMBERS) for number in box)):
+        return BoxFault.BAD_BBOX
+    x, y, w, h = box
+    if size is not None:
+        try:
+            overlap = max(0, min(x + w, size[0]) - max(x, 0)) * max(0, min(y + h, size[1]) - max(y, 0))
+        except OverflowError:
+            return BoxFault.BAD_BBOX
+        if overlap == 0:
+            return BoxFault.THIN if w <= 0 or h <= 0 else BoxFault.OUTSIDE
+    if not isinstance(annotation.area, _NUMBERS):
+        return BoxFault.NO_AREA
+    if (w < 1 or h < 1) and all(0 <= number <= 1 for number in box):
+        return BoxFault.NORMALISED
+    if annotation.area <= 0:
+        return BoxFault.ZERO_AREA
+    return BoxFault.THIN if w < 1 or h < 1 else None
+
+
+def _is_key(value: object) -> bool:
+    return value is not UNSET and not isinstance(value, (list, dict))
+
+
+def _describe(record: Struct, *fields: str) -> str:
+    values = ((field, getattr(record, field)) for field in fields)
+    return ", ".join(f"no {field}" if value is UNSET else f"{field} {_show(value)}" for field, value in values)
+
+
+def _show(value: object) -> str:
+    try:
+        return repr(value)[:MAX_EXAMPLE_LENGTH]
+    except RecursionError:
+        return "..."

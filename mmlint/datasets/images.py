@@ -1,0 +1,146 @@
+"""Whether images exist, and whether mmcv's default loader, `cv2.imdecode`, can read them."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from typing import Sequence
+
+from mmlint.datasets.facts.common import Cause, Names, Problem, Size
+from mmlint.datasets.facts.images import Images
+from mmlint.datasets.files import PATH_ERRORS, READ_FLAGS, FaultLog, Unreadable, os_problem
+from mmlint.datasets.folders import find_files
+from mmlint.datasets.image_headers import Header, Source, jpeg_header, png_header, rotated, sniff_format
+from mmlint.datasets.workers import Workers
+
+MAX_PROBED = 20_000
+OPENCV_MAX_PIXELS = 1 << 30
+
+_ORIENTATION_TAG = 0x0112
+
+
+def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Images:
+    present, absent = find_files(folder, names)
+    chosen = [names[index] for index in (present if full else spread_evenly(present, MAX_PROBED))]
+    prefix = os.path.join(folder, "")
+
+    def probe(name: str) -> Header | Problem:
+        # os.path.join would take a tenth of the time of a probe.
+        joined = prefix + name if name[0] not in "/\\" and name[1:2] != ":" else os.path.join(folder, name)
+        return _probe(joined, full)
+
+    log, probed, unchecked = FaultLog(), 0, 0
+    size_of: dict[str, Size] = {}
+    shared: dict[Size, Size] = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for header, name in zip((workers.map_heavy if full else workers.map_light)("images", probe, chosen), chosen):
+            probed += 1
+            if isinstance(header, Problem):
+                log.add(header)
+                unchecked += header.cause.unchecked
+                continue
+            size, ends_early = header
+            if size is not None:
+                size_of[name] = shared.setdefault(size, size)
+            if ends_early:
+                log.add(Problem(os.path.join(folder, name), Cause.CUT_JPEG))
+    decoded = probed - unchecked if full else 0
+    return Images(folder, len(names), probed, decoded, len(chosen) - probed, absent, log.faults(), size_of)
+
+
+def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
+    """At most `limit` of them, from the first to the last."""
+    if len(indices) <= limit:
+        return indices
+    last = len(indices) - 1
+    return [indices[step * last // (limit - 1)] for step in range(limit)]
+
+
+def _probe(path: str, decode: bool) -> Header | Problem:
+    try:
+        descriptor = os.open(path, READ_FLAGS)
+        try:
+            return _examine(descriptor, decode)
+        finally:
+            os.close(descriptor)
+    except Unreadable as error:
+        return error.at(path)
+    except PATH_ERRORS as error:
+        return os_problem(path, error)
+
+
+def _examine(descriptor: int, decode: bool) -> Header:
+    source = Source(descriptor)
+    picture_format = sniff_format(source.head)
+    if picture_format == "JPEG":
+        header = jpeg_header(source)
+    elif picture_format == "PNG":
+        header = png_header(source, verify=decode)
+    elif picture_format is None:
+        raise _unknown_content(descriptor, source.head)
+    elif picture_format in ("GIF", "AVIF"):
+        raise Unreadable(Cause.RECENT_FORMAT, hint=picture_format)
+    elif picture_format == "HEIC":
+        raise Unreadable(Cause.FOREIGN_FORMAT, hint=picture_format)
+    else:
+        header = _other_header(descriptor, source, picture_format)
+    if header.size and header.size[0] * header.size[1] > OPENCV_MAX_PIXELS:
+        raise Unreadable(Cause.TOO_LARGE, f"OpenCV refuses more than {OPENCV_MAX_PIXELS:,} pixels")
+    if decode and not header.ends_early:
+        _decode(descriptor, picture_format)
+    return header
+
+
+def _unknown_content(descriptor: int, head: bytes) -> Unreadable:
+    if not head:
+        return Unreadable(Cause.EMPTY)
+    if head.startswith(b"version https://git-lfs"):
+        return Unreadable(Cause.NOT_IMAGE, "it is a Git LFS pointer")
+    if head.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
+        return Unreadable(Cause.NOT_IMAGE, "it is a web page")
+    from mmlint.datasets.pillow import other_format
+
+    with open(descriptor, "rb", closefd=False) as file:
+        name = other_format(file)
+    return Unreadable(Cause.FOREIGN_FORMAT, hint=name) if name else Unreadable(Cause.NOT_IMAGE)
+
+
+def _other_header(descriptor: int, source: Source, picture_format: str) -> Header:
+    from mmlint.datasets.pillow import open_picture
+
+    if picture_format == "WEBP" and int.from_bytes(source.head[4:8], "little") + 7 > source.length:
+        raise Unreadable(Cause.CUT, "it is shorter than its header says")
+    with open(descriptor, "rb", closefd=False) as file:
+        try:
+            picture = open_picture(file, picture_format)
+        except Unreadable as error:
+            raise _only_pillow_fails(error) from None
+        if picture_format == "TIFF":
+            # From the tags, since only recent versions of Pillow rotate `size`.
+            tags = picture.tag_v2  # type: ignore[attr-defined]
+            return Header(rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)))
+        # OpenCV 4.10 ignores the EXIF data of a WebP file, and later versions apply it.
+        return Header(None if "exif" in picture.info else picture.size)
+
+
+def _decode(descriptor: int, picture_format: str) -> None:
+    from mmlint.datasets.pillow import decoded, open_picture
+
+    with open(descriptor, "rb", closefd=False) as file:
+        try:
+            picture = open_picture(file, picture_format)
+        except Unreadable as error:
+            raise _only_pillow_fails(error) from None
+        try:
+            with decoded(picture):
+                return
+        except Unreadable as error:
+            if error.cause is Cause.TOO_LARGE:
+                raise Unreadable(Cause.OVER_LIMIT, error.detail) from None
+            raise
+
+
+def _only_pillow_fails(error: Unreadable) -> Unreadable:
+    """OpenCV accepts headers that Pillow rejects: float and many-band TIFFs, bad checksums on a PNG's notes."""
+    return error if error.cause.unchecked else Unreadable(Cause.OPAQUE, error.detail)
