@@ -1,0 +1,48 @@
+"""Deep copies of values, as the loaders make them between one file and the next."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+from mmlint.config.limits import Budget, check_depth
+from mmlint.config.values import Items, Table, Value
+
+
+def deep_copy(
+    value: Value,
+    budget: Budget,
+    *,
+    attributes: bool | None = None,
+    on_text: Callable[[Value], Value] | None = None,
+) -> Value:
+    """A copy without aliases. `attributes` sets the kind of its tables; `on_text` may replace its strings."""
+
+    def copy(value: Value, depth: int) -> Value:
+        data = value.data
+        if not isinstance(data, (Table, Items, tuple)):
+            return on_text(value) if on_text and type(data) is str else value
+        check_depth(depth, value.span)
+        budget.spend(len(data), value.span)
+        if isinstance(data, Table):
+            table = data.like({key: copy(entry, depth + 1) for key, entry in data.items()})
+            if attributes is not None:
+                table.attributes = attributes
+            return value.holding(table)
+        items = [copy(item, depth + 1) for item in data]
+        return value.holding(tuple(items) if isinstance(data, tuple) else data.open or Items(items))
+
+    return copy(value, 0)
+
+
+def with_scope(value: Value, scope: str) -> Value:
+    """mmengine gives `_scope_` to each outermost typed dict of a `package::` base."""
+    data = value.data
+    if isinstance(data, (Items, tuple)):
+        return value.holding(type(data)([with_scope(item, scope) for item in data]))
+    if not isinstance(data, Table):
+        return value
+    if "type" not in data:
+        return value.holding(data.like({key: with_scope(entry, scope) for key, entry in data.items()}))
+    if "_scope_" in data and data["_scope_"].data is not None:
+        return value
+    return value.holding(data.like({**data, "_scope_": Value(scope, data["type"].span)}))

@@ -1,0 +1,265 @@
+"""Turning one file into values, given a way to load its bases. The order of steps is each loader's own."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Callable
+
+from mmlint.config.bases import BaseFinder, PackageAbsent
+from mmlint.config.copying import deep_copy, with_scope
+from mmlint.config.documents import read_document
+from mmlint.config.limits import Budget
+from mmlint.config.merge import merge
+from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.python import syntax
+from mmlint.config.python.scope import BASE, FUNCTION, Scope, misused_template
+from mmlint.config.python.statements import Statements
+from mmlint.config.source import PLACEHOLDER, UNSET_VARIABLE, Source
+from mmlint.config.values import Items, Table, Unknown, Value, kind_of
+from mmlint.findings import Finding, Place, Span
+from mmlint.wording import did_you_mean, listing, near_matches
+
+_BASE_AS_NAME = re.compile(r"(?<![\w/])_base_(?!\w|/)")
+
+
+class Dialect(str, Enum):
+    MMCV = "mmcv"
+    MMENGINE = "mmengine"
+    PURE_PYTHON = "pure Python"
+
+
+@dataclass
+class Loaded:
+    """A file merged with its bases."""
+
+    values: Table = field(default_factory=Table)
+    problems: list[Finding] = field(default_factory=list)
+    bases: dict[Span, str] = field(default_factory=dict)
+    """Each entry that names a base, anywhere in the chain, and its file."""
+    imports: set[str] = field(default_factory=set)
+    """Names that are imports rather than settings."""
+    pure_python: bool = False
+
+
+@dataclass
+class FileReader:
+    source: Source
+    dialect: Dialect
+    is_base: bool
+    finder: BaseFinder
+    load_base: Callable[[str, Dialect, Span], Loaded]
+    budget: Budget
+    root: str
+    result: Loaded
+
+    def read(self) -> None:
+        if not self.source.path.endswith(".py"):
+            self.source.replace_templates(environment=self.dialect is not Dialect.MMCV)
+            own = read_document(self.source, self.budget)
+            self._finish(own, self._inherit(own.pop(BASE, None)))
+            return
+        if self.dialect is not Dialect.PURE_PYTHON:
+            self.source.replace_templates(environment=self.dialect is Dialect.MMENGINE)
+        tree = syntax.parse(self.source)
+        scope = Scope(self.source, self.budget, self.root)
+        marker = syntax.lazy_marker(tree, self.source.text) if self.dialect is Dialect.MMENGINE else None
+        if marker and self.is_base:
+            message = "this makes the file a pure-Python config, which `_base_` cannot inherit from"
+            self._report(Problem.STYLE.at(scope.span(marker), message, "remove it, or put `_base_ = []` above it"))
+        if self.dialect is Dialect.MMCV:
+            self._read_mmcv(tree, scope)
+        elif self.dialect is Dialect.PURE_PYTHON or (marker and not self.is_base):
+            self._read_pure_python(tree, scope)
+        else:
+            self._read_mmengine(tree, scope)
+
+    def _read_mmcv(self, tree: ast.Module, scope: Scope) -> None:
+        scope.names["__file__"] = Value(Unknown("mmcv 1.x runs a temporary copy of the file"), Span(self.source.path))
+        scope.names["__name__"] = Value("config", Span(self.source.path))
+        Statements(scope).run(tree.body)
+        own = self._settings(scope)
+        self._finish(own, self._inherit(scope.names.get(BASE)))
+
+    def _read_mmengine(self, tree: ast.Module, scope: Scope) -> None:
+        statements = Statements(scope)
+        lines = [node for node in tree.body if isinstance(node, ast.Assign) and syntax.assigns_base(node)]
+        inherited = self._inherit(statements.evaluate(lines[0].value) if lines else None)
+        body = [node for node in tree.body if node not in lines]
+        scope.base_names = frozenset(inherited)
+        scope.names["__name__"] = Value("builtins", Span(self.source.path))
+        # Copying the bases is costly, and only a file that names `_base_` again can change them.
+        if len(_BASE_AS_NAME.findall(self.source.text)) == len(lines):
+            statements.run(body)
+            self._finish(self._settings(scope), inherited)
+            return
+        scope.names[BASE] = self._copy(inherited, attributes=True)
+        scope.inherited = live = scope.names[BASE].data
+        statements.run(body)
+        self._mark_changes(live, inherited, scope)
+        self._finish(self._settings(scope), self._copy(live).data)
+
+    def _read_pure_python(self, tree: ast.Module, scope: Scope) -> None:
+        self.result.pure_python = scope.lazy = True
+        scope.names["__file__"] = Value(self.source.path, Span(self.source.path))
+        statements, inherited = Statements(scope), Table()
+        for node in tree.body:
+            if isinstance(node, ast.With) and syntax.reads_bases(node):
+                for line in node.body:
+                    inherited.update(self._import_base(line, scope))
+            elif isinstance(node, ast.With) or syntax.assigns_base(node):
+                self._reject_in_pure_python(node, scope)
+            else:
+                statements.run([node])
+        self._mark_changes(scope.names, inherited, scope)
+        self.result.imports |= scope.imports
+        kept = scope.names.like((name, value) for name, value in scope.names.items() if not name.startswith("__"))
+        self.result.values = self._copy(kept).data
+
+    def _reject_in_pure_python(self, node: ast.stmt, scope: Scope) -> None:
+        span = scope.span(node)
+        if isinstance(node, ast.With):
+            message, help = "mmengine allows no `with` but `with read_base():` here", "put `_base_ = []` above it"
+        else:
+            message = "`_base_` cannot be used in a pure-Python config, or in one of its bases"
+            help = "move the `_base_` line above the imports, or inherit under `with read_base():` throughout"
+        self._report(Problem.STYLE.at(span, message, help))
+        unknown = Unknown("the config mixes two styles", computed=False)
+        scope.forget_everything(unknown)
+
+    def _import_base(self, line: ast.stmt, scope: Scope) -> Table:
+        span = scope.span(line)
+        if not isinstance(line, ast.ImportFrom) or not line.module:
+            self._report(Problem.STYLE.at(span, "only `from module import ...` may stand under `with read_base():`"))
+            scope.names.open = Unknown("a base is not read", computed=False)
+            return Table()
+        module, level = line.module, line.level
+        base = self._load(lambda: (self.finder.find_module(module, level, span), None), span, Dialect.PURE_PYTHON)
+        copied: Table = self._copy(base, attributes=True).data
+        for alias in line.names:
+            if alias.name == "*":
+                if base.open:
+                    scope.forget_everything(base.open)
+                scope.names.update(copied)
+            elif alias.name in copied or base.open:
+                scope.names[alias.asname or alias.name] = copied.get(alias.name) or Value(base.open, span)
+            else:
+                help = did_you_mean(near_matches(alias.name, copied))
+                self._report(Problem.EVALUATION.at(span, f"KeyError: the base defines no `{alias.name}`", help))
+                scope.names[alias.asname or alias.name] = Value(Unknown("its import fails", computed=False), span)
+        return base
+
+    def _mark_changes(self, live: Table, before: Table, scope: Scope) -> None:
+        """An inherited variable that was edited in place counts as overridden by the edit."""
+        for name, span in scope.changed.items():
+            if name in live and name in before and live[name].key_span == before[name].key_span:
+                live[name] = live[name].stored(span, before[name])
+
+    def _settings(self, scope: Scope) -> Table:
+        dropped = {BASE, *scope.imports}
+        return scope.names.like(
+            (name, value)
+            for name, value in scope.names.items()
+            if name not in dropped and not name.startswith("__") and value.data is not FUNCTION
+        )
+
+    def _inherit(self, names: Value | None) -> Table:
+        inherited = Table()
+        entries = [] if names is None else names.data if isinstance(names.data, Items) else [names]
+        for entry in entries:
+            base = self._load_entry(entry)
+            inherited.open = inherited.open or base.open
+            if shared := [key for key in base if key in inherited]:
+                self._report(_duplicate(entry, shared, inherited[shared[0]], base[shared[0]]))
+            clash = Unknown("two bases define it", computed=False)
+            inherited.update({**base, **{key: base[key].holding(clash) for key in shared}})
+        inherited.open = inherited.open or (getattr(names.data, "open", None) if names else None)
+        return inherited
+
+    def _load_entry(self, entry: Value) -> Table:
+        if isinstance(entry.data, str):
+            packages = self.dialect is not Dialect.MMCV
+            return self._load(
+                lambda: self.finder.find(entry.data, entry.span, allow_packages=packages), entry.span, self.dialect
+            )
+        if isinstance(entry.data, Unknown):
+            return unknown_table(entry.data)
+        message = f"TypeError: `_base_` must be a string or a list of strings, not a {kind_of(entry.data)}"
+        self._report(Problem.EVALUATION.at(entry.span, message, "write the bases in square brackets", key=(BASE,)))
+        return unknown_table(Unknown("its bases are not read", computed=False))
+
+    def _load(self, find: Callable[[], tuple[str, str | None]], span: Span, dialect: Dialect) -> Table:
+        try:
+            path, package = find()
+            base = self.load_base(path, dialect, span)
+        except PackageAbsent as absent:
+            return unknown_table(Unknown(str(absent), computed=False))
+        except Unreadable as error:
+            self._report(error.finding)
+            return unknown_table(Unknown("a base cannot be read", computed=False))
+        for problem in base.problems:
+            self._report(problem)
+        self.result.bases.update({span: path, **base.bases})
+        self.result.imports |= base.imports
+        values: Table = with_scope(Value(base.values, span), package).data if package else base.values
+        return values
+
+    def _finish(self, own: Table, inherited: Table) -> None:
+        own.pop("_deprecation_", None)
+        templated = self.source.placeholders or UNSET_VARIABLE in self.source.text
+        own = self._copy(own, on_text=(lambda text: self._fill_template(text, inherited)) if templated else None).data
+        self.result.values = merge(own, inherited, self.result.problems)
+
+    def _fill_template(self, text: Value, inherited: Table) -> Value:
+        if UNSET_VARIABLE in text.data:
+            return text.holding(Unknown("an environment variable is not set", computed=False))
+        if PLACEHOLDER not in text.data:
+            return text
+        keys = self.source.placeholders.get(text.data)
+        if keys is None:
+            self._report(misused_template(text.span))
+            return text.holding(Unknown("it holds a random placeholder", computed=False))
+        found = Value(inherited, text.span)
+        for key in keys:
+            table = found.data
+            if not isinstance(table, Table) or key not in table:
+                return text.holding(self._unfilled(text, keys, table))
+            found = table[key].read_as(key, text.span) if table is inherited else table[key].taken_from(found)
+        return deep_copy(found, self.budget).stored(text.key_span)
+
+    def _unfilled(self, text: Value, keys: tuple[str, ...], reached: object) -> Unknown:
+        if isinstance(reached, Unknown):
+            return reached
+        if isinstance(reached, Table) and reached.open:
+            return reached.open
+        help = did_you_mean(near_matches(keys[-1], map(str, reached))) if isinstance(reached, Table) else None
+        self._report(Problem.TEMPLATE.at(text.span, f"the bases define no `{'.'.join(keys)}`", help))
+        return Unknown("its template names nothing", computed=False)
+
+    def _copy(
+        self, table: Table, *, attributes: bool | None = None, on_text: Callable[[Value], Value] | None = None
+    ) -> Value:
+        whole = Value(table, Span(self.source.path, 1, 1))
+        return deep_copy(whole, self.budget, attributes=attributes, on_text=on_text)
+
+    def _report(self, problem: Finding) -> None:
+        if problem not in self.result.problems:
+            self.result.problems.append(problem)
+
+
+def unknown_table(why: Unknown) -> Table:
+    table = Table()
+    table.open = why
+    return table
+
+
+def _duplicate(entry: Value, shared: list[str], first: Value, second: Value) -> Finding:
+    return Problem.DUPLICATE_KEY.at(
+        entry.span,
+        f"two bases both define {listing(f'`{key}`' for key in shared)}",
+        "bases may share no top-level name: drop one base, or rename the variable in one of them",
+        key=(shared[0],),
+        related=tuple(Place("defined here", value.key_span or value.span, (shared[0],)) for value in (first, second)),
+    )

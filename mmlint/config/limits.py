@@ -1,0 +1,48 @@
+"""Bounds on what one config may ask of the reader. All lie far above real use."""
+
+from __future__ import annotations
+
+from mmlint.findings import Span
+
+MOST_BYTES = 2 * 1024 * 1024
+MOST_YAML_BYTES = 512 * 1024
+MOST_STEPS = 1_000_000
+MOST_DEPTH = 60
+MOST_TEXT = 1_000_000
+MOST_INTEGER_BITS = 4096
+MOST_BASE_DEPTH = 40
+MOST_PROBLEMS = 20
+
+
+class LimitExceeded(Exception):
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message)
+        self.span = span
+
+
+class Budget:
+    """The work left for one config and its bases. Evaluating an expression, or making an element, is a step."""
+
+    __slots__ = ("left",)
+
+    def __init__(self) -> None:
+        self.left = MOST_STEPS
+
+    def spend(self, steps: int, span: Span) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise self.exhausted(span)
+
+    def spend_on_text(self, length: int, span: Span) -> None:
+        if length > MOST_TEXT:
+            raise LimitExceeded(f"this makes a string of more than {MOST_TEXT:,} characters", span)
+        self.spend(length // 50, span)
+
+    @staticmethod
+    def exhausted(span: Span) -> LimitExceeded:
+        return LimitExceeded(f"reading the config takes more than {MOST_STEPS:,} steps or values", span)
+
+
+def check_depth(depth: int, span: Span) -> None:
+    if depth > MOST_DEPTH:
+        raise LimitExceeded(f"this value contains itself, or is nested more than {MOST_DEPTH} levels deep", span)

@@ -1,0 +1,116 @@
+"""Loading whole configs. One loader reads each base once, however many configs inherit it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import Any, Mapping, Sequence
+
+from mmlint.config.bases import CONFIG_SUFFIXES, BaseFinder
+from mmlint.config.files import Dialect, FileReader, Loaded, unknown_table
+from mmlint.config.generation import generation_of
+from mmlint.config.limits import MOST_BASE_DEPTH, Budget, LimitExceeded
+from mmlint.config.node import Node
+from mmlint.config.options import apply_options
+from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.source import Source, read_text
+from mmlint.config.values import Unknown, Value
+from mmlint.findings import Finding, Span
+
+_RESERVED = {1: ("filename", "text", "pretty_text"), 2: ("filename", "text", "pretty_text", "env_variables")}
+
+
+@dataclass(frozen=True)
+class Config:
+    """A config merged with its bases and overrides."""
+
+    path: str
+    generation: int
+    """1 for mmcv 1.x, 2 for mmengine."""
+    root: Node
+    problems: tuple[Finding, ...] = ()
+    bases: Mapping[Span, str] = field(default_factory=dict)
+    """Each entry that names a base, anywhere in the chain, and its file."""
+    options: tuple[str, ...] = ()
+    pure_python: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""
+        return dict(self.root.plain)
+
+
+class Loader:
+    def __init__(self, root: str, finder: BaseFinder | None = None, buffers: Mapping[str, str] | None = None) -> None:
+        """`root` is the training's working directory. `buffers` holds texts, by absolute path, that replace files."""
+        self._root = root
+        self._buffers = buffers or {}
+        self._finder = replace(
+            finder or BaseFinder(), is_file=lambda path: path in self._buffers or os.path.isfile(path)
+        )
+        self._bases: dict[tuple[str, Dialect], Loaded] = {}
+        self._likely_generation = 2
+
+    def load(self, path: str, generation: int | None = None, options: Sequence[str] = ()) -> Config:
+        path = os.path.abspath(os.path.expanduser(path))
+        generation, loaded = (generation, self._read_as(path, generation)) if generation else self._detect(path)
+        problems = list(loaded.problems)
+        values = loaded.values.like((key, value) for key, value in loaded.values.items() if key not in loaded.imports)
+        for name in _RESERVED[generation]:
+            if name in values:
+                span = values[name].key_span or values[name].span
+                problems.append(
+                    Problem.EVALUATION.at(span, f"KeyError: `{name}` is reserved", "rename it", key=(name,))
+                )
+        if options:
+            values = apply_options(values, options, problems)
+        root = Node(Value(values, Span(path)))
+        return Config(path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python)
+
+    def _detect(self, path: str) -> tuple[int, Loaded]:
+        """The keys tell the generation, but reading them needs a dialect. The last config's is tried first."""
+        readings: dict[int, Loaded] = {}
+        told = None
+        for tried in (self._likely_generation, 3 - self._likely_generation):
+            loaded = readings[tried] = self._read_as(path, tried)
+            seen = 2 if loaded.pure_python and not loaded.values.open else generation_of(loaded.values)
+            if seen == tried and not (loaded.pure_python and generation_of(loaded.values) == 1):
+                self._likely_generation = tried
+                return tried, loaded
+            told = told or seen
+        # With no telling keys, the config gets the benefit of the doubt.
+        told = told or min((2, 1), key=lambda generation: len(readings[generation].problems))
+        return told, readings[told]
+
+    def _read_as(self, path: str, generation: int) -> Loaded:
+        return self._read((path,), Dialect.MMCV if generation == 1 else Dialect.MMENGINE, Budget())
+
+    def _read(self, chain: tuple[str, ...], dialect: Dialect, budget: Budget) -> Loaded:
+        def load_base(base: str, dialect: Dialect, span: Span) -> Loaded:
+            if base in chain:
+                names = " -> ".join(os.path.basename(file) for file in (*chain[chain.index(base) :], base))
+                raise Unreadable(
+                    Problem.CYCLE.at(span, f"the config inherits from itself: {names}", "remove this base")
+                )
+            if len(chain) > MOST_BASE_DEPTH:
+                raise LimitExceeded(f"bases are nested more than {MOST_BASE_DEPTH} deep", span)
+            loaded = self._bases.get((base, dialect)) or self._read((*chain, base), dialect, budget)
+            # A cycle or a spent budget says more about this chain than about the base.
+            if not any(problem.rule in (Problem.CYCLE, Problem.LIMIT) for problem in loaded.problems):
+                self._bases[base, dialect] = loaded
+            budget.spend(100, span)
+            return loaded
+
+        path, result = chain[-1], Loaded(unknown_table(Unknown("the file cannot be read", computed=False)))
+        try:
+            if not path.endswith(CONFIG_SUFFIXES):
+                raise Unreadable(Problem.SYNTAX.at(Span(path), "a config must be a .py, .json, .yaml or .yml file"))
+            text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
+            source = Source(path, text, result.problems)
+            FileReader(source, dialect, len(chain) > 1, self._finder, load_base, budget, self._root, result).read()
+        except Unreadable as error:
+            result.problems.append(error.finding)
+        except LimitExceeded as limit:
+            result.problems.append(Problem.LIMIT.at(limit.span, str(limit), "mmlint reads no further"))
+        except (RecursionError, MemoryError):
+            result.problems.append(Problem.LIMIT.at(Span(path, 1, 1), "the file is nested too deeply to be read"))
+        return result

@@ -1,0 +1,103 @@
+"""The built-in and standard-library functions that configs call."""
+
+from __future__ import annotations
+
+import math
+import os.path
+from typing import Any, Callable, Sequence
+
+from mmlint.config.copying import deep_copy
+from mmlint.config.python.containers import entries_of, update
+from mmlint.config.python.site import CannotTell, Raises, Site, known, length, truth
+from mmlint.config.values import Items, Symbol, Table, Value, kind_of
+
+CONSTANTS = {"math.pi": math.pi, "math.e": math.e, "math.inf": math.inf, "os.sep": os.sep, "os.path.sep": os.sep}
+
+_ON_PLAIN_DATA: dict[str, Callable[..., Any]] = {
+    **{f"builtins.{f.__name__}": f for f in (abs, all, any, chr, divmod, float, frozenset, int, max, min, ord)},
+    **{f"builtins.{f.__name__}": f for f in (range, repr, set, sorted, str)},
+    **{f"math.{name}": getattr(math, name) for name in "ceil floor sqrt log log2 log10 exp pow cos sin tan".split()},
+    **{f"os.path.{name}": getattr(os.path, name) for name in "join basename dirname splitext split normpath".split()},
+    "os.path.expanduser": os.path.expanduser,
+    "builtins.round": lambda number, ndigits=None: round(number, ndigits and max(-400, ndigits)),
+}
+_HARMLESS_MODULES = frozenset("os math numpy torch json time datetime pathlib glob re copy itertools".split())
+_HARMLESS_BUILTINS = frozenset("print isinstance open type hasattr format pow len sorted min max sum list".split())
+SEES_EVERY_NAME = frozenset(f"builtins.{name}" for name in ("exec", "eval", "globals", "locals", "vars"))
+
+
+def leaves_arguments_alone(function: str) -> bool:
+    module, _, name = function.partition(".")
+    if module == "builtins":
+        return name in _HARMLESS_BUILTINS or function in _ON_PLAIN_DATA or name in _ON_VALUES
+    return module in _HARMLESS_MODULES and not name.endswith("shuffle")
+
+
+def call_function(site: Site, function: str, arguments: Sequence[Value], keywords: Table, root: str) -> Value:
+    name = function[len("builtins.") :] if function.startswith("builtins.") else function
+    if name == "dict" and len(arguments) <= 1:
+        table = entries_of(site, arguments[0]) if arguments else Table()
+        update(site, table, keywords)
+        return site.make(table, *arguments)
+    if keywords.open:
+        raise CannotTell(keywords.open)
+    if name == "enumerate" and len(arguments) == 1 and list(keywords) == ["start"]:
+        arguments, keywords = [*arguments, keywords["start"]], Table()
+    if name in _ON_VALUES and not keywords:
+        fewest, most, apply = _ON_VALUES[name]
+        if fewest <= len(arguments) <= most:
+            return site.make(apply(site, *arguments), *arguments)
+    if name == "os.path.abspath":
+        return site.compute(lambda path: os.path.normpath(os.path.join(root, path)), *arguments)
+    if function in _ON_PLAIN_DATA:
+        return site.compute(_ON_PLAIN_DATA[function], *arguments, **keywords)
+    raise CannotTell(f"`{name}()` is not evaluated")
+
+
+def _length(site: Site, value: Value) -> int:
+    data = known(value)
+    if isinstance(data, str):
+        return len(site.plain(value))
+    if not isinstance(data, (Table, Items, tuple, bytes, range, set, frozenset)):
+        raise Raises(f"TypeError: {kind_of(data)} has no length")
+    return length(data)
+
+
+def _enumerate(site: Site, items: Value, start: Value | None = None) -> Items:
+    first = 0 if start is None else site.compute(range, start).data.stop
+    return Items(site.make((site.make(index), item)) for index, item in enumerate(site.elements(items), first))
+
+
+def _sum(site: Site, items: Value, start: Value | None = None) -> Any:
+    if start is None or not isinstance(known(start), (Items, tuple)):
+        return site.compute(sum, items, *([start] if start else [])).data
+    return type(start.data)([element for part in (start, *site.elements(items)) for element in site.elements(part)])
+
+
+def _shallow_copy(site: Site, value: Value) -> Any:
+    data = known(value)
+    return data.like(data) if isinstance(data, Table) else Items(data) if isinstance(data, Items) else data
+
+
+def _isinstance(site: Site, value: Value, kinds: Value) -> bool:
+    names = [kind.data for kind in (kinds.data if isinstance(kinds.data, tuple) else [kinds])]
+    types = {f"builtins.{kind.__name__}": kind for kind in (dict, list, tuple, str, int, float, bool)}
+    if isinstance(known(value), Symbol) or not all(isinstance(name, Symbol) and name in types for name in names):
+        raise CannotTell("`isinstance()` is evaluated for built-in types only")
+    return isinstance(value.data, tuple(types[name] for name in names))
+
+
+_ON_VALUES: dict[str, tuple[int, int, Callable[..., Any]]] = {
+    "list": (0, 1, lambda site, items=None: Items(site.elements(items) if items else ())),
+    "tuple": (0, 1, lambda site, items=None: tuple(site.elements(items) if items else ())),
+    "reversed": (1, 1, lambda site, items: Items(reversed(site.elements(items)))),
+    "zip": (0, 99, lambda site, *lists: Items(site.make(row) for row in zip(*map(site.elements, lists)))),
+    "bool": (1, 1, lambda site, value: truth(value)),
+    "print": (0, 99, lambda site, *values: None),
+    "len": (1, 1, _length),
+    "enumerate": (1, 2, _enumerate),
+    "sum": (1, 2, _sum),
+    "isinstance": (2, 2, _isinstance),
+    "copy.copy": (1, 1, _shallow_copy),
+    "copy.deepcopy": (1, 1, lambda site, value: deep_copy(value, site.budget).data),
+}

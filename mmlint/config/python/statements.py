@@ -1,0 +1,156 @@
+"""Execution of statements."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, Callable, Sequence
+
+from mmlint.config.python import containers, operators
+from mmlint.config.python.expressions import Expressions
+from mmlint.config.python.scope import Scope
+from mmlint.config.python.site import CannotTell, Raises, Site, spoil, truth
+from mmlint.config.values import Items, Symbol, Table, Unknown, Value
+
+_JUMPS = (ast.Break, ast.Continue)
+
+
+class Statements:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.expressions = Expressions(scope)
+        self.evaluate = self.expressions.evaluate
+        self._in_loop = False
+
+    def run(self, body: Sequence[ast.stmt]) -> ast.stmt | None:
+        """Run statements up to the end, or up to the `break` or `continue` that is returned."""
+        for node in body:
+            if isinstance(node, _JUMPS):
+                return node
+            site = Site(self.scope.span(node), self.scope.budget)
+            site.budget.spend(1, site.span)
+            try:
+                handler: Callable[[Any, Site], Any] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
+                if handler is None:
+                    raise CannotTell(f"a `{type(node).__name__.lower()}` statement is not evaluated")
+                jump: ast.stmt | None = handler(node, site)
+                if jump:
+                    return jump
+            except CannotTell as gap:
+                if (
+                    isinstance(node, ast.If)
+                    and any(isinstance(part, _JUMPS) for part in ast.walk(node))
+                    and self._in_loop
+                ):
+                    raise
+                self.scope.forget_effects(node, self.scope.unknown(gap.unknown, site.span).data)
+            except Raises as error:
+                self.scope.forget_effects(node, self.scope.fail(error, site.span).data)
+        return None
+
+    def _expr(self, node: ast.Expr, site: Site) -> None:
+        self.evaluate(node.value)
+
+    def _pass(self, node: ast.stmt, site: Site) -> None:
+        pass
+
+    _global = _pass
+
+    def _assign(self, node: ast.Assign, site: Site) -> None:
+        value = self.evaluate(node.value)
+        for target in node.targets:
+            if isinstance(node.value, ast.Lambda) and isinstance(target, ast.Name):
+                self.scope.define(target.id, node.value)
+            else:
+                self.expressions.bind(target, value, self._store)
+
+    def _annassign(self, node: ast.AnnAssign, site: Site) -> None:
+        if node.value:
+            self._store(node.target, self.evaluate(node.value))
+
+    def _augassign(self, node: ast.AugAssign, site: Site) -> None:
+        old, operand = self.evaluate(node.target), self.evaluate(node.value)
+        if isinstance(old.data, Items) and isinstance(node.op, ast.Add):
+            self.scope.note_change(old, site.span)
+            old.data.extend(site.elements(operand))
+            self._store(node.target, old)
+        elif isinstance(old.data, (Items, Table)):
+            raise CannotTell("this in-place operator is not evaluated")
+        else:
+            self._store(node.target, operators.binary(site, node.op, old, operand))
+
+    def _store(self, target: Any, value: Value) -> None:
+        site = Site(self.scope.span(target), self.scope.budget)
+        if isinstance(target, ast.Name):
+            self.scope.write(target.id, value, site.span)
+        else:
+            self._change(target, site, lambda owner, key: containers.set_item(site, owner, key, value))
+
+    def _delete(self, node: ast.Delete, site: Site) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Name):
+                self.evaluate(target)
+                self.scope.names.pop(target.id, None)
+            elif isinstance(target, (ast.Attribute, ast.Subscript)):
+                self._change(target, site, lambda owner, key: containers.delete_item(site, owner, key))
+            else:
+                raise CannotTell("this `del` is not evaluated")
+
+    def _change(self, target: Any, site: Site, apply: Callable[[Value, Any], None]) -> None:
+        owner = self.evaluate(target.value)
+        if isinstance(owner.data, Symbol):
+            return
+        self.scope.note_change(owner, site.span)
+        try:
+            if isinstance(target, ast.Attribute):
+                apply(self.expressions.attribute_owner(owner, target.attr), target.attr)
+            else:
+                apply(owner, self.expressions.subscript_key(target, site))
+        except Raises as error:
+            spoil(owner, self.scope.fail(error, site.span).data)
+
+    def _if(self, node: ast.If, site: Site) -> ast.stmt | None:
+        return self.run(node.body if truth(self.evaluate(node.test)) else node.orelse)
+
+    def _for(self, node: ast.For, site: Site) -> ast.stmt | None:
+        iterable = self.evaluate(node.iter)
+        items = site.elements(iterable)
+        outer, self._in_loop = self._in_loop, True
+        try:
+            for item in items:
+                self.expressions.bind(node.target, item, self._store)
+                if isinstance(self.run(node.body), ast.Break):
+                    return None
+                if isinstance(iterable.data, Items) and len(iterable.data) != len(items):
+                    raise CannotTell("a list is changed while a loop runs over it")
+        finally:
+            self._in_loop = outer
+        return self.run(node.orelse)
+
+    def _assert(self, node: ast.Assert, site: Site) -> None:
+        if not truth(self.evaluate(node.test)):
+            raise Raises("AssertionError: this assertion does not hold")
+
+    def _raise(self, node: ast.Raise, site: Site) -> None:
+        raise Raises("the config raises an exception here")
+
+    def _return(self, node: ast.Return, site: Site) -> None:
+        raise Raises("SyntaxError: `return` outside a function")
+
+    def _functiondef(self, node: ast.FunctionDef, site: Site) -> None:
+        self.scope.define(node.name, node)
+
+    _classdef = _functiondef
+
+    def _import(self, node: ast.Import, site: Site) -> None:
+        for alias in node.names:
+            dotted = alias.name if alias.asname else alias.name.partition(".")[0]
+            self.scope.bind_import(alias.asname or dotted, dotted, site.span)
+
+    def _importfrom(self, node: ast.ImportFrom, site: Site) -> None:
+        for alias in node.names:
+            if alias.name != "*":
+                self.scope.bind_import(alias.asname or alias.name, f"{node.module}.{alias.name}", site.span)
+            elif self.scope.lazy:
+                raise Raises("`import *` is allowed only under `with read_base():`", "import each name")
+            else:
+                self.scope.names.open = Unknown(f"`from {node.module} import *` is not followed")

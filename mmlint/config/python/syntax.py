@@ -1,0 +1,55 @@
+"""Parsing a Python config, and telling its style."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+
+from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.python.scope import BASE, is_standard_module
+from mmlint.config.source import Source
+
+
+def parse(source: Source) -> ast.Module:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
+            return ast.parse(source.text)
+    except (SyntaxError, ValueError) as error:
+        line, start = getattr(error, "lineno", None) or 1, max((getattr(error, "offset", None) or 1) - 1, 0)
+        reason = str(getattr(error, "msg", error))
+        if "unicodeescape" in reason:
+            help = "in a Windows path write `/` for `\\`, or put an `r` before the string"
+        else:
+            help = "look for a missing comma, quote or bracket here or just above"
+        span = source.span(line, start, line, start + 1)
+        raise Unreadable(Problem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
+
+
+def assigns_base(node: ast.AST) -> bool:
+    return isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == BASE
+
+
+def reads_bases(node: ast.AST) -> bool:
+    call = node.items[0].context_expr if isinstance(node, ast.With) else None
+    return isinstance(call, ast.Call) and getattr(call.func, "id", None) == "read_base"
+
+
+def lazy_marker(tree: ast.Module, text: str) -> ast.stmt | None:
+    """The statement that makes mmengine read the file as a pure-Python config, unless `_base_` comes first."""
+    if "import" not in text and "with" not in text:
+        return None
+    pending: list[ast.AST] = list(tree.body)
+    for node in pending:
+        if assigns_base(node):
+            return None
+        if isinstance(node, ast.With):
+            return node
+        if isinstance(node, ast.Import) and not all(is_standard_module(alias.name) for alias in node.names):
+            return node
+        if isinstance(node, ast.ImportFrom):
+            only_config = node.module == "mmengine" and [alias.name for alias in node.names] == ["Config"]
+            if node.level or not (only_config or is_standard_module(node.module or "")):
+                return node
+        pending.extend(part for part in ast.iter_child_nodes(node) if not isinstance(part, ast.expr))
+    return None

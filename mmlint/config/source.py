@@ -1,0 +1,121 @@
+"""A config file's text after template replacement, with positions that still point into the file as written."""
+
+from __future__ import annotations
+
+import codecs
+import functools
+import os
+import re
+
+from mmlint.config.limits import MOST_BYTES, LimitExceeded
+from mmlint.config.problems import Problem, Unreadable
+from mmlint.findings import Finding, Severity, Span
+
+_FILE_TEMPLATE = r"\{\{\s*(?P<file>fileDirname|fileBasenameNoExtension|fileBasename|fileExtname)\s*\}\}"
+_BASE_TEMPLATE = r"\{\{\s*_base_\.(?P<key>[\w.]+)\s*\}\}"
+_ENVIRONMENT_TEMPLATE = r"""\{\{['"]?\s*\$(?P<variable>\w+)\s*:\s*(?P<default>\S{0,500}?)\s*['"]?\}\}"""
+PLACEHOLDER = "_base_template_"
+UNSET_VARIABLE = "_unset_environment_variable_"
+
+
+def read_text(path: str, problems: list[Finding]) -> str:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(Problem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
+    if len(content) > MOST_BYTES:
+        raise LimitExceeded(f"the file is larger than {MOST_BYTES // 2**20} MiB", Span(path, 1, 1))
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        problems.append(Problem.SYNTAX.at(Span(path, 1, 1), "the file is saved as UTF-16", "save it as UTF-8"))
+        return content.decode("utf-16", "replace")
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        before = content[: error.start].decode().split("\n")
+        span = Span(path, len(before), len(before[-1]) + 1)
+        message = f"the file is not UTF-8: it holds the byte 0x{content[error.start]:02x}"
+        problems.append(Problem.SYNTAX.at(span, message, "save it as UTF-8; a coding line does not help"))
+        return content.decode(errors="replace")
+
+
+class Source:
+    def __init__(self, path: str, text: str, problems: list[Finding]) -> None:
+        self.path = path
+        self.problems = problems
+        self.placeholders: dict[str, tuple[str, ...]] = {}
+        """The strings that stand for `{{_base_.a.b}}`, and the keys that they name."""
+        self._shifts: dict[int, list[tuple[int, int]]] = {}
+        if text.startswith("\ufeff") and not path.endswith((".yaml", ".yml")):
+            message = "the file starts with a byte order mark"
+            problems.append(Problem.SYNTAX.at(Span(path, 1, 1), message, "save it as UTF-8 without BOM"))
+        self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._lines = [] if self.text.isascii() else self.text.split("\n")
+
+    def replace_templates(self, *, environment: bool) -> None:
+        if "{{" not in self.text:
+            return
+        pattern = re.compile("|".join([_FILE_TEMPLATE, _BASE_TEMPLATE, *[_ENVIRONMENT_TEMPLATE] * environment]))
+        lines = [self._replace_in(line, number, pattern) for number, line in enumerate(self.text.split("\n"), 1)]
+        self.text = "\n".join(lines)
+        if len(self.text) > 2 * MOST_BYTES:
+            raise LimitExceeded("the file's templates make it too large", Span(self.path, 1, 1))
+        self._lines = [] if self.text.isascii() else lines
+
+    @functools.cached_property
+    def encoded_lines(self) -> list[bytes]:
+        return self.text.encode(errors="replace").split(b"\n")
+
+    def span(self, line: int, start: int, end_line: int, end: int) -> Span:
+        """The place of a stretch of `text`, from character offsets within its lines."""
+        if self._shifts:
+            start, end = self._unshift(line, start), self._unshift(end_line, end)
+        return Span(self.path, line, start + 1, end_line, end + 1)
+
+    def byte_span(self, line: int, start: int, end_line: int, end: int) -> Span:
+        """The same from UTF-8 offsets, which is how `ast` counts."""
+        if self._lines:
+            start, end = self._characters(line, start), self._characters(end_line, end)
+        return self.span(line, start, end_line, end)
+
+    def _characters(self, line: int, offset: int) -> int:
+        text = self._lines[line - 1] if line <= len(self._lines) else ""
+        # On a huge line exact columns would cost quadratic time.
+        if text.isascii() or len(text) > 20_000:
+            return offset
+        return len(text.encode(errors="replace")[:offset].decode(errors="ignore"))
+
+    def _unshift(self, line: int, offset: int) -> int:
+        return offset - next((shift for end, shift in reversed(self._shifts.get(line, ())) if end <= offset), 0)
+
+    def _replace_in(self, line: str, number: int, pattern: re.Pattern[str]) -> str:
+        shifts: list[tuple[int, int]] = []
+
+        def replace(match: re.Match[str]) -> str:
+            text = self._expand(match, Span(self.path, number, match.start() + 1, number, match.end() + 1))
+            shift = (shifts[-1][1] if shifts else 0) + len(text) - len(match.group())
+            shifts.append((match.end() + shift, shift))
+            return text
+
+        replaced = pattern.sub(replace, line)
+        if shifts:
+            self._shifts[number] = shifts[:100]
+        return replaced
+
+    def _expand(self, match: re.Match[str], span: Span) -> str:
+        if match["file"]:
+            folder, name = os.path.split(self.path)
+            stem, extension = os.path.splitext(name)
+            parts = dict(fileDirname=folder, fileBasename=name, fileBasenameNoExtension=stem, fileExtname=extension)
+            return parts[match["file"]].replace("\\", "/")
+        if match["key"]:
+            self.placeholders[PLACEHOLDER + match["key"]] = tuple(match["key"].split("."))
+            return f'"{PLACEHOLDER}{match["key"]}"'
+        name, default = match["variable"], match["default"]
+        if value := os.environ.get(name, default):
+            # mmengine 0.10 puts the default into a pattern unescaped, so such a template never matches itself.
+            return match.group() if re.search(r"[+?^$(\[]", default) else value
+        message = f"loading fails unless the environment variable `{name}` is set"
+        help = "set it, or give a default after the colon"
+        self.problems.append(Problem.TEMPLATE.at(span, message, help, severity=Severity.WARNING))
+        return UNSET_VARIABLE

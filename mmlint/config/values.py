@@ -1,0 +1,130 @@
+"""Config values that remember where they came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Dict, List, NamedTuple
+
+from mmlint.findings import Span
+
+DELETE = "_delete_"
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Stands for a value that cannot be told without running the config, or that a load error took away."""
+
+    why: str
+    computed: bool = True
+    """Running the config would give the value."""
+
+    def __repr__(self) -> str:
+        return "<unknown>"
+
+
+class Symbol(str):
+    """An imported name, kept as its dotted path."""
+
+    __slots__ = ()
+
+
+class Use(NamedTuple):
+    """A read of a top-level variable on a value's way to its key."""
+
+    name: str
+    defined: Span
+    at: Span
+    whole: bool = True
+    """False when the value is a part of the variable, or was computed from it."""
+
+
+class Value:
+    """Data and its origin. Containers hold further values, as a `Table`, an `Items` or a tuple.
+
+    While a file runs, aliases share one container. Once it has run, nothing is changed in place.
+    """
+
+    __slots__ = ("data", "key_span", "replaced", "span", "uses")
+
+    def __init__(
+        self,
+        data: Any,
+        span: Span,
+        key_span: Span | None = None,
+        uses: tuple[Use, ...] = (),
+        replaced: Value | None = None,
+    ) -> None:
+        self.data = data
+        self.span = span
+        self.key_span = key_span
+        self.uses = uses
+        self.replaced = replaced
+
+    def holding(self, data: Any) -> Value:
+        return Value(data, self.span, self.key_span, self.uses, self.replaced)
+
+    def stored(self, key_span: Span | None, replaced: Value | None = None) -> Value:
+        return Value(self.data, self.span, key_span, self.uses, replaced)
+
+    def read_as(self, name: str, at: Span) -> Value:
+        return Value(self.data, self.span, None, (Use(name, self.key_span or self.span, at), *self.uses[:_MOST_USES]))
+
+    def taken_from(self, container: Value) -> Value:
+        if not container.uses:
+            return self
+        return Value(self.data, self.span, self.key_span, (*derived_uses(container), *self.uses[:_MOST_USES]))
+
+    @property
+    def plain(self) -> Any:
+        """The data as ordinary Python containers. Only for values of a file that has run."""
+        data = self.data
+        if isinstance(data, Table):
+            return {key: entry.plain for key, entry in data.items()}
+        if isinstance(data, list):
+            return [item.plain for item in data]
+        if isinstance(data, tuple):
+            return tuple(item.plain for item in data)
+        return str(data) if isinstance(data, Symbol) else data
+
+
+class Table(Dict[Any, Value]):
+    open: Unknown | None = None
+    """Set when there may be keys that mmlint cannot see."""
+    attributes = False
+    """Behaves as mmengine's ConfigDict: attribute access, recursive `update`, copies on assignment."""
+
+    def like(self, entries: Any = ()) -> Table:
+        table = Table(entries)
+        table.open, table.attributes = self.open, self.attributes
+        return table
+
+
+class Items(List[Value]):
+    open: Unknown | None = None
+    """Set when code that mmlint cannot follow may have changed the list."""
+
+
+_MOST_USES = 12
+
+
+def derived_uses(*sources: Value) -> tuple[Use, ...]:
+    uses = {(use.name, use.defined): use for source in sources for use in source.uses}
+    return tuple(use._replace(whole=False) for use in list(uses.values())[:_MOST_USES])
+
+
+def lift(data: Any, span: Span) -> Value:
+    """Give ordinary Python data one origin throughout."""
+    if isinstance(data, dict):
+        return Value(Table((key, lift(entry, span)) for key, entry in data.items()), span)
+    if isinstance(data, list):
+        return Value(Items(lift(item, span) for item in data), span)
+    if isinstance(data, tuple):
+        return Value(tuple(lift(item, span) for item in data), span)
+    return Value(data, span)
+
+
+def kind_of(data: object) -> str:
+    """The name that Python would give the data's type."""
+    if isinstance(data, (Table, Items)):
+        return "dict" if isinstance(data, Table) else "list"
+    return "None" if data is None else type(data).__name__

@@ -1,0 +1,53 @@
+"""Small pieces of English that messages share."""
+
+from __future__ import annotations
+
+from typing import Iterable, Sequence
+
+_LONGEST_QUOTE = 60
+
+
+def plural(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    if noun.endswith("y") and not noun.endswith("ey"):
+        return f"{count:,} {noun[:-1]}ies"
+    return f"{count:,} {noun}{'es' if noun.endswith(('s', 'x', 'ch')) else 's'}"
+
+
+def listing(items: Iterable[object], most: int = 4, conjunction: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        return f"{', '.join(words[:most])} and {len(words) - most:,} more"
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(items: Iterable[object], most: int = 4) -> str:
+    return listing((brief(item) for item in items), most)
+
+
+def brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
+
+
+def near_matches(word: str, candidates: Iterable[str]) -> Sequence[str]:
+    """The likely meant names, best first. A name that differs only in case or separators wins alone."""
+    import difflib
+
+    names = sorted(set(candidates) - {word})
+    same = [name for name in names if _letters(name) == _letters(word)]
+    if same or len(word) > 200:
+        return same
+    by_lower = {name.lower(): name for name in names}
+    close = difflib.get_close_matches(word.lower(), by_lower, n=3, cutoff=0.75)
+    scores = [difflib.SequenceMatcher(None, word.lower(), name).ratio() for name in close]
+    return [by_lower[name] for name, score in zip(close, scores) if score > scores[0] - 0.04]
+
+
+def did_you_mean(matches: Sequence[str]) -> str | None:
+    return f"did you mean {listing((f'`{name}`' for name in matches), conjunction='or')}?" if matches else None
+
+
+def _letters(word: str) -> str:
+    return "".join(letter for letter in word.casefold() if letter.isalnum())

@@ -1,0 +1,38 @@
+"""Run by a framework's interpreter: loads each job of a JSON list with the real Config, and pickles the outcomes."""
+
+import argparse
+import json
+import pickle
+import sys
+import warnings
+
+warnings.simplefilter("ignore")
+if sys.argv[1] == "1":
+    from mmcv import Config, DictAction
+else:
+    from mmengine import Config, DictAction
+
+
+def plain(data):
+    if isinstance(data, dict):
+        return {key: plain(value) for key, value in data.items()}
+    if isinstance(data, (list, tuple)):
+        return type(data)(plain(item) for item in data)
+    return data if data is None or isinstance(data, (int, float, str, bytes, set, range)) else repr(data)
+
+
+def load(path, options):
+    try:
+        config = Config.fromfile(path, import_custom_modules=False)
+        if options:
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--options", nargs="+", action=DictAction)
+            config.merge_from_dict(parser.parse_args(["--options", *options]).options)
+        return plain(config._cfg_dict if sys.argv[1] == "1" else config.to_dict())
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+
+
+outcomes = [load(path, options) for path, options in json.load(sys.stdin)]
+with open(sys.argv[2], "wb") as file:
+    pickle.dump(outcomes, file)
