@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterator, Sequence
 
 from mmlint.cache import Cache
 from mmlint.catalog.classes import Classes, ClassInfo
@@ -39,9 +39,9 @@ class Catalog:
         self._classes = classes
         self._strays = strays
         self._library = classes.library
-        imported = Imports(self._library, toolbox, imports)
-        self._registries = Registries(self._library, imported)
-        self.missing_imports: tuple[MissingImport, ...] = tuple(imported.missing)
+        self._imports = tuple(imports)
+        self._by_scopes: dict[tuple[str, ...], Registries] = {}
+        self.missing_imports: tuple[MissingImport, ...] = tuple(self._registries().imports.missing)
         self.from_source = self._library.path(toolbox) is not None
         self._found: dict[tuple[str, str, str | None], ClassInfo | None] = {}
         self._doubts: dict[tuple[str, str | None, str | None], str | None] = {}
@@ -55,8 +55,9 @@ class Catalog:
         return self._found[key]
 
     def names(self, registry: str, scope: str | None = None) -> list[str]:
-        searched = self._searched(registry, scope, prefix=None)
-        return sorted({name for symbol in searched for name in self._registries.table(symbol).targets})
+        registries = self._registries(scope)
+        searched = registries.searched(registry, scope or self.toolbox, prefix=None)
+        return sorted({name for symbol in searched for name in registries.table(symbol).targets})
 
     def doubt(self, registry: str, scope: str | None = None, name: str | None = None) -> str | None:
         """Why a name that `find` misses may exist all the same; None if the run is certain to fail.
@@ -77,34 +78,36 @@ class Catalog:
 
     def _look_up(self, registry: str, name: str, scope: str | None) -> ClassInfo | None:
         prefix, key = name.split(".", 1) if "." in name else (None, name)
-        for symbol in self._searched(registry, scope, prefix):
-            targets = self._registries.table(symbol).targets
-            if key in targets:
-                target = targets[key]
-                return self._classes.referred(target) if target else self._classes.opaque(symbol.module, key)
-        if prefix and self.generation == 2 and isinstance(found := self._library.resolve_dotted(name), Symbol):
-            return self._classes.at(found)
+        for registries in self._widening(scope, prefix):
+            for symbol in registries.searched(registry, scope or self.toolbox, prefix):
+                targets = registries.table(symbol).targets
+                if key in targets:
+                    target = targets[key]
+                    return self._classes.referred(target) if target else self._classes.opaque(symbol.module, key)
+            if prefix and self.generation == 2 and isinstance(found := self._library.resolve_dotted(name), Symbol):
+                return self._classes.at(found)
         return None
 
-    def _searched(self, registry: str, scope: str | None, prefix: str | None) -> list[Symbol]:
-        registries = self._registries
-        first = registries.select(registry, scope or self.toolbox).registries
-        if prefix is None:
-            return registries.with_ancestors(first) if self.generation == 2 else first
-        # A registry looks for a name with its own prefix in itself only.
-        if own := [symbol for symbol in first if registries.table(symbol).scope == prefix]:
-            return own
-        children = registries.child(registry, prefix)
-        if self.generation == 2:
-            return registries.with_ancestors(children)
-        # mmcv 1.x reaches another toolbox only through a common parent.
-        family = set(registries.with_ancestors(first))
-        return [child for child in children if family.intersection(registries.with_ancestors([child]))]
+    def _widening(self, scope: str | None, prefix: str | None) -> Iterator[Registries]:
+        registries = self._registries(scope, prefix)
+        yield registries
+        # Toolboxes import one another where they can, and a few classes go into another's registry:
+        # once mmseg has imported mmdet, mmengine's own registry holds `MultiDataSampler`.
+        if self.generation == 2 and (optional := registries.imports.optional_frameworks()):
+            yield self._registries(scope, prefix, *optional)
+
+    def _registries(self, *scopes: str | None) -> Registries:
+        # Only mmengine imports a scope by itself.
+        named = {scope for scope in scopes if scope and self.generation == 2 and self._library.has(f"{scope}.registry")}
+        key = tuple(sorted(named - {self.toolbox, "mmengine"}))
+        if key not in self._by_scopes:
+            self._by_scopes[key] = Registries(self._library, Imports(self._library, self.toolbox, self._imports, key))
+        return self._by_scopes[key]
 
     def _find_doubt(self, registry: str, scope: str | None, dotted: str | None) -> str | None:
-        registries = self._registries
         prefix = dotted.partition(".")[0] if dotted else None
-        searched = self._searched(registry, scope, prefix)
+        registries = self._registries(scope, prefix)
+        searched = registries.searched(registry, scope or self.toolbox, prefix)
         doubts = [
             *registries.general_doubts,
             registries.select(registry, scope or self.toolbox).doubt,

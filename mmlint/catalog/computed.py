@@ -20,6 +20,8 @@ _PROVIDERS = {
     f"{_OPTIMIZERS}.register_sophia_optimizers": ("Sophia", ("SophiaG",)),
     f"{_OPTIMIZERS}.register_bitsandbytes_optimizers": ("bitsandbytes", _BITSANDBYTES),
     "mmengine._strategy.colossalai.register_optimizers": ("colossalai", ("HybridAdam",)),
+    "mmengine._strategy.colossalai.register_plugins": ("colossalai", ()),
+    "mmengine._strategy.colossalai.register_mixed_precisions": ("colossalai", ()),
 }
 _TORCH_OPTIMIZERS = (
     f"{_OPTIMIZERS}.register_torch_optimizers",
@@ -45,7 +47,7 @@ def expand(site: str, library: Library) -> Expansion:
     if site in _PROVIDERS:
         provider, names = _PROVIDERS[site]
         if library.environment.locate(provider):
-            return Expansion(dict.fromkeys(names), f"`{provider}` adds optimizers of its own")
+            return Expansion(dict.fromkeys(names), f"`{provider}` adds classes of its own")
         # Where the training environment is out of sight, the provider may well be installed there.
         return Expansion({} if library.path("mmengine") else dict.fromkeys(names))
     targets: dict[str, str | None] = {}
@@ -57,7 +59,8 @@ def expand(site: str, library: Library) -> Expansion:
         for module in ("torchvision.transforms.transforms", "torchvision.transforms.autoaugment"):
             outline = library.outline(module)
             for name, definition in outline.definitions.items() if outline else ():
-                if definition.is_class and name[0].isupper() and "Enum" not in definition.bases:
+                exported = name[0].isupper() and name != "RandomTransforms"
+                if exported and definition.is_class and "Enum" not in definition.bases:
                     targets[f"torchvision/{name}"] = f"{module}:{name}"
     return Expansion(targets, None if targets else f"`{site}` registers classes under computed names")
 

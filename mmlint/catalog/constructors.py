@@ -113,8 +113,10 @@ class _Body:
     def _passes_kwargs(self, call: ast.Call) -> bool:
         return any(keyword.arg is None and self._is_kwargs(keyword.value) for keyword in call.keywords)
 
-    def _note_use(self, node: ast.AST) -> bool:
-        """Record a use of `kwargs` whose effect is plain, and say whether this node is one."""
+    def _note_use(self, node: ast.AST) -> int:
+        """Record a use of `kwargs` whose effect is plain, and count the mentions of it that this explains."""
+        if isinstance(node, ast.Assign) and len(node.targets) == 1 and self._is_kwargs(node.targets[0]):
+            return 2 if self._note_defaults(node.value) else 0
         if isinstance(node, ast.keyword):
             return node.arg is None and self._is_kwargs(node.value)
         if isinstance(node, ast.Compare) and self._is_kwargs(node.comparators[0]):
@@ -129,6 +131,21 @@ class _Body:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and self._is_kwargs(node.func.value):
             return self._note_method(node.func.attr, node)
         return False
+
+    def _note_defaults(self, value: ast.expr) -> bool:
+        """`kwargs = {'name': default, **kwargs}`"""
+        if not isinstance(value, ast.Dict) or not value.keys or not self._is_kwargs(value.values[-1]):
+            return False
+        keys = [key for key in map(text_of, value.keys) if key]
+        if value.keys[-1] is not None or len(keys) != len(value.keys) - 1:
+            return False
+        self.supplied.update({key: self._default(value, item) for key, item in zip(keys, value.values)})
+        return True
+
+    def _default(self, use: ast.expr, value: ast.expr | None) -> Expression:
+        """A default holds only if the statement that gives it always runs."""
+        simple = (statement for statement in self._function.body if not hasattr(statement, "body"))
+        return self._encode(value) if any(use in ast.walk(statement) for statement in simple) else COMPUTED
 
     def _note_method(self, method: str, call: ast.Call) -> bool:
         if method == "update":
@@ -147,5 +164,5 @@ class _Body:
             self.read.append(key)
         else:
             table = self.taken if method == "pop" else self.supplied
-            table[key] = COMPUTED if key in table else self._encode(argument(call, 1, "default"))
+            table[key] = COMPUTED if key in table else self._default(call, argument(call, 1, "default"))
         return True

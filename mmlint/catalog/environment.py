@@ -28,7 +28,7 @@ class Environment:
     def locate(self, name: str) -> str | None:
         """The path, without `.py`, of a top-level package, module or namespace folder."""
         if name not in self._locations:
-            self._locations[name] = self._search(name) if name.isidentifier() else None
+            self._locations[name] = self._search(name) if re.fullmatch(r"[\w-]+", name) else None
         return self._locations[name]
 
     def package_dir(self, name: str) -> str | None:

@@ -21,9 +21,12 @@ class MissingImport(NamedTuple):
 
 
 class Imports:
-    """The toolbox, the frameworks below it, and a config's `custom_imports` with all that they import."""
+    """The toolbox, the frameworks below it, and a config's `custom_imports` with all that they import.
 
-    def __init__(self, library: Library, toolbox: str, custom: Sequence[str]) -> None:
+    `scopes` are further toolboxes, which mmengine imports when a config first names them.
+    """
+
+    def __init__(self, library: Library, toolbox: str, custom: Sequence[str], scopes: Sequence[str]) -> None:
         self._library = library
         self._followed = {module.partition(".")[0] for module in custom}
         self._modules: set[str] = set()
@@ -39,6 +42,12 @@ class Imports:
         """The toolbox and the frameworks that it builds on."""
         for module in custom:
             self._load_custom(module)
+        for name in scopes:
+            self._load_framework(name)
+
+    def optional_frameworks(self) -> set[str]:
+        named = {name for package in self.frameworks.values() for name in package.summary.optional_frameworks}
+        return named - set(self.frameworks)
 
     def _load_framework(self, name: str) -> None:
         if name in self.frameworks:
@@ -51,13 +60,13 @@ class Imports:
         self.registrations += package.summary.registrations
         self.doubts += package.summary.doubts
         for module in package.summary.foreign_imports:
-            self._load(module, required=True)
+            self._load(module)
 
     def _load_custom(self, module: str) -> None:
         if all(part and "/" not in part and "\\" not in part for part in module.split(".")) and self._library.has(
             module
         ):
-            self._load(module, required=True)
+            self._load(module)
             return
         package = self._library.package(module)
         location = package.location if package else None
@@ -65,7 +74,7 @@ class Imports:
         self.missing.append(MissingImport(module, in_project and not _is_compiled(location or "", module)))
         self.doubts.append(f"the custom import `{module}` was not found")
 
-    def _load(self, first: str, required: bool) -> None:
+    def _load(self, first: str) -> None:
         pending = [first]
         while pending:
             module = pending.pop()
@@ -74,7 +83,7 @@ class Imports:
             self._modules.add(module)
             name = module.partition(".")[0]
             package = self._library.package(name)
-            if is_framework_name(name) and (required if package is None else _is_framework(package)):
+            if is_framework_name(name) and (package is None or _is_framework(package)):
                 self._load_framework(name)
             if package is None or not self._needs_reading(package, module):
                 continue

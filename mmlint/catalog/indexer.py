@@ -67,6 +67,10 @@ class _Indexer:
                 self._read_block(statement.orelse, guarded=True)
             elif isinstance(statement, ast.Try):
                 handlers = [inner for handler in statement.handlers for inner in handler.body]
+                # `except ImportError: Base = None` only stands in for a package that the run needs anyway.
+                imports = (inner for inner in statement.body if isinstance(inner, (ast.Import, ast.ImportFrom)))
+                imported = {name for inner in imports for name, _ in self._bindings(inner)}
+                handlers = [inner for inner in handlers if not _assigns_any(inner, imported)]
                 self._read_block([*statement.body, *statement.orelse, *handlers, *statement.finalbody], guarded=True)
             elif isinstance(statement, ast.With):
                 self._read_block(statement.body, guarded=True)
@@ -143,10 +147,7 @@ class _Indexer:
                 unbound = (listed for listed in texts_of(value) or () if not self._is_bound(listed))
                 outline.imports.extend(f"{self._module}.{listed}" for listed in unbound)
         elif guarded and self._is_bound(name):
-            # `except ImportError: Base = None` only stands in for a package that the run needs anyway.
-            stands_in = name not in outline.constants and (isinstance(value, ast.Constant) or dotted(value) == "object")
-            if not stands_in:
-                self._meet_rival(name)
+            self._meet_rival(name)
         elif isinstance(value, ast.Call) and last_name(value) == "Registry":
             parent = dotted(argument(value, 2, "parent"))
             scope = text_of(argument(value, 3, "scope")) or self._module.partition(".")[0]
@@ -199,6 +200,10 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
         for statement in getattr(node, block, ()):
             yield statement
             yield from _statements(statement)
+
+
+def _assigns_any(statement: ast.stmt, names: set[str]) -> bool:
+    return isinstance(statement, ast.Assign) and not names.isdisjoint(changed_names(statement))
 
 
 def _hides_imports(tree: ast.Module, source: bytes) -> bool:

@@ -14,8 +14,8 @@ from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_ou
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-1"
-_SUMMARIES = "summaries-1"
+_OUTLINES = "outlines-2"
+_SUMMARIES = "summaries-2"
 
 
 class Package:

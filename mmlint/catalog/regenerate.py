@@ -11,7 +11,7 @@ from mmlint.cache import Cache
 from mmlint.catalog.environment import Environment
 from mmlint.catalog.package import Package, checksums
 from mmlint.catalog.snapshot import PARTIAL, PINNED, dump_snapshot, snapshot_path
-from mmlint.catalog.summary import Summary, summarise
+from mmlint.catalog.summary import empty_summary, summarise
 
 # Releases that are only unpacked, because they cannot share an environment with the others.
 _UNPACKED = {
@@ -45,7 +45,7 @@ def build_snapshot(home: Path, name: str, generation: int) -> bytes:
         if outline is None:
             raise SyntaxError(f"{files[module]} cannot be parsed")
         modules[module] = (digest, outline)
-    summary = Summary({}, [], [], [], []) if name in PARTIAL else summarise(name, files, package.outline)
+    summary = empty_summary() if name in PARTIAL else summarise(name, files, package.outline)
     release = re.sub(r"(a0|\.post\d+)?(\+.*)?$", "", Environment(str(folder.parent)).version(name) or "")
     return dump_snapshot(f"{name} {release}", summary, modules)
 

@@ -45,7 +45,8 @@ def never_runs_on_import(node: ast.If) -> bool:
     test = node.test
     if isinstance(test, ast.Compare):
         return dotted(test.left) == "__name__" and isinstance(test.ops[0], ast.Eq)
-    return last_name(test) == "TYPE_CHECKING"
+    # On Cambricon hardware alone, mmcv forces look-alike operators over the usual ones.
+    return last_name(test) in ("TYPE_CHECKING", "IS_MLU_AVAILABLE")
 
 
 class _Finder:
@@ -79,9 +80,8 @@ class _Finder:
                 return
         elif isinstance(node, ast.Attribute) and node.attr in _METHODS:
             self._add(self._reference(node.value, scope), None, None, False, scope)
-        elif _writes_module_dict(node) and isinstance(table := children[0], ast.Attribute):
-            if dotted(table.value) != "self":
-                self._add(self._reference(table.value, scope), None, None, False, scope)
+        elif (owner := _module_dict_owner(node)) and dotted(owner) != "self":
+            self._add(self._reference(owner, scope), None, None, False, scope)
         for child in children:
             self.visit(child, scope)
 
@@ -158,8 +158,9 @@ def _iterations(target: ast.expr, items: ast.expr) -> list[dict[str, ast.expr | 
     return [{node.id: None for node in ast.walk(target) if isinstance(node, ast.Name)}]
 
 
-def _writes_module_dict(node: ast.AST) -> bool:
-    if isinstance(node, ast.Subscript):
-        return isinstance(node.ctx, ast.Store) and last_name(node.value) in ("module_dict", "_module_dict")
-    is_update = isinstance(node, ast.Attribute) and node.attr == "update"
-    return is_update and last_name(getattr(node, "value", node)) in ("module_dict", "_module_dict")
+def _module_dict_owner(node: ast.AST) -> ast.expr | None:
+    """The registry of `registry.module_dict[...] = ...` or `registry.module_dict.update`."""
+    assigns = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+    updates = isinstance(node, ast.Attribute) and node.attr in ("update", "setdefault")
+    table = next(ast.iter_child_nodes(node)) if assigns or updates else None
+    return table.value if isinstance(table, ast.Attribute) and table.attr in ("module_dict", "_module_dict") else None

@@ -30,14 +30,13 @@ class Selection(NamedTuple):
 class Registries:
     def __init__(self, library: Library, imports: Imports) -> None:
         self._library = library
-        self._imports = imports
+        self.imports = imports
         self._tables: dict[Symbol, Table] = {}
-        self._elsewhere: dict[str, dict[Symbol | None, list[Registration]]] = {}
 
     @cached_property
     def general_doubts(self) -> list[str]:
         """Reasons why any registry may hold more than is known."""
-        doubts = list(self._imports.doubts)
+        doubts = list(self.imports.doubts)
         for entry in self._imported.get(None, ()):
             if entry.name is None:
                 doubts.extend(filter(None, [expand(entry.site, self._library).doubt]))
@@ -50,7 +49,7 @@ class Registries:
             self._tables[registry] = self._fill(registry)
         return self._tables[registry]
 
-    def with_ancestors(self, registries: Iterable[Symbol]) -> list[Symbol]:
+    def _with_ancestors(self, registries: Iterable[Symbol]) -> list[Symbol]:
         found: list[Symbol] = []
         for first in registries:
             registry: Symbol | None = first
@@ -66,7 +65,7 @@ class Registries:
         package = self._library.package(scope)
         if self._library.generation == 1:
             return self._select_mmcv(word, package)
-        core = self._imports.frameworks["mmengine"]
+        core = self.imports.frameworks["mmengine"]
         if package is None or not package.has(f"{scope}.registry"):
             doubt = f"the registries of `{scope}` were not found"
             return Selection(self.select(word, "mmengine").registries if scope != "mmengine" else [], doubt)
@@ -79,20 +78,34 @@ class Registries:
         found = next(filter(None, exported), None)
         return Selection([found]) if found else Selection([], f"`{scope}` has no {word} registry")
 
-    def child(self, word: str, prefix: str) -> list[Symbol]:
-        """The registries that `prefix.Name` is looked up in."""
+    def searched(self, word: str, scope: str, prefix: str | None) -> list[Symbol]:
+        """The registries that `Registry.get` goes through for a name with this prefix, in order."""
+        first = self.select(word, scope).registries
+        if prefix is None:
+            return self._with_ancestors(first) if self._library.generation == 2 else first
+        # A registry looks for a name with its own prefix in itself only.
+        if own := [registry for registry in first if self.table(registry).scope == prefix]:
+            return own
+        children = self._children(word, prefix)
+        if self._library.generation == 2:
+            return self._with_ancestors(children)
+        # mmcv 1.x reaches another toolbox only through a common parent.
+        family = set(self._with_ancestors(first))
+        return [child for child in children if family.intersection(self._with_ancestors([child]))]
+
+    def _children(self, word: str, prefix: str) -> list[Symbol]:
         own = [registry for registry in self._own_registries() if self.table(registry).scope == prefix]
         if self._library.generation == 2:
             selection = self.select(word, prefix)
             return own if selection.doubt else [*selection.registries, *own]
         # mmcv 1.x imports nothing by itself, so the other toolbox must be among the custom imports.
-        package = self._imports.frameworks.get(prefix)
+        package = self.imports.frameworks.get(prefix)
         return [*_defined(package, self._variables(word, package)), *own] if package else own
 
     def _select_mmcv(self, word: str, package: Package | None) -> Selection:
-        owners = self._imports.foundation
+        owners = self.imports.foundation
         if package is not None and package not in owners:
-            owners = [package, self._imports.frameworks["mmcv"]]
+            owners = [package, self.imports.frameworks["mmcv"]]
         found = [
             registry
             for owner in owners
@@ -110,15 +123,12 @@ class Registries:
         return package.summary.registries if word == vocabulary.ANY else vocabulary.MMCV.get(word, ())
 
     def _own_registries(self) -> list[Symbol]:
-        return [Symbol(module, variable) for module, variable in self._imports.registries]
+        return [Symbol(module, variable) for module, variable in self.imports.registries]
 
     @cached_property
     def _imported(self) -> dict[Symbol | None, list[Registration]]:
-        return self._group(self._imports.registrations)
-
-    def _group(self, registrations: Iterable[Registration]) -> dict[Symbol | None, list[Registration]]:
         by_reference: dict[str | None, list[Registration]] = {}
-        for entry in registrations:
+        for entry in self.imports.registrations:
             by_reference.setdefault(entry.registry, []).append(entry)
         groups: dict[Symbol | None, list[Registration]] = {}
         for reference, entries in by_reference.items():
@@ -138,15 +148,7 @@ class Registries:
         table = Table(definition.scope, self._registry(definition.parent), {}, [])
         if definition.parent and table.parent is None:
             table.doubts.append(f"the parent of `{registry.module}.{registry.name}` was not found")
-        entries = self._imported.get(registry, [])
-        owner = self._library.package(registry.module)
-        if owner and owner.name not in self._imports.frameworks and registry not in self._own_registries():
-            # mmengine imports another toolbox when a config first names its scope.
-            if owner.name not in self._elsewhere:
-                self._elsewhere[owner.name] = self._group(owner.summary.registrations)
-            entries = [*self._elsewhere[owner.name].get(registry, ()), *entries]
-            table.doubts.extend(owner.summary.doubts)
-        for entry in sorted(entries, key=lambda entry: entry.force):
+        for entry in sorted(self._imported.get(registry, ()), key=lambda entry: entry.force):
             if entry.name is None:
                 expansion = expand(entry.site, self._library)
                 table.targets.update({**expansion.targets, **table.targets})

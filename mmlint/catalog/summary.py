@@ -19,14 +19,20 @@ class Summary(NamedTuple):
     """The module that defines each registry variable."""
     foreign_imports: list[str]
     """Modules of other OpenMMLab packages that it always imports."""
+    optional_frameworks: list[str]
+    """OpenMMLab packages that it imports if they are installed."""
     idle: list[str]
     """Modules that nothing imports."""
     doubts: list[str]
     registrations: list[Registration]
 
 
+def empty_summary() -> Summary:
+    return Summary({}, [], [], [], [], [])
+
+
 def summarise(package: str, modules: Collection[str], outline_of: Outlines) -> Summary:
-    summary = Summary({}, [], [], [], [])
+    summary = empty_summary()
     entries = _ENTRY_POINTS + (_MMCV_ENTRY_POINTS if package == "mmcv" else ())
     pending = [*(f"{package}.{entry}" for entry in entries), package]
     seen = set()
@@ -45,10 +51,13 @@ def summarise(package: str, modules: Collection[str], outline_of: Outlines) -> S
         summary.registries.update({name: module for name in outline.registries if name not in summary.registries})
         summary.registrations.extend(outline.registrations)
         summary.foreign_imports.extend(name for name in outline.imports if _is_other_framework(name, package))
+        optional = (name for name in outline.possible_imports if _is_other_framework(name, package))
+        summary.optional_frameworks.extend(name.partition(".")[0] for name in optional)
         pending.extend([*outline.imports, *imported_names(outline)])
     return summary._replace(
         registries=dict(sorted(summary.registries.items())),
         foreign_imports=sorted(set(summary.foreign_imports)),
+        optional_frameworks=sorted(set(summary.optional_frameworks)),
         idle=sorted(set(modules) - seen),
         registrations=sorted(summary.registrations, key=lambda entry: (entry.registry or "", entry.name or "")),
     )
