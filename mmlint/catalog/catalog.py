@@ -36,12 +36,13 @@ class Catalog:
     def __init__(self, toolbox: str, imports: Sequence[str], classes: Classes, strays: Strays) -> None:
         self.toolbox = toolbox
         self.generation = classes.library.generation
-        self._classes = classes
         self._strays = strays
         self._library = classes.library
         self._imports = tuple(imports)
         self._by_scopes: dict[tuple[str, ...], Registries] = {}
-        self.missing_imports: tuple[MissingImport, ...] = tuple(self._registries().imports.missing)
+        imported = self._registries().imports
+        self._classes = Classes(self._library, imported.patches) if imported.patches else classes
+        self.missing_imports: tuple[MissingImport, ...] = tuple(imported.missing)
         self.from_source = self._library.path(toolbox) is not None
         self._found: dict[tuple[str, str, str | None], ClassInfo | None] = {}
         self._doubts: dict[tuple[str, str | None, str | None], str | None] = {}

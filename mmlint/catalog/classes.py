@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Iterable
 
 from mmlint.catalog.constants import UNKNOWN, Constant, evaluate, make_constant
 from mmlint.catalog.library import Library, Symbol
-from mmlint.catalog.outline import Definition, Expression
+from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
 from mmlint.findings import Span
 
@@ -105,12 +105,13 @@ class ClassInfo:
 
 
 class Classes:
-    """One `ClassInfo` for each class of a library."""
+    """One `ClassInfo` for each class of a library. `patches` refer to what the user's modules overwrite."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, patches: Iterable[str] = ()) -> None:
         self.library = library
+        self._patched = [symbol for symbol in map(library.resolve, patches) if isinstance(symbol, Symbol)]
         self._known: dict[tuple[str, str], ClassInfo] = {}
-        self._values: dict[Symbol, Any] = {}
+        self._values: dict[Symbol, Any] = dict.fromkeys(self._patched, UNKNOWN)
 
     def referred(self, reference: str) -> ClassInfo:
         found = self.library.resolve(reference)
@@ -125,7 +126,13 @@ class Classes:
         key = (symbol.module, symbol.name)
         if key not in self._known:
             outline = self.library.outline(symbol.module)
-            self._known[key] = ClassInfo(self, *key, outline.definitions.get(symbol.name) if outline else None)
+            definition = outline.definitions.get(symbol.name) if outline else None
+            patched = [patch.attributes[0] for patch in self._patched if patch[:2] == key and patch.attributes]
+            if definition and patched:
+                attributes = {**definition.attributes, **dict.fromkeys(patched, (definition.line, COMPUTED))}
+                plain = definition.plain and "__init__" not in patched
+                definition = definition._replace(attributes=attributes, plain=plain)
+            self._known[key] = ClassInfo(self, *key, definition)
         return self._known[key]
 
     def opaque(self, module: str, name: str) -> ClassInfo:

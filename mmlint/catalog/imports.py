@@ -34,6 +34,7 @@ class Imports:
         self.registrations: list[Registration] = []
         self.registries: list[tuple[str, str]] = []
         """The module and variable of each registry that is defined outside a framework."""
+        self.patches: list[str] = []
         self.doubts: list[str] = []
         self.missing: list[MissingImport] = []
         for name in (toolbox, *CORE[library.generation]):
@@ -109,6 +110,7 @@ class Imports:
         self.registries += [(module, variable) for variable in outline.registries]
         if package.snapshot and module in package.snapshot and not package.is_edited(module):
             return [*outline.imports, *imported_names(outline)]
+        self.patches += outline.patches
         if outline.hidden_imports:
             self.doubts.append(f"`{module}` imports modules by computed names or paths")
         for imported in outline.imports:

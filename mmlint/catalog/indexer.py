@@ -43,6 +43,8 @@ class _Indexer:
                 inner_aliases.update(self._bindings(node))
         unshadowed = {name: origin for name, origin in inner_aliases.items() if not self._is_bound(name)}
         outline.registrations.extend(find_registrations(tree, source, self._module, {**unshadowed, **outline.aliases}))
+        if outline.constants:
+            self._forget_what_functions_change()
         targets = {registration.target for registration in outline.registrations}
         for name, function in self._functions.items():
             if f"{self._module}:{name}" in targets:
@@ -146,7 +148,7 @@ class _Indexer:
             if self._package == self._module and not outline.stars:
                 unbound = (listed for listed in texts_of(value) or () if not self._is_bound(listed))
                 outline.imports.extend(f"{self._module}.{listed}" for listed in unbound)
-        elif guarded and self._is_bound(name):
+        elif name in outline.constants or (guarded and self._is_bound(name)):
             self._meet_rival(name)
         elif isinstance(value, ast.Call) and last_name(value) == "Registry":
             parent = dotted(argument(value, 2, "parent"))
@@ -156,12 +158,11 @@ class _Indexer:
             self._unbind(name)
             outline.registries[name] = definition
         else:
-            expression = encode(value, lambda used: outline.constants.get(used) if used == name else None)
             self._unbind(name)
-            outline.constants[name] = expression
+            outline.constants[name] = encode(value)
 
     def _meet_rival(self, name: str) -> None:
-        """Another branch binds the name differently, and which one runs is unknown."""
+        """The name is bound more than once, and which binding a reader meets is unknown."""
         if definition := self._outline.definitions.get(name):
             attributes = {key: (line, COMPUTED) for key, (line, _) in definition.attributes.items()}
             self._outline.definitions[name] = definition._replace(plain=False, attributes=attributes)
@@ -177,9 +178,17 @@ class _Indexer:
             definition.attributes[attribute.partition(".")[0]] = (line, COMPUTED)
             if attribute == "__init__":
                 self._outline.definitions[name] = definition._replace(plain=False)
+        elif attribute and name in self._outline.aliases:
+            self._outline.patches.append(reference(changed, self._module, self._outline.aliases))
         elif not attribute:
             self._unbind(name)
             self._outline.constants[name] = COMPUTED
+
+    def _forget_what_functions_change(self) -> None:
+        constants = self._outline.constants
+        for function in self._functions.values():
+            for statement in function.body:
+                constants.update({name: COMPUTED for name in changed_names(statement) if name in constants})
 
     def _is_bound(self, name: str) -> bool:
         outline = self._outline

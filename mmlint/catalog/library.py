@@ -11,6 +11,8 @@ from mmlint.catalog.outline import Outline
 from mmlint.catalog.package import Package
 from mmlint.catalog.snapshot import PARTIAL, load_snapshot
 
+_LONGEST_TRAIL = 200
+
 
 class Symbol(NamedTuple):
     """A top-level name where it is defined, and the attributes asked of it."""
@@ -113,9 +115,6 @@ class Library:
                 return found
             absent &= found.absent
         return Unresolved(absent)
-
-
-_LONGEST_TRAIL = 200
 
 
 def _generation_of(name: str, folder: str) -> int:

@@ -80,6 +80,8 @@ class Outline(NamedTuple):
     """Imports inside functions, and guarded imports of other packages."""
     hidden_imports: bool
     """It imports by computed names or changes `sys.path`."""
+    patches: list[str]
+    """References to what it assigns or changes in other modules."""
     stars: list[str]
     aliases: dict[str, str]
     constants: dict[str, Expression]
@@ -89,7 +91,7 @@ class Outline(NamedTuple):
 
 
 def empty_outline() -> Outline:
-    return Outline([], [], False, [], {}, {}, {}, [], {})
+    return Outline([], [], False, [], [], {}, {}, {}, [], {})
 
 
 def dump_outline(outline: Outline) -> bytes:

@@ -14,8 +14,8 @@ from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_ou
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-2"
-_SUMMARIES = "summaries-2"
+_OUTLINES = "outlines-3"
+_SUMMARIES = "summaries-3"
 
 
 class Package:

@@ -68,7 +68,8 @@ class Registries:
         core = self.imports.frameworks["mmengine"]
         if package is None or not package.has(f"{scope}.registry"):
             doubt = f"the registries of `{scope}` were not found"
-            return Selection(self.select(word, "mmengine").registries if scope != "mmengine" else [], doubt)
+            roots = self.select(word, "mmengine").registries if scope != "mmengine" else []
+            return Selection([*self._own_registries(scope), *roots], doubt)
         if word == vocabulary.ANY:
             every = [_defined(owner, owner.summary.registries) for owner in (package, core)]
             return Selection([*every[0], *every[1], *self._own_registries()])
@@ -94,7 +95,7 @@ class Registries:
         return [child for child in children if family.intersection(self._with_ancestors([child]))]
 
     def _children(self, word: str, prefix: str) -> list[Symbol]:
-        own = [registry for registry in self._own_registries() if self.table(registry).scope == prefix]
+        own = self._own_registries(prefix)
         if self._library.generation == 2:
             selection = self.select(word, prefix)
             return own if selection.doubt else [*selection.registries, *own]
@@ -122,8 +123,10 @@ class Registries:
     def _variables(self, word: str, package: Package) -> Iterable[str]:
         return package.summary.registries if word == vocabulary.ANY else vocabulary.MMCV.get(word, ())
 
-    def _own_registries(self) -> list[Symbol]:
-        return [Symbol(module, variable) for module, variable in self.imports.registries]
+    def _own_registries(self, scope: str | None = None) -> list[Symbol]:
+        """Those that the user's modules define."""
+        defined = (Symbol(module, variable) for module, variable in self.imports.registries)
+        return [registry for registry in defined if scope in (None, self.table(registry).scope)]
 
     @cached_property
     def _imported(self) -> dict[Symbol | None, list[Registration]]:
