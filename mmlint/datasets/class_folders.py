@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Iterator
 
 from mmlint.datasets.facts.classification import ClassFolder, ClassFolders
@@ -34,7 +34,7 @@ def read_class_folders(
             yield images
 
     # ImageFolder also takes FIFOs and dangling links, so its listing does not prove that a file exists.
-    images = Names((image for images in samples() for image in images), None if torchvision else root)
+    images = Names(chain.from_iterable(samples()), None if torchvision else root)
     loose = Names(sorted(name for name in visible(top.files) if name.lower().endswith(suffixes + PICTURE_SUFFIXES)))
     return walk.fatal_problem() or ClassFolders(root, tuple(classes.values()), images, loose, walk.log.faults())
 
@@ -48,8 +48,8 @@ def _read_class(
     # ImageFolder sorts the folders and then the files of each; CustomDataset sorts whole paths.
     for prefix, entries in sorted(folders, key=lambda folder: folder[0][:-1]):
         files = entries.files + entries.others + entries.loops if torchvision else visible(entries.files)
-        taken = [prefix + file for file in files if file.lower().endswith(suffixes)]
-        images += sorted(taken)
+        taken = [prefix + file for file in sorted(files) if file.endswith(suffixes) or file.lower().endswith(suffixes)]
+        images += taken
         if len(taken) < len(files):
             left_out = (file for file in map(str.lower, files) if not file.endswith(suffixes))
             skipped.update(file[file.rindex(".") :] for file in left_out if file.endswith(PICTURE_SUFFIXES))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
 from typing import Iterator, NamedTuple, Sequence
@@ -29,20 +30,22 @@ class Entries(NamedTuple):
 
 
 def list_folder(folder: str) -> Entries | Problem:
-    entries = Entries([], [], [], [])
-    add_file = entries.files.append
     try:
         with os.scandir(folder) as listing:
-            for entry in listing:
-                try:
-                    if entry.is_file():
-                        add_file(entry.name)
-                    else:
-                        (entries.folders if entry.is_dir() else entries.others).append(entry.name)
-                except OSError as error:
-                    (entries.loops if error.errno == errno.ELOOP else entries.others).append(entry.name)
+            found = list(listing)
     except PATH_ERRORS as error:
         return folder_problem(folder) or os_problem(folder, error)
+    with contextlib.suppress(OSError):
+        files = [entry.name for entry in found if entry.is_file()]
+        if len(files) == len(found):
+            return Entries(files, [], [], [])
+    entries = Entries([], [], [], [])
+    for entry in found:
+        try:
+            kind = entries.files if entry.is_file() else entries.folders if entry.is_dir() else entries.others
+        except OSError as error:
+            kind = entries.loops if error.errno == errno.ELOOP else entries.others
+        kind.append(entry.name)
     entries.folders.sort()
     return entries
 
@@ -128,6 +131,10 @@ def find_files(folder: str, names: Names) -> tuple[Sequence[int], FileFaults]:
     if names.listed_in == folder:
         return range(len(names)), {}
     listings: dict[str, set[str] | Problem] = {}
+    if names and "/" not in names[0]:
+        listings[""] = top = _regular_files(folder)
+        if not isinstance(top, Problem) and top.issuperset(names):
+            return range(len(names)), {}
     present, log = [], FaultLog()
     for index, name in enumerate(names):
         base = name.rpartition("/")[2]

@@ -6,9 +6,10 @@ JPEG and PNG are parsed here, several times faster than Pillow opens them. The r
 from __future__ import annotations
 
 import os
+import re
 import struct
 import zlib
-from typing import NamedTuple
+from typing import Optional, Tuple
 
 from mmlint.datasets.facts.common import Cause, Size
 from mmlint.datasets.files import Unreadable
@@ -19,18 +20,25 @@ MAX_SEARCH_BYTES = 256 << 20
 """How far the end of a JPEG is looked for, and how much of a PNG has its checksums verified."""
 
 HEAD_BYTES = 2048
+_TAIL_BYTES = 12
 _BLOCK_BYTES = 1 << 20
 
-_JPEG_START = b"\xff\xd8\xff"
 _JPEG_END = b"\xff\xd9"
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _JPEG_PROGRESSIVE_FRAMES = frozenset((0xC2, 0xC6, 0xCA, 0xCE))
 _JPEG_BARE_MARKERS = frozenset((0x00, 0x01, *range(0xD0, 0xD9)))
+_PLAIN_JPEG = re.compile(
+    rb"""\xff\xd8
+    (?: \xff\xe0\0\x10 .{14} | \xff\xdb\0\x43 .{65} | \xff\xdb\0\x84 .{130} )+   # JFIF and quantisation tables
+    \xff[\xc0\xc2]\0 [\x0b\x11]\x08 (?!\0\0|..\0\0) (....) (?: \x01.{3} | \x03.{9} )  # the frame, with the size
+    \xff[\xc4\xda\xdd]""",
+    re.DOTALL | re.VERBOSE,
+)
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 
 _SIGNATURES = {
-    "JPEG": (_JPEG_START,),
+    "JPEG": (b"\xff\xd8\xff",),
     "PNG": (_PNG_START,),
     "BMP": (b"BM",),
     "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
@@ -43,22 +51,22 @@ _SIGNATURES = {
 _BRANDS = {b"avif": "AVIF", b"avis": "AVIF", b"heic": "HEIC", b"heix": "HEIC", b"mif1": "HEIC", b"msf1": "HEIC"}
 
 
-class Header(NamedTuple):
-    size: Size | None
-    """After EXIF rotation. None where that depends on the version of OpenCV."""
-    ends_early: bool = False
-    """A JPEG without its end, which OpenCV decodes all the same."""
+Header = Tuple[Optional[Size], bool]
+"""The size after EXIF rotation, unless it depends on OpenCV's version, and whether this is a JPEG that ends early."""
 
 
 class Source:
     """Random access to an open file, which for most small reads needs no system call."""
 
-    __slots__ = ("_descriptor", "head", "length")
+    __slots__ = ("_descriptor", "head", "length", "tail")
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
-        self.head = os.read(descriptor, HEAD_BYTES)
-        self.length = len(self.head) if len(self.head) < HEAD_BYTES else os.lseek(descriptor, 0, os.SEEK_END)
+        self.head = self.tail = os.read(descriptor, HEAD_BYTES)
+        self.length = len(self.head)
+        if self.length == HEAD_BYTES:
+            self.length = os.lseek(descriptor, -_TAIL_BYTES, os.SEEK_END) + _TAIL_BYTES
+            self.tail = os.read(descriptor, _TAIL_BYTES)
 
     def read(self, offset: int, count: int) -> bytes:
         if offset + count <= len(self.head) or self.length == len(self.head):
@@ -76,6 +84,15 @@ def sniff_format(head: bytes) -> str | None:
     if head[:1] == b"P" and head[2:3].isspace() and head[1] in b"1234567fF":
         return "PPM"
     return _BRANDS.get(head[8:12]) if head[4:8] == b"ftyp" else None
+
+
+def plain_jpeg_size(source: Source) -> Size | None:
+    """A short cut for whole JPEG files without metadata, which is what most datasets hold."""
+    match = _PLAIN_JPEG.match(source.head)
+    if match is None or not source.tail.endswith(_JPEG_END):
+        return None
+    height, width = struct.unpack(">HH", match[1])
+    return width, height
 
 
 def jpeg_header(source: Source) -> Header:
@@ -104,11 +121,11 @@ def jpeg_header(source: Source) -> Header:
         raise Unreadable(Cause.OVER_LIMIT, "its header is too long")
     if size is None or 0 in size or marker == 0xD9:
         raise Unreadable(Cause.CORRUPT, "it has no picture")
-    ends_early = source.read(source.length - 2, 2) != _JPEG_END and not _has_jpeg_end(source, offset)
+    ends_early = not source.tail.endswith(_JPEG_END) and not _has_jpeg_end(source, offset)
     if ends_early and progressive:
         # Every scan is read before the first row is given out, so OpenCV 4.7 and 4.10 return None.
         raise Unreadable(Cause.CUT, "it is a progressive JPEG without its end")
-    return Header(rotated(size, orientation), ends_early)
+    return rotated(size, orientation), ends_early
 
 
 def _has_jpeg_end(source: Source, scan_start: int) -> bool:
@@ -132,7 +149,7 @@ def png_header(source: Source, verify: bool = False) -> Header:
         raise Unreadable(Cause.CORRUPT, "its header is not valid")
     if verify and source.length > MAX_SEARCH_BYTES:
         raise Unreadable(Cause.OVER_LIMIT, f"larger than {MAX_SEARCH_BYTES:,} bytes")
-    trust_end = not verify and source.read(source.length - 12, 12) == _PNG_END
+    trust_end = not verify and source.tail.endswith(_PNG_END)
     offset, orientation = 8, None
     for _ in range(MAX_SEGMENTS):
         chunk = source.read(offset, 8)
@@ -140,7 +157,7 @@ def png_header(source: Source, verify: bool = False) -> Header:
         if offset + length + 12 > source.length:
             raise Unreadable(Cause.CUT, "it ends before its last chunk")
         if kind == b"IEND" or (kind == b"IDAT" and trust_end):
-            return Header(rotated((width, height), orientation))
+            return rotated((width, height), orientation), False
         if kind == b"eXIf":
             orientation = _exif_orientation(source, offset + 8, length)
         elif verify and kind in (b"IHDR", b"IDAT") and not _checksum_holds(source, offset + 4, length + 4):

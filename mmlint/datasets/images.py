@@ -4,13 +4,22 @@ from __future__ import annotations
 
 import os
 import warnings
+from functools import partial
 from typing import Sequence
 
 from mmlint.datasets.facts.common import Cause, Names, Problem, Size
 from mmlint.datasets.facts.images import Images
 from mmlint.datasets.files import PATH_ERRORS, READ_FLAGS, FaultLog, Unreadable, os_problem
 from mmlint.datasets.folders import find_files
-from mmlint.datasets.image_headers import Header, Source, jpeg_header, png_header, rotated, sniff_format
+from mmlint.datasets.image_headers import (
+    Header,
+    Source,
+    jpeg_header,
+    plain_jpeg_size,
+    png_header,
+    rotated,
+    sniff_format,
+)
 from mmlint.datasets.workers import Workers
 
 MAX_PROBED = 20_000
@@ -21,20 +30,24 @@ _ORIENTATION_TAG = 0x0112
 
 def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Images:
     present, absent = find_files(folder, names)
-    chosen = [names[index] for index in (present if full else spread_evenly(present, MAX_PROBED))]
+    chosen = names.pick(present if full else spread_evenly(present, MAX_PROBED))
     prefix = os.path.join(folder, "")
 
-    def probe(name: str) -> Header | Problem:
-        # os.path.join would take a tenth of the time of a probe.
-        joined = prefix + name if name[0] not in "/\\" and name[1:2] != ":" else os.path.join(folder, name)
-        return _probe(joined, full)
-
+    # os.path.join would take a tenth of the time of a probe.
+    paths = [
+        prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
+    ]
+    headers = (
+        workers.map_heavy("images", partial(_probe, True), paths)
+        if full
+        else workers.map_light("images", partial(_probe, False), paths)
+    )
     log, probed, unchecked = FaultLog(), 0, 0
     size_of: dict[str, Size] = {}
     shared: dict[Size, Size] = {}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for header, name in zip((workers.map_heavy if full else workers.map_light)("images", probe, chosen), chosen):
+        for header, name in zip(headers, chosen):
             probed += 1
             if isinstance(header, Problem):
                 log.add(header)
@@ -57,11 +70,15 @@ def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
     return [indices[step * last // (limit - 1)] for step in range(limit)]
 
 
-def _probe(path: str, decode: bool) -> Header | Problem:
+def _probe(decode: bool, path: str) -> Header | Problem:
     try:
         descriptor = os.open(path, READ_FLAGS)
         try:
-            return _examine(descriptor, decode)
+            source = Source(descriptor)
+            size = None if decode else plain_jpeg_size(source)
+            if size is not None and size[0] * size[1] <= OPENCV_MAX_PIXELS:
+                return size, False
+            return _examine(descriptor, source, decode)
         finally:
             os.close(descriptor)
     except Unreadable as error:
@@ -70,8 +87,7 @@ def _probe(path: str, decode: bool) -> Header | Problem:
         return os_problem(path, error)
 
 
-def _examine(descriptor: int, decode: bool) -> Header:
-    source = Source(descriptor)
+def _examine(descriptor: int, source: Source, decode: bool) -> Header:
     picture_format = sniff_format(source.head)
     if picture_format == "JPEG":
         header = jpeg_header(source)
@@ -85,9 +101,10 @@ def _examine(descriptor: int, decode: bool) -> Header:
         raise Unreadable(Cause.FOREIGN_FORMAT, hint=picture_format)
     else:
         header = _other_header(descriptor, source, picture_format)
-    if header.size and header.size[0] * header.size[1] > OPENCV_MAX_PIXELS:
+    size, ends_early = header
+    if size and size[0] * size[1] > OPENCV_MAX_PIXELS:
         raise Unreadable(Cause.TOO_LARGE, f"OpenCV refuses more than {OPENCV_MAX_PIXELS:,} pixels")
-    if decode and not header.ends_early:
+    if decode and not ends_early:
         _decode(descriptor, picture_format)
     return header
 
@@ -119,9 +136,9 @@ def _other_header(descriptor: int, source: Source, picture_format: str) -> Heade
         if picture_format == "TIFF":
             # From the tags, since only recent versions of Pillow rotate `size`.
             tags = picture.tag_v2  # type: ignore[attr-defined]
-            return Header(rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)))
+            return rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)), False
         # OpenCV 4.10 ignores the EXIF data of a WebP file, and later versions apply it.
-        return Header(None if "exif" in picture.info else picture.size)
+        return None if "exif" in picture.info else picture.size, False
 
 
 def _decode(descriptor: int, picture_format: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import operator
 import warnings
 from array import array
 from typing import Any, Iterator
@@ -18,7 +19,8 @@ from mmlint.datasets.pillow import decoded, open_picture, other_format
 MAX_DISTINCT_VALUES = 1 << 16
 MAX_RAW_VALUES = 256
 
-_STRIP_PIXELS = 1 << 20
+_STRIP_PIXELS = 1 << 18
+_MAX_DISTINCT_QUADS = 1024
 
 
 def read_mask(path: str) -> tuple[Any, ...] | Problem:
@@ -69,14 +71,14 @@ def _opened(path: str) -> Iterator[Image.Image]:
 
 
 def _strips(picture: Image.Image) -> Iterator[tuple[int, Image.Image]]:
-    rows = max(1, _STRIP_PIXELS // picture.width)
+    rows = max(1, _STRIP_PIXELS // picture.width // 4) * 4
     for top in range(0, picture.height, rows):
         yield top, picture.crop((0, top, picture.width, min(top + rows, picture.height)))
 
 
 def _count_labels(picture: Image.Image) -> tuple[dict[int, int], dict[float, int] | None]:
     if picture.mode in ("L", "P"):
-        return {value: pixels for value, pixels in enumerate(picture.histogram()) if pixels}, None
+        return {value: pixels for value, pixels in enumerate(_histogram(picture)) if pixels}, None
     if picture.mode == "1":
         zeros = picture.histogram()[0]
         both = {0: zeros, 1: picture.width * picture.height - zeros}
@@ -90,6 +92,27 @@ def _count_labels(picture: Image.Image) -> tuple[dict[int, int], dict[float, int
         return labels, None
     commonest = sorted(stored.items(), key=lambda item: -item[1])[:MAX_RAW_VALUES]
     return labels, dict(sorted(commonest))
+
+
+def _histogram(picture: Image.Image) -> list[int]:
+    """Twice as fast as `histogram()`, where each pixel of a flat region waits for the last one's increment.
+
+    Four neighbours are counted at once, as one RGBA colour. A mask has few such colours; noise has too many.
+    """
+    totals = [0] * 256
+    for _, strip in _strips(picture):
+        labels = strip.tobytes()
+        whole, rest = divmod(len(labels), 4)
+        quads: Any = None
+        if whole and not rest:
+            quads = Image.frombuffer("RGBA", (whole, 1), labels, "raw", "RGBA", 0, 1).getcolors(_MAX_DISTINCT_QUADS)
+        if quads is None:
+            totals = list(map(operator.add, totals, strip.histogram()))
+            continue
+        for pixels, quad in quads:
+            for value in quad:
+                totals[value] += pixels
+    return totals
 
 
 def _count_wide_values(picture: Image.Image) -> dict[float, int]:

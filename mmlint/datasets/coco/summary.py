@@ -17,8 +17,8 @@ from mmlint.datasets.tallies import MAX_EXAMPLE_LENGTH, Tallies
 MAX_ANNOTATIONS = 12_000_000
 MAX_CATEGORY_IDS = 100_000
 
-_NUMBERS: tuple[type, ...] = (int, float)
-_NO_SIZE = (0, 0)
+_NUMBERS = (int, float)
+_MAX_SIDE = 1 << 32
 
 
 class _Use:
@@ -43,7 +43,9 @@ class _Use:
         faults = {fault: Occurrences(*found[:2], tuple(found[2])) for fault, found in self.faults.items()}
         listed = len(self.images)
         boxes = listed - self.crowds - self.dropped
-        return CategoryUse(listed + self.strays, self.first, boxes, self.crowds, array("i", {*self.images}), faults)
+        return CategoryUse(
+            listed + self.strays, self.first, boxes, self.crowds, array("i", list({*self.images})), faults
+        )
 
 
 class Summary:
@@ -55,19 +57,30 @@ class Summary:
         """One for each annotation so far; UNSET for those that mmdet never looks up."""
         self._image_id_texts: set[str] | None = None
         latest = self._distinct_images(images)
-        self._index_of = dict(zip(latest, range(len(latest))))
-        self._file_names = Names(image.file_name if type(image.file_name) is str else "" for image in latest.values())
-        shared: dict[tuple[Any, Any], Size] = {}
-        self._sizes = [
-            shared.setdefault((image.width, image.height), (image.width, image.height))
-            if isinstance(image.width, _NUMBERS) and isinstance(image.height, _NUMBERS)
-            else None
-            for image in latest.values()
-        ]
-        self._bounds = [size if size and size[0] > 0 and size[1] > 0 else _NO_SIZE for size in self._sizes]
+        self._file_names = Names([image.file_name if type(image.file_name) is str else "" for image in latest.values()])
+        self._sizes: list[Size | None] = []
+        self._places: dict[Hashable, tuple[int, float, float]] = {}
+        """By id, each image's index, width and height. Floats, since Python compares them fastest with floats."""
+        shared: dict[tuple[Any, Any], tuple[Size | None, float, float]] = {}
+        for index, (key, image) in enumerate(latest.items()):
+            try:
+                size, width, height = shared[image.width, image.height]
+            except KeyError:
+                size, width, height = shared[image.width, image.height] = _measure(image.width, image.height)
+            except TypeError:
+                size, width, height = _measure(image.width, image.height)
+            self._sizes.append(size)
+            self._places[key] = (index, width, height)
 
     def _distinct_images(self, images: list[ImageRecord]) -> dict[Hashable, ImageRecord]:
-        latest: dict[Hashable, ImageRecord] = {}
+        latest: dict[Hashable, ImageRecord] = {
+            image.id: image
+            for image in images
+            if type(image.id) is type(image.width) is type(image.height) is int and type(image.file_name) is str
+        }
+        if len(latest) == len(images):
+            return latest
+        latest = {}
         for position, image in enumerate(images):
             if not (isinstance(image.width, _NUMBERS) and isinstance(image.height, _NUMBERS)):
                 lacking = image.width is UNSET or image.height is UNSET
@@ -89,14 +102,18 @@ class Summary:
         start = len(self._annotation_ids)
         if start + len(annotations) > MAX_ANNOTATIONS:
             raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
-        self._annotation_ids += [annotation.id for annotation in annotations]
-        index_of, bounds, uses, segmentations = self._index_of, self._bounds, self._uses, self._segmentations
+        ids = [annotation.id for annotation in annotations]
+        self._annotation_ids += ids
+        if not {*map(type, ids)} <= {int, str}:
+            for position, annotation in enumerate(annotations, start):
+                self._add_unusual(position, annotation)
+            return
+        places, uses, segmentations = self._places, self._uses, self._segmentations
         for position, annotation in enumerate(annotations, start):
             # Nearly every annotation is a plain box that starts inside its image, and needs nothing but counting.
             try:
-                image = index_of[annotation.image_id]
+                image, width, height = places[annotation.image_id]
                 x, y, w, h = annotation.bbox
-                width, height = bounds[image]
                 if (
                     w >= 1.0
                     and h >= 1.0
@@ -105,7 +122,6 @@ class Summary:
                     and annotation.area > 0.0
                     and annotation.iscrowd == 0
                     and not annotation.ignore
-                    and type(annotation.id) is int
                     and not (segmentations and segmentation_faults(annotation.segmentation, False))
                 ):
                     uses[annotation.category_id].images.append(image)
@@ -125,12 +141,12 @@ class Summary:
             if len(self._uses) >= MAX_CATEGORY_IDS:
                 raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
             use = self._uses[annotation.category_id] = _Use(position)
-        image = self._index_of.get(annotation.image_id)
-        if image is None:
+        if annotation.image_id not in self._places:
             use.strays += 1
             use.record(self._why_unknown(annotation.image_id), position, -1, annotation)
             self._annotation_ids[position] = UNSET
             return
+        image = self._places[annotation.image_id][0]
         use.images.append(image)
         faults = [BoxFault.NO_ISCROWD] if annotation.iscrowd is UNSET else []
         dropped = _why_dropped(annotation, self._sizes[image])
@@ -149,7 +165,7 @@ class Summary:
 
     def _why_unknown(self, image_id: Hashable) -> BoxFault:
         if self._image_id_texts is None:
-            self._image_id_texts = set(map(str, self._index_of))
+            self._image_id_texts = set(map(str, self._places))
         return BoxFault.IMAGE_ID_TYPE if str(image_id) in self._image_id_texts else BoxFault.UNKNOWN_IMAGE
 
     def finish(self, path: str, records: list[CategoryRecord], missing_lists: tuple[str, ...]) -> Coco:
@@ -159,7 +175,7 @@ class Summary:
             path,
             missing_lists,
             categories,
-            tuple(self._index_of),
+            tuple(self._places),
             self._file_names,
             tuple(self._sizes),
             len(self._annotation_ids),
@@ -189,6 +205,15 @@ class Summary:
                 unseen.remove(key)
             elif key is not UNSET:
                 self._faults.add(CocoFault.DUPLICATE_ANNOTATION_ID, position, f"id {key!r}")
+
+
+def _measure(width: Any, height: Any) -> tuple[Size | None, float, float]:
+    """The size, and the bounds within which a box may start without a closer look."""
+    if not all(isinstance(side, _NUMBERS) for side in (width, height)):
+        return None, 0.0, 0.0
+    if 0 < width < _MAX_SIDE and 0 < height < _MAX_SIDE:
+        return (width, height), float(width), float(height)
+    return (width, height), 0.0, 0.0
 
 
 def _why_dropped(annotation: Annotation, size: Size | None) -> BoxFault | None:

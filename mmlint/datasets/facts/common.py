@@ -73,7 +73,7 @@ class Names(Sequence[str]):
         pieces, lengths, rest = [], array("I"), iter(names)
         while batch := list(islice(rest, 4096)):
             pieces.append("".join(batch))
-            lengths.extend(map(len, batch))
+            lengths.fromlist(list(map(len, batch)))
         self._text = "".join(pieces)
         self._bounds = array("Q", accumulate(chain((0,), lengths)))
 
@@ -89,9 +89,13 @@ class Names(Sequence[str]):
     def __getitem__(self, index: slice) -> tuple[str, ...]: ...
     def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
         if isinstance(index, slice):
-            return tuple(self[position] for position in range(len(self))[index])
+            return tuple(self.pick(range(len(self))[index]))
         position = range(len(self))[index] if index < 0 else index
         return self._text[self._bounds[position] : self._bounds[position + 1]]
+
+    def pick(self, indices: Iterable[int]) -> list[str]:
+        text, bounds = self._text, self._bounds
+        return [text[bounds[index] : bounds[index + 1]] for index in indices]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Names) and self._text == other._text and self._bounds == other._bounds
