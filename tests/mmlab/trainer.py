@@ -19,6 +19,8 @@ HUNG = "hung"
 WORKER = Path(__file__).with_name("worker.py")
 MEMORY_CAP = 4 * 2**30
 EXCEPTION_LINE = re.compile(r"^(?:\w+\.)*(?:\w*(?:Error|Exception)|StopIteration|error)(?::.*)?$", re.MULTILINE)
+# Finalisers that fail after the crash, as mmcv's temporary config file does after a SyntaxError.
+IGNORED_EXCEPTION = re.compile(r"^Exception ignored in.*\nTraceback.*\n(?: .*\n)+.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -110,5 +112,5 @@ def _ending(status: int, log: str) -> str:
     # torch reports the signal that ended a data loader worker as an error of the main process.
     if -status in (signal.SIGXCPU, signal.SIGALRM) or "killed by signal: CPU time limit exceeded" in log:
         return HUNG
-    errors = EXCEPTION_LINE.findall(log)
+    errors = EXCEPTION_LINE.findall(IGNORED_EXCEPTION.sub("", log))
     return errors[-1][:300] if errors and status > 0 else f"exit {status}"
