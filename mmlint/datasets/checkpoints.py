@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import struct
 import zipfile
 import zlib
 from typing import Any, BinaryIO, cast
@@ -15,6 +16,7 @@ from mmlint.datasets.pickles import Call, as_dict, read_pickle
 MAX_ZIP_DIRECTORY_BYTES = 32 << 20
 MAX_DIMENSIONS = 64
 
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
 _LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 _TENSOR_MAKERS = ("_rebuild_tensor", "_rebuild_tensor_v2", "_rebuild_tensor_v3", "_rebuild_qtensor")
 _PARAMETER_MAKERS = ("_rebuild_parameter", "_rebuild_parameter_with_state")
@@ -59,7 +61,7 @@ class _SmallReads:
 def _read_zip(file: BinaryIO) -> Any:
     try:
         archive = zipfile.ZipFile(_SmallReads(file))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+    except _ZIP_ERRORS as error:
         if "not a zip file" in str(error):
             raise Unreadable(Cause.CUT, "the zip archive lacks its directory") from None
         raise Unreadable(Cause.OPAQUE, str(error)) from None
@@ -75,7 +77,7 @@ def _read_zip(file: BinaryIO) -> Any:
     try:
         with archive.open(member) as content:
             return read_pickle(io.BufferedReader(cast("io.RawIOBase", content)))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except _ZIP_ERRORS as error:
         # torch can be told to write no checksums, so zipfile's objections prove nothing.
         raise Unreadable(Cause.OPAQUE, str(error)) from None
 

@@ -39,8 +39,8 @@ def os_problem(path: str, error: Exception) -> Problem:
     code = getattr(error, "errno", None)
     if code == errno.ELOOP:
         return Problem(path, Cause.LINK_LOOP)
-    if os.path.isdir(path) and code in (errno.EISDIR, errno.EACCES) and os.access(path, os.R_OK):
-        return Problem(path, Cause.IS_FOLDER)  # Windows refuses to open a folder with EACCES.
+    if code == errno.EISDIR:
+        return Problem(path, Cause.IS_FOLDER)
     if code in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG) or isinstance(error, ValueError):
         return Problem(path, Cause.DANGLING_LINK if os.path.islink(path) else Cause.MISSING)
     return Problem(path, Cause.UNREADABLE, getattr(error, "strerror", None) or str(error))

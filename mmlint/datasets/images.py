@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import struct
 import warnings
 from functools import partial
 from typing import Sequence
@@ -137,8 +138,17 @@ def _other_header(descriptor: int, source: Source, picture_format: str) -> Heade
             # From the tags, since only recent versions of Pillow rotate `size`.
             tags = picture.tag_v2  # type: ignore[attr-defined]
             return rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)), False
+        if picture_format == "BMP" and _is_cut_bmp(source, picture.size):
+            raise Unreadable(Cause.CUT, "it is shorter than its rows need")
         # OpenCV 4.10 ignores the EXIF data of a WebP file, and later versions apply it.
         return None if "exif" in picture.info else picture.size, False
+
+
+def _is_cut_bmp(source: Source, size: Size) -> bool:
+    start, header_length, bits, compression = struct.unpack_from("<II10xHI", source.head.ljust(34), 10)
+    row_bytes = (size[0] * bits + 31) // 32 * 4
+    # The last row's padding is left out of the sum, since some writers leave it out of the file.
+    return bool(header_length >= 40 and compression == 0 and source.length < start + row_bytes * size[1] - 3)
 
 
 def _decode(descriptor: int, picture_format: str) -> None:

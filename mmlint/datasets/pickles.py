@@ -13,9 +13,10 @@ from mmlint.datasets.facts.common import Cause
 from mmlint.datasets.files import Unreadable
 
 MAX_PICKLE_BYTES = 256 << 20
-MAX_OPERATIONS = 5_000_000
+MAX_OPERATIONS = 3_000_000
 MAX_LINE_BYTES = 64 << 10
 
+_MAX_NAME_LENGTH = 128
 _MAX_INTEGER_KEY = 1 << 60
 """Larger integers can be chosen to share one hash, which makes a dict quadratic."""
 
@@ -139,9 +140,9 @@ class _Machine:
         if name in ("EMPTY_DICT", "DICT"):
             return _set_items({}, self._pop_to_mark() if name == "DICT" else [])
         if name == "GLOBAL":
-            return Global(argument.replace(" ", "."))
+            return Global(argument[:_MAX_NAME_LENGTH].replace(" ", "."))
         if name == "STACK_GLOBAL":
-            return Global(".".join(part[:256] for part in self._pop(2)))
+            return Global(".".join(part[:_MAX_NAME_LENGTH] for part in self._pop(2)))
         if name in ("REDUCE", "NEWOBJ", "NEWOBJ_EX"):
             return _call(*self._pop(3 if name == "NEWOBJ_EX" else 2)[:2])
         if name == "DUP":
@@ -165,8 +166,11 @@ def _call(function: Any, arguments: Any) -> Any:
     if not isinstance(function, Global) or type(arguments) is not tuple:
         return Call()
     call = Call(function.name, arguments)
-    if function.name in _DICT_TYPES and not (arguments and isinstance(arguments[0], list)):
-        call.items = {}
+    if function.name in _DICT_TYPES:
+        # Python 2 passed an OrderedDict its items. They are taken out, so that one list cannot be copied many times.
+        pairs = arguments[0] if arguments and isinstance(arguments[0], list) else []
+        _set_items(call, [part for key, value in pairs for part in (key, value)])
+        pairs.clear()
     return call
 
 

@@ -15,6 +15,11 @@ from mmlint.datasets.files import Unreadable
 
 MAX_PIXELS = 178_956_970
 """Above this, Pillow's `Image.open` raises, and so does mmseg's mask loader."""
+MAX_TRANSFORM_CODED_PIXELS = 64 << 20
+"""The decoders of JPEG, JPEG 2000 and WebP may need several times the memory of the picture."""
+MAX_FILE_BYTES = 512 << 20
+MAX_WEBP_BYTES = 64 << 20
+"""Its plugin reads the whole file on opening."""
 LARGE_PIXELS = 8 << 20
 """Pictures above this are decoded one at a time."""
 
@@ -29,7 +34,6 @@ _PLUGINS = {
     "PPM": "Ppm",
     "JPEG2000": "Jpeg2K",
 }
-_MAX_WHOLE_FILE_BYTES = 64 << 20
 _large_picture = threading.Lock()
 
 
@@ -38,8 +42,9 @@ def open_picture(file: BinaryIO, picture_format: str) -> Image.Image:
     plugin = _PLUGINS.get(picture_format)
     if plugin is None:
         raise Unreadable(Cause.OPAQUE, f"it is in the {picture_format} format")
-    if picture_format == "WEBP" and file.seek(0, 2) > _MAX_WHOLE_FILE_BYTES:  # Its plugin reads the whole file.
-        raise Unreadable(Cause.OVER_LIMIT, f"larger than {_MAX_WHOLE_FILE_BYTES:,} bytes")
+    limit = MAX_WEBP_BYTES if picture_format == "WEBP" else MAX_FILE_BYTES
+    if file.seek(0, 2) > limit:
+        raise Unreadable(Cause.OVER_LIMIT, f"larger than {limit:,} bytes")
     module = importlib.import_module(f"PIL.{plugin}ImagePlugin")
     if not getattr(module, "SUPPORTED", True):
         raise Unreadable(Cause.OPAQUE, f"this Pillow was built without {picture_format}")
@@ -64,6 +69,8 @@ def decoded(picture: Image.Image) -> Iterator[None]:
     pixels = picture.width * picture.height
     if pixels > MAX_PIXELS:
         raise Unreadable(Cause.TOO_LARGE, f"{picture.width}x{picture.height} is more than {MAX_PIXELS:,} pixels")
+    if pixels > MAX_TRANSFORM_CODED_PIXELS and picture.format in ("JPEG", "JPEG2000", "WEBP"):
+        raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_TRANSFORM_CODED_PIXELS:,} pixels")
     with _large_picture if pixels > LARGE_PIXELS else contextlib.nullcontext(), contextlib.closing(picture):
         with _as_causes():
             picture.load()

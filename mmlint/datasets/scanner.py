@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Callable, Iterable, Sequence, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, Iterable, Sequence, TypeVar
 
-from mmlint.cache import Cache
-from mmlint.datasets.facts.arrays import Checkpoint, PointLabelFiles, Scene
-from mmlint.datasets.facts.classification import ClassFolders, LabelFile, LabelList
 from mmlint.datasets.facts.common import Listing, Names, Problem, TextLines
-from mmlint.datasets.facts.detection import Coco, Voc
 from mmlint.datasets.facts.images import Images, Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.workers import Progress, Workers
+
+if TYPE_CHECKING:
+    from mmlint.cache import Cache
+    from mmlint.datasets.facts.arrays import Checkpoint, PointLabelFiles, Scene
+    from mmlint.datasets.facts.classification import ClassFolders, LabelFile, LabelList
+    from mmlint.datasets.facts.detection import Coco, Voc
 
 T = TypeVar("T")
 
@@ -142,7 +144,10 @@ class Scanner:
         return tuple(mismatches)
 
     def coco(self, path: str, segmentations: bool = False) -> Coco | Problem:
-        """A COCO file as pycocotools and mmdet read it. `segmentations` adds their faults, and is slower. Cached."""
+        """A COCO file as pycocotools and mmdet read it. Cached.
+
+        `segmentations` adds their faults and is slower. Without it, they may still be there from an earlier scan.
+        """
         from mmlint.datasets.coco import read_coco
 
         richer: Coco | Problem | None = self._answers.get((read_coco, path, True, self._cache, self._workers))

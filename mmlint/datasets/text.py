@@ -9,8 +9,8 @@ from typing import Any, Callable
 from mmlint.datasets.facts.common import Cause, Problem, TextLines
 from mmlint.datasets.files import read_bytes, with_hint
 
-MAX_TEXT_BYTES = 128 << 20
-MAX_LINES = 5_000_000
+MAX_TEXT_BYTES = 80 << 20
+MAX_LINES = 3_000_000
 MAX_JSON_BYTES = 320 << 20
 MAX_JSON_MEMORY = 1536 << 20
 """A bound on what parsing one piece of JSON may take, judged beforehand from its punctuation."""

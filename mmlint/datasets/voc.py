@@ -14,6 +14,8 @@ from mmlint.datasets.text import read_lines
 from mmlint.datasets.workers import Workers
 
 MAX_XML_BYTES = 4 << 20
+MAX_NAMESPACED_XML_BYTES = 32 << 10
+"""The parser copies a namespace into every tag, which can square a file's size."""
 
 _ABSENT = (Cause.MISSING, Cause.IS_FOLDER, Cause.NOT_REGULAR, Cause.DANGLING_LINK, Cause.LINK_LOOP, Cause.REMOTE)
 
@@ -91,7 +93,11 @@ def _read_annotation(path: str) -> _Annotation | Problem:
         return Problem(path, Cause.EMPTY)
     # Entities and default attributes can both multiply a file's size. Dropping NULs finds them in UTF-16 too.
     markup = content.replace(b"\0", b"")
-    if b"<!ENTITY" in markup or b"<!ATTLIST" in markup:
+    if (
+        b"<!ENTITY" in markup
+        or b"<!ATTLIST" in markup
+        or (len(markup) > MAX_NAMESPACED_XML_BYTES and b"xmlns" in markup)
+    ):
         return Problem(path, Cause.OPAQUE, "it has XML declarations that could expand without bound")
     try:
         root = ElementTree.fromstring(content)

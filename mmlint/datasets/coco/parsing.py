@@ -16,8 +16,11 @@ from mmlint.datasets.coco.summary import Summary
 from mmlint.datasets.facts.common import Cause, Problem
 from mmlint.datasets.facts.detection import Coco
 from mmlint.datasets.files import Unreadable, parse_file
-from mmlint.datasets.text import MAX_JSON_BYTES, read_json
+from mmlint.datasets.text import read_json
 from mmlint.datasets.workers import Workers
+
+MAX_WHOLE_FILE_BYTES = 96 << 20
+"""msgspec cannot be interrupted, and takes about a second for this much. Larger files go straight to `json`."""
 
 _BATCH = 10_000
 _LISTS = ("images", "annotations", "categories")
@@ -32,7 +35,7 @@ def parse_coco(path: str, size: int, segmentations: bool, workers: Workers) -> C
         with contextlib.suppress(Unsliceable):
             return _parse_slices(path, file, size, segmentations, workers)
         _check_time(workers)
-        if size <= MAX_JSON_BYTES and not segmentations:
+        if size <= MAX_WHOLE_FILE_BYTES and not segmentations:
             with contextlib.suppress(Unsliceable):
                 file.seek(0)
                 return _summarise(path, decode_document(file.read()), False, workers)

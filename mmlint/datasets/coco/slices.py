@@ -8,6 +8,7 @@ not inside a string or a nested value. Whatever cannot be proved raises `Unslice
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import Any, BinaryIO, Iterator, List
 
 import msgspec
@@ -21,6 +22,7 @@ MAX_SURROUNDING_BYTES = 256 << 20
 """The most that may stand before the list, and after it."""
 
 _MAX_GUESSES = 8
+_MAX_GAP_BYTES = 256
 _LIST_START = re.compile(rb'"annotations"\s*:\s*\[')
 _FIRST_KEY = re.compile(rb'\s*\{\s*("[^"]{0,64}")')
 _TRAILING_TEXT = re.compile(r"trailing characters \(byte (\d+)\)")
@@ -95,7 +97,7 @@ class SlicedFile:
                     return decode_document(bytes(head[:searched]) + b"]}"), searched
                 except Unsliceable:
                     continue
-            searched = max(searched, len(head) - 256)
+            searched = max(searched, len(head) - _MAX_GAP_BYTES)
         raise Unsliceable
 
 
@@ -128,14 +130,20 @@ def _decode(text: bytes, decoder: msgspec.json.Decoder[list[Any]]) -> list[Any]:
 
 
 def _guess_cuts(text: bytes) -> Iterator[tuple[int, int]]:
-    """From the back, each `}, {` before the key that the first element starts with: its end, and the next's start."""
+    """From the back, places where one element may end and the next may start.
+
+    Objects that open with the same key as the first element come first, since nested ones seldom do.
+    """
     first_key = _FIRST_KEY.match(text)
-    if first_key is None:
-        return
-    position, guesses = len(text), 0
-    while guesses < _MAX_GUESSES and (position := text.rfind(first_key[1], first_key.end(), position)) > 0:
-        opening = text.rfind(b"{", max(0, position - 256), position)
-        closing = text.rfind(b"}", max(0, opening - 256), max(0, opening))
+    if first_key is not None:
+        yield from islice(_gaps_before(first_key[1], text), _MAX_GUESSES)
+    yield from islice(_gaps_before(b"{", text), _MAX_GUESSES)
+
+
+def _gaps_before(landmark: bytes, text: bytes) -> Iterator[tuple[int, int]]:
+    position = len(text)
+    while (position := text.rfind(landmark, 0, position)) > 0:
+        opening = text.rfind(b"{", max(0, position - _MAX_GAP_BYTES), position + 1)
+        closing = text.rfind(b"}", max(0, opening - _MAX_GAP_BYTES), max(0, opening))
         if closing >= 0 and text[closing + 1 : opening].strip(b" \t\r\n") == b",":
-            guesses += 1
             yield closing + 1, opening

@@ -26,7 +26,7 @@ class _Use:
 
     def __init__(self, first: int) -> None:
         self.first = first
-        self.images = array("i")
+        self.images: list[int] = []
         self.crowds = self.dropped = self.strays = 0
         self.faults: dict[BoxFault, tuple[array[int], array[int], list[Example]]] = {}
 
