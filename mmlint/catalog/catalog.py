@@ -115,5 +115,7 @@ class Catalog:
             *(doubt for symbol in searched for doubt in registries.table(symbol).doubts),
         ]
         if dotted and self.generation == 2 and self._library.resolve_dotted(dotted) == Unresolved(absent=False):
-            doubts.append(f"the source of `{dotted.rpartition('.')[0]}` cannot be read in full")
+            module = dotted.rpartition(".")[0]
+            problem = "cannot be read in full" if self._library.has(module) else "was not found"
+            doubts.append(f"the source of `{module}` {problem}")
         return next(filter(None, doubts), None)

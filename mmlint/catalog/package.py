@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import json
 import os
 import zlib
 
@@ -91,23 +92,11 @@ class Package:
         return summary
 
     def files(self) -> dict[str, str]:
-        """Every module on disk, with its path."""
+        """Every module on disk with its path, which for a namespace package is a folder."""
         found: dict[str, str] = {}
-        pending = [(self.name, self.location)] if self.location else []
-        while pending:
-            package, folder = pending.pop()
-            found[package] = folder
-            with contextlib.suppress(OSError), os.scandir(folder) as entries:
-                for entry in entries:
-                    name = entry.name
-                    if name == "__init__.py":
-                        found[package] = entry.path
-                    elif name.endswith(".py"):
-                        found.setdefault(f"{package}.{name[:-3]}", entry.path)
-                    elif name.isidentifier() and name not in ("__pycache__", "configs") and entry.is_dir():
-                        pending.append((f"{package}.{name}", entry.path))
-        holding_code = {module.rsplit(".", up)[0] for module in _with_source(found) for up in (1, 2)}
-        return {module: path for module, path in found.items() if path.endswith(".py") or module in holding_code}
+        if self.location:
+            _scan(self.name, self.location, found)
+        return found
 
     def _load(self, module: str) -> Outline | None:
         if self.location is None:
@@ -144,8 +133,19 @@ def checksums(files: dict[str, str]) -> dict[str, str]:
     return {module: checksum(read_source(path) or b"") for module, path in files.items()}
 
 
-def _with_source(files: dict[str, str]) -> list[str]:
-    return [module for module, path in files.items() if path.endswith(".py")]
+def _scan(package: str, folder: str, found: dict[str, str]) -> None:
+    before = len(found)
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name == "__init__.py":
+                found[package] = entry.path
+            elif name[-3:] == ".py":
+                found.setdefault(f"{package}.{name[:-3]}", entry.path)
+            elif name.isidentifier() and name not in ("__pycache__", "configs"):
+                _scan(f"{package}.{name}", entry.path, found)
+    if len(found) > before:
+        found.setdefault(package, folder)
 
 
 def _is_spelt_as(path: str, module: str) -> bool:
@@ -161,10 +161,10 @@ def _is_spelt_as(path: str, module: str) -> bool:
 
 
 def _fingerprint(files: dict[str, str]) -> str:
-    stamps = []
-    for module in sorted(_with_source(files)):
-        with contextlib.suppress(OSError):
-            status = os.stat(files[module])
-            stamps.append(f"{module} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
-    listing = os.fsencode("\n".join(stamps))
+    try:
+        stamps = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, files.values())]
+    except OSError:  # a dangling link, or a file deleted just now
+        listing = json.dumps(checksums(files)).encode()
+    else:
+        listing = json.dumps([list(files), stamps]).encode()
     return f"{zlib.crc32(listing):08x}{zlib.adler32(listing):08x}"

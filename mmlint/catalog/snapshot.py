@@ -29,17 +29,26 @@ def checksum(source: bytes) -> str:
 
 class Snapshot:
     def __init__(self, text: bytes) -> None:
-        head, _, body = text.partition(b"\n\n")
-        self._summary = head.partition(b"\n")[2]
-        rows = (line.split(b" ", 2) for line in body.splitlines())
-        self._modules = {module.decode(): (digest, outline) for module, digest, outline in rows}
+        self._text = text
+        self._body = text.index(b"\n\n")
+
+    @functools.cached_property
+    def _modules(self) -> dict[str, tuple[bytes, slice]]:
+        """Each module's checksum and the place of its outline, which few runs need a copy of."""
+        text, start, modules = self._text, self._body + 2, {}
+        while (end := text.find(b"\n", start)) > 0:
+            gap = text.index(b" ", start)
+            outline = text.index(b" ", gap + 1)
+            modules[text[start:gap].decode()] = (text[gap + 1 : outline], slice(outline, end))
+            start = end + 1
+        return modules
 
     def __contains__(self, module: str) -> bool:
         return module in self._modules
 
     @functools.cached_property
     def summary(self) -> Summary:
-        return load_summary(self._summary)
+        return load_summary(self._text[self._text.index(b"\n") : self._body])
 
     def checksums(self) -> dict[str, str]:
         return {module: digest.decode() for module, (digest, _) in self._modules.items()}
@@ -48,7 +57,7 @@ class Snapshot:
         return module in self._modules and self._modules[module][0] == digest.encode()
 
     def outline(self, module: str) -> Outline | None:
-        return load_outline(self._modules[module][1]) if module in self._modules else None
+        return load_outline(self._text[self._modules[module][1]]) if module in self._modules else None
 
 
 def dump_snapshot(release: str, summary: Summary, modules: Mapping[str, tuple[str, Outline]]) -> bytes:
@@ -80,8 +89,7 @@ def toolboxes_defining(name: str) -> list[tuple[str, int]]:
 
 @functools.lru_cache(maxsize=None)
 def _registered_names(package: str, generation: int) -> frozenset[str | None]:
-    head = _read(package, generation).partition(b"\n\n")[0]
-    return frozenset(registration.name for registration in Snapshot(head).summary.registrations)
+    return frozenset(registration.name for registration in Snapshot(_read(package, generation)).summary.registrations)
 
 
 def _read(package: str, generation: int) -> bytes:

@@ -15,6 +15,7 @@ MMENGINE: dict[str, tuple[str, ...]] = {
     "dataset": ("DATASETS",),
     "transform": ("TRANSFORMS",),
     "metric": ("METRICS",),
+    "evaluator": ("EVALUATOR", "EVALUATORS"),
     "hook": ("HOOKS",),
     "optimizer": ("OPTIMIZERS",),
     "optim_wrapper": ("OPTIM_WRAPPERS",),

@@ -29,7 +29,11 @@ MMCV = dict(
     hook=["mmcv.runner:HOOKS"],
     optimizer=["mmcv.runner:OPTIMIZERS"],
     runner=["mmcv.runner:RUNNERS"],
-    optim_constructor=["mmcv.runner:OPTIMIZER_BUILDERS", "{}.core.builder:OPTIMIZER_BUILDERS"],
+    optim_constructor=[
+        "mmcv.runner:OPTIMIZER_BUILDERS",
+        "{}.core.builder:OPTIMIZER_BUILDERS",
+        "{}.core.optimizers.builder:OPTIMIZER_BUILDERS",
+    ],
     sampler=["{}.datasets.builder:SAMPLERS"],
     batch_augment=["{}.models.utils.augment.builder:AUGMENT"],
     assigner=["{}.core.bbox.builder:BBOX_ASSIGNERS"],
@@ -38,7 +42,6 @@ MMCV = dict(
     prior_generator=["{}.core.anchor.builder:PRIOR_GENERATORS"],
     pixel_sampler=["{}.core.seg.builder:PIXEL_SAMPLERS"],
 )
-MMCV["optim_constructor"].append("{}.core.optimizers.builder:OPTIMIZER_BUILDERS")
 
 
 def mmcv_registries(toolbox):

@@ -22,6 +22,7 @@ from mmlint.catalog.snapshot import PARTIAL, PINNED
         ("mmyolo", 2, "model", "mmdet.FocalLoss", None, "mmdet.FocalLoss"),
         ("mmseg", 2, "sampler", "MultiDataSampler", None, "mmdet.MultiDataSampler"),
         ("mmdet", 2, "dataset", "LVISDataset", None, "mmdet.LVISV05Dataset"),
+        ("mmdet", 2, "evaluator", "MultiDatasetsEvaluator", None, "mmdet.MultiDatasetsEvaluator"),
         ("mmdet", 2, "assigner", "MaxIoUAssigner", None, "mmdet.MaxIoUAssigner"),
         ("mmdet", 2, "batch_augment", "BatchSyncRandomResize", None, "mmdet.BatchSyncRandomResize"),
         ("mmpretrain", 2, "batch_augment", "Mixup", None, "mmpretrain.Mixup"),
