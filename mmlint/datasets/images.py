@@ -27,6 +27,8 @@ MAX_PROBED = 20_000
 OPENCV_MAX_PIXELS = 1 << 30
 
 _ORIENTATION_TAG = 0x0112
+_STRICT_FORMATS = ("PNG", "BMP", "PPM")
+"""In the others, OpenCV decodes past some damage at which Pillow stops."""
 
 
 def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Images:
@@ -165,9 +167,11 @@ def _decode(descriptor: int, picture_format: str) -> None:
         except Unreadable as error:
             if error.cause is Cause.TOO_LARGE:
                 raise Unreadable(Cause.OVER_LIMIT, error.detail) from None
-            raise
+            raise (error if picture_format in _STRICT_FORMATS else _only_pillow_fails(error)) from None
 
 
 def _only_pillow_fails(error: Unreadable) -> Unreadable:
-    """OpenCV accepts headers that Pillow rejects: float and many-band TIFFs, bad checksums on a PNG's notes."""
-    return error if error.cause.unchecked else Unreadable(Cause.OPAQUE, error.detail)
+    """OpenCV accepts files that Pillow rejects: float and many-band TIFFs, bad checksums on a PNG's notes."""
+    if error.cause.unchecked:
+        return error
+    return Unreadable(Cause.OPAQUE, f"Pillow cannot decode it ({error.detail}), though OpenCV may")

@@ -76,7 +76,7 @@ def test_only_a_full_scan_finds_damage_in_the_middle(probe, encode):
 def test_exif_rotation_applies(probe, encode, picture_format, orientation, size):
     exif = Image.Exif()
     exif[0x0112] = orientation
-    assert probe(encode(picture_format, exif=exif)) == (size, [])
+    assert probe(encode(picture_format, exif=exif, tiffinfo=dict(exif))) == (size, [])
 
 
 def test_more_pixels_than_opencv_takes(probe, encode):
