@@ -16,7 +16,8 @@ import msgspec
 from mmlint.datasets.coco.records import Document
 from mmlint.datasets.text import fits_in_memory
 
-SLICE_BYTES = 256 << 10
+SLICE_BYTES = 64 << 10
+"""Small enough for the text and its records to stay in the processor's cache."""
 MAX_ANNOTATION_BYTES = 8 << 20
 MAX_SURROUNDING_BYTES = 256 << 20
 """The most that may stand before the list, and after it."""
