@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple, Tuple, Union
+from typing import NamedTuple, Sequence, Tuple, Union
 
 KeyPath = Tuple[Union[str, int], ...]
 """A path in the merged config: dict keys and list indices."""
@@ -43,7 +44,10 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class SetValue:
-    """Give a key a literal value. `variable` names a top-level variable that holds it, to be written instead."""
+    """Give a key a literal value; a dict replaces the old one whole.
+
+    `variable` names a top-level variable that holds the value, to be written instead.
+    """
 
     key: KeyPath
     value: object
@@ -56,7 +60,12 @@ class RenameKey:
     name: str
 
 
-Change = Union[SetValue, RenameKey]
+@dataclass(frozen=True)
+class RemoveKey:
+    key: KeyPath
+
+
+Change = Union[SetValue, RenameKey, RemoveKey]
 
 
 @dataclass(frozen=True)
@@ -69,12 +78,26 @@ class Finding:
     help: str | None = None
     fix: tuple[Change, ...] = ()
     """The cure, when it has one right answer."""
-    files: tuple[str, ...] = ()
+    files: Sequence[str] = ()
     """Every file that has the fault, when one finding stands for many."""
+    values: tuple[int, ...] = ()
+    """The pixel values at fault, when those files are masks."""
+    explains: tuple[KeyPath, ...] = ()
+    """Keys that are wrong because of this fault. Other findings about them are told as its consequences."""
     severity: Severity | None = None
     """A rule leaves this empty to get its usual severity; every reported finding has one."""
     rule: str = ""
     config: str = ""
+    also_in: tuple[str, ...] = ()
+    """Further configs of the same run that inherit the fault."""
+
+    @property
+    def level(self) -> Severity:
+        return self.severity or Severity.ERROR
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (self.at, *self.related)
 
 
 @dataclass(frozen=True)
@@ -86,12 +109,11 @@ class Skipped:
     config: str = ""
 
 
-@dataclass(frozen=True)
-class Checked:
-    """Something that was checked, in a few words for the summary line: "1,000 masks"."""
-
-    what: str
-
-
 def format_key(key: KeyPath) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key).lstrip(".")
+
+
+def shown_path(path: str, base: str) -> str:
+    """Relative to `base` where it lies below it."""
+    prefix = os.path.join(base, "")
+    return path[len(prefix) :] if path.startswith(prefix) else "." if path == base else path

@@ -42,6 +42,8 @@ class Loaded:
     imports: set[str] = field(default_factory=set)
     """Names that are imports rather than settings."""
     pure_python: bool = False
+    annotated: dict[str, str] = field(default_factory=dict)
+    """The text of each file in the chain that may hold a comment addressed to mmlint."""
 
 
 @dataclass
@@ -203,6 +205,7 @@ class FileReader:
             self._report(problem)
         self.result.bases.update({span: path, **base.bases})
         self.result.imports |= base.imports
+        self.result.annotated.update(base.annotated)
         values: Table = with_scope(Value(base.values, span), package).data if package else base.values
         return values
 

@@ -33,6 +33,8 @@ class Config:
     """Each entry that names a base, anywhere in the chain, and its file."""
     options: tuple[str, ...] = ()
     pure_python: bool = False
+    annotated: Mapping[str, str] = field(default_factory=dict)
+    """The text of each file in the chain that may hold a comment addressed to mmlint."""
 
     def to_dict(self) -> dict[str, Any]:
         """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""
@@ -64,7 +66,9 @@ class Loader:
         if options:
             values = apply_options(values, options, problems)
         root = Node(Value(values, Span(path)))
-        return Config(path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python)
+        return Config(
+            path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python, loaded.annotated
+        )
 
     def _detect(self, path: str) -> tuple[int, Loaded]:
         """The keys tell the generation, but reading them needs a dialect. The last config's is tried first."""
@@ -106,6 +110,8 @@ class Loader:
                 raise Unreadable(Problem.SYNTAX.at(Span(path), "a config must be a .py, .json, .yaml or .yml file"))
             text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
             source = Source(path, text, result.problems)
+            if "mmlint" in text:
+                result.annotated[path] = source.text
             FileReader(source, dialect, len(chain) > 1, self._finder, load_base, budget, self._root, result).read()
         except Unreadable as error:
             result.problems.append(error.finding)

@@ -118,7 +118,7 @@ class Node:
 
     def list_of(self, kind: type) -> list[Any] | None:
         """The entries, if this is a list of that kind of scalar only."""
-        if self.is_list and all(type(item.data) is kind for item in self.data):
+        if self.is_list and all(isinstance(item.data, kind) for item in self.data):
             return [item.data for item in self.data]
         return None
 

@@ -28,6 +28,12 @@ class Symbol(str):
     __slots__ = ()
 
 
+class JoinedText(str):
+    """A list entry written as several string literals with no comma between them."""
+
+    parts: tuple[str, ...]
+
+
 class Use(NamedTuple):
     """A read of a top-level variable on a value's way to its key."""
 
@@ -84,7 +90,7 @@ class Value:
             return [item.plain for item in data]
         if isinstance(data, tuple):
             return tuple(item.plain for item in data)
-        return str(data) if isinstance(data, Symbol) else data
+        return str(data) if isinstance(data, str) else data
 
 
 class Table(Dict[Any, Value]):
@@ -128,3 +134,10 @@ def kind_of(data: object) -> str:
     if isinstance(data, (Table, Items)):
         return "dict" if isinstance(data, Table) else "list"
     return "None" if data is None else type(data).__name__
+
+
+def has_unknown(value: Value | None) -> bool:
+    data = value and value.data
+    if isinstance(data, Table):
+        return data.open is not None or any(map(has_unknown, data.values()))
+    return any(map(has_unknown, data)) if isinstance(data, (Items, tuple)) else isinstance(data, Unknown)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from typing import Any, Callable, Iterator, Sequence
 
 from mmlint.config.python import containers, functions, operators
@@ -11,7 +12,9 @@ from mmlint.config.python.methods import CHANGING_METHODS, call_method
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil, truth
 from mmlint.config.source import UNSET_VARIABLE
-from mmlint.config.values import Items, Symbol, Table, Unknown, Value, kind_of
+from mmlint.config.values import Items, JoinedText, Symbol, Table, Unknown, Value, kind_of
+
+_SIMPLE_STRING = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|#.*""")
 
 
 class Expressions:
@@ -111,9 +114,26 @@ class Expressions:
         for node in nodes:
             if isinstance(node, ast.Starred):
                 values.extend(site.elements(self.evaluate(node.value)))
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                values.append(self._text_entry(node, node.value))
             else:
                 values.append(self.evaluate(node))
         return values
+
+    def _text_entry(self, node: Any, text: str) -> Value:
+        value = self.evaluate(node)
+        if (
+            node.lineno != node.end_lineno
+            or node.end_col_offset - node.col_offset >= len(text.encode(errors="replace")) + 4
+        ):
+            lines = self.scope.source.encoded_lines[node.lineno - 1 : node.end_lineno]
+            lines[-1] = lines[-1][: node.end_col_offset]
+            written = b"\n".join(lines)[node.col_offset :].decode(errors="replace")
+            parts = tuple(filter(None, map("".join, _SIMPLE_STRING.findall(written))))
+            if len(parts) > 1 and "".join(parts) == text:
+                value.data = JoinedText(text)
+                value.data.parts = parts
+        return value
 
     def _dict(self, node: ast.Dict, site: Site) -> Value:
         table = Table()

@@ -1,0 +1,95 @@
+"""The functions behind `mmlint.check` and `mmlint.load`."""
+
+from __future__ import annotations
+
+import os
+from typing import Iterable, Mapping, Union
+
+from mmlint.config import Config
+from mmlint.datasets.workers import Progress
+from mmlint.engine import Linter, Result, Settings, UsageError
+
+Path = Union[str, "os.PathLike[str]"]
+Overrides = Union[Mapping[str, object], Iterable[str]]
+
+
+def check(
+    path: Path | Iterable[Path],
+    *,
+    cfg_options: Overrides = (),
+    gpus: int | None = None,
+    launcher: str | None = None,
+    framework: str | None = None,
+    python: Path | None = None,
+    root: Path | None = None,
+    base_path: Iterable[Path] | None = None,
+    data: bool | None = None,
+    full: bool | None = None,
+    cache: bool | None = None,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] | None = None,
+    strict: bool | None = None,
+    execute: bool = False,
+    dry_run: bool = False,
+) -> Result:
+    """Check a config, a folder of configs, or several of either. The arguments are the command line's options.
+
+    Raises `UsageError` where the command would exit with 2 for a wrong call.
+    """
+    settings = Settings(
+        select=_strings(select),
+        ignore=_strings(ignore),
+        strict=strict,
+        gpus=gpus,
+        launcher=launcher,
+        framework=framework,
+        python=(python and os.fspath(python)) or None,
+        root=(root and os.fspath(root)) or None,
+        data=data,
+        cache=cache,
+        full=full,
+        base_path=_strings(base_path),
+        cfg_options=_overrides(cfg_options),
+    )
+    return make_linter(settings, execute=execute, dry_run=dry_run).lint(_strings(path) or ())
+
+
+def load(
+    path: Path, framework: str | None = None, *, cfg_options: Overrides = (), python: Path | None = None
+) -> Config:
+    """Read a config without running it. `.to_dict()` gives its values, and `.problems` why it would not load."""
+    if not os.path.isfile(path):
+        raise UsageError(f"`{os.fspath(path)}` is not a file")
+    settings = Settings(
+        framework=framework, python=(python and os.fspath(python)) or None, cfg_options=_overrides(cfg_options)
+    )
+    return Linter(settings).load(os.fspath(path))
+
+
+def make_linter(
+    settings: Settings, *, execute: bool = False, dry_run: bool = False, progress: Progress | None = None
+) -> Linter:
+    linter = Linter(settings, progress=progress)
+    if execute:
+        from mmlint.training.real_config import load_with_framework
+
+        linter.resolve = load_with_framework
+    if dry_run:
+        from mmlint.training.dry_run import add_trial
+
+        linter.probe = add_trial
+    return linter
+
+
+def _strings(values: Path | Iterable[Path] | None) -> tuple[str, ...] | None:
+    if values is None:
+        return None
+    return (
+        (os.fspath(values),) if isinstance(values, (str, os.PathLike)) else tuple(os.fspath(value) for value in values)
+    )
+
+
+def _overrides(options: Overrides) -> tuple[str, ...]:
+    if isinstance(options, Mapping):
+        return tuple(f"{key}={value}" for key, value in options.items())
+    return _strings(options) or ()

@@ -1,0 +1,73 @@
+"""The command line. Each command is the function `command` of its module, imported only when it is used."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import os
+import sys
+from typing import Sequence
+
+COMMANDS = {
+    "check": "check configs; the word may be left out",
+    "show": "the merged config, with the origin of each value",
+    "rule": "list the rules, or explain one",
+    "data": "labels and class balance of a dataset, with or without a config",
+    "run": "run a training script behind the check",
+    "explain": "from a crash log to its cause",
+    "server": "the language server, on stdio",
+    "init": "set up VS Code, PyCharm or pre-commit",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    name = words.pop(0) if words and words[0] in COMMANDS else "check"
+    try:
+        if name == "run":
+            # The script's arguments are none of the parser's business.
+            importlib.import_module("mmlint.cli.run").run_script(words)
+        else:
+            _dispatch(name, words)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(2)
+
+
+def _dispatch(name: str, words: list[str]) -> None:
+    # Start-up and config reading make many objects and hardly any garbage.
+    gc.set_threshold(200_000, 50, 100)
+    import typer
+
+    from mmlint.engine import UsageError
+    from mmlint.report.text import printable
+
+    epilog = "\b\nCommands:\n" + "\n".join(f"  mmlint {word:<8} {text}" for word, text in COMMANDS.items())
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command(epilog=epilog if name == "check" else None, context_settings={"help_option_names": ["-h", "--help"]})(
+        importlib.import_module(f"mmlint.cli.{name}").command
+    )
+    try:
+        app(args=_spread_overrides(words), prog_name="mmlint" if name == "check" else f"mmlint {name}")
+    except UsageError as error:
+        typer.echo(f"mmlint: {printable(str(error))}", err=True)
+        sys.exit(2)
+    except BrokenPipeError:
+        raise
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        typer.echo("mmlint: this is a failure of mmlint, not of your config", err=True)
+        sys.exit(2)
+
+
+def _spread_overrides(words: list[str]) -> list[str]:
+    """`--cfg-options` takes any number of values, as in tools/train.py; the parser takes one for each flag."""
+    spread: list[str] = []
+    for word in words:
+        continues = len(spread) > 1 and spread[-2] == "--cfg-options" and "=" in word and not word.startswith("-")
+        spread.extend(["--cfg-options", word] if continues else [word])
+    return spread

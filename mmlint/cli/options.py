@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import time
+from typing import Any, Iterator, Sequence
+
+import typer
+
+from mmlint.datasets.workers import Progress
+
+CFG_OPTIONS = typer.Option(
+    None, "--cfg-options", metavar="KEY=VALUE ...", help="Overrides, as tools/train.py takes them."
+)
+FRAMEWORK = typer.Option(None, metavar="NAME", help="Such as mmseg-1 or mmdet-2. Detected by default.")
+PYTHON = typer.Option(
+    None, metavar="PATH", help="The training environment's interpreter. Its packages are read, not imported."
+)
+ROOT = typer.Option(None, metavar="DIR", help="Where training starts. The current directory by default.")
+BASE_PATH = typer.Option(None, metavar="DIR", help="A further place to look for bases.")
+NO_CACHE = typer.Option(False, "--no-cache", help="Neither read nor write the cache.")
+EXEC = typer.Option(False, "--exec", help="Load through the real Config. This runs the config's code.")
+_QUIET_SECONDS = 0.4
+
+
+def names(values: Sequence[str] | None) -> tuple[str, ...] | None:
+    """From an option that may be repeated, or hold commas."""
+    return tuple(name.strip() for value in values for name in value.split(",") if name.strip()) if values else None
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """On a terminal, a bar on stderr that appears once a scan has taken a noticeable time."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    started = time.monotonic()
+    bars: list[Any] = []
+
+    def advance(what: str, done: int, total: int) -> None:
+        if not bars and time.monotonic() - started > _QUIET_SECONDS:
+            from rich import console, progress
+
+            columns = (
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+            )
+            bars.append(
+                stack.enter_context(progress.Progress(*columns, console=console.Console(stderr=True), transient=True))
+            )
+            bars[0].add_task(what)
+        if bars:
+            bars[0].update(bars[0].task_ids[0], description=what, completed=done, total=total or None)
+
+    with contextlib.ExitStack() as stack:
+        yield advance

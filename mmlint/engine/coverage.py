@@ -1,0 +1,71 @@
+"""What a run checked, and what it could not."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Iterator
+
+from mmlint.config import Node, Unknown
+from mmlint.config.values import has_unknown
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Source
+from mmlint.findings import Skipped
+from mmlint.wording import listing, plural
+
+
+def what_was_checked(run: Experiment) -> list[str]:
+    counts = Counter(
+        {"component": sum(built.component.info is not None for built in run.built), "head": len(run.heads)}
+    )
+    probed = decoded = 0
+    for source in run.sources(Source):
+        counts.update({noun: count for count, noun in source.coverage()})
+        if source.images:
+            counts["image"] += source.images.total
+            probed, decoded = probed + source.images.probed, decoded + source.images.decoded
+    images = counts.pop("image", 0)
+    words = [plural(count, noun) for noun, count in counts.items() if count]
+    if images:
+        depth = f" ({decoded:,} decoded)" if decoded else f" ({probed:,} by header)" if probed < images else ""
+        words.append(plural(images, "image") + depth)
+    return [*words, run.trial.summary] if run.trial else words
+
+
+def what_was_not(run: Experiment) -> Iterator[Skipped]:
+    yield from _unknown_values(run)
+    yield from run.skipped
+    if run.train is None and run.config.root.is_complete:
+        yield Skipped("the data", "the config has no training set")
+    if run.scanner is None and run.splits:
+        yield Skipped("the data", "it is switched off")
+        return
+    for source in run.sources(Source):
+        role = source.role.value
+        if source.unread:
+            yield Skipped(f"{role} data", source.unread)
+        elif not source.problems():
+            if source.relabelled:
+                yield Skipped(f"{role} labels", source.relabelled)
+            if source.image_files() and source.images is None:
+                yield Skipped(f"{role} images", "they are not loaded by a plain `LoadImageFromFile`")
+            if unreached := source.unreached():
+                yield Skipped(plural(unreached, f"{role} file"), "time ran out")
+
+
+def _unknown_values(run: Experiment) -> Iterator[Skipped]:
+    root = run.config.root
+    keys: dict[Unknown, list[str]] = {}
+    if root.data.open:
+        keys[root.data.open] = ["inherited values"]
+    for setting in root.children():
+        if setting.name in run.read_keys and has_unknown(setting.value):
+            for node in setting.walk():
+                if (why := _why_unknown(node)) and why != root.data.open:
+                    keys.setdefault(why, []).append(f"`{node.path}`")
+    for why, names in keys.items():
+        yield Skipped(listing(names), why.why + ("; --exec would resolve it" if why.computed else ""))
+
+
+def _why_unknown(node: Node) -> Unknown | None:
+    why: Unknown | None = node.data if node.unknown else getattr(node.data, "open", None)
+    return why

@@ -1,0 +1,189 @@
+"""Running the rules on configs."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from dataclasses import dataclass, field, replace
+from typing import Callable, Iterable, Iterator, Mapping, Sequence
+
+from mmlint.cache import Cache, user_cache_folder
+from mmlint.catalog import Catalogs, Environment, InterpreterError
+from mmlint.config import BaseFinder, Config, Loader
+from mmlint.config.suppression import is_suppressed, read_suppressions
+from mmlint.datasets.scanner import Scanner
+from mmlint.datasets.workers import Progress
+from mmlint.engine.coverage import what_was_checked, what_was_not
+from mmlint.engine.discovery import candidates, is_fragment
+from mmlint.engine.result import Checked, Failure, Result
+from mmlint.engine.settings import Settings, SettingsFiles, UsageError
+from mmlint.engine.stories import fold_consequences
+from mmlint.experiment.run import Experiment, Launch
+from mmlint.findings import COMMAND_LINE, Finding, Skipped
+from mmlint.frameworks import ADAPTERS, choose_adapter
+from mmlint.rules import Rule, all_rules
+from mmlint.wording import did_you_mean, near_matches
+
+
+class _Workspace:
+    """What the configs that have the same settings share."""
+
+    def __init__(self, settings: Settings, linter: Linter) -> None:
+        root = settings.working_directory
+        try:
+            environment = Environment(root, settings.python)
+        except InterpreterError as error:
+            raise UsageError(str(error)) from error
+        cache = Cache(None if settings.cache is False else user_cache_folder())
+        self.finder = BaseFinder(environment.package_dir, settings.python is not None, settings.base_path or ())
+        self.catalogs = Catalogs(environment, cache)
+        self.rules = [rule for rule in all_rules().values() if settings.runs(rule.name, rule.topic)]
+        self.new_scanner: Callable[[], Scanner] = lambda: Scanner(
+            cache, bool(settings.full), linter.deadline, linter.progress
+        )
+        self.root = root
+        self.forget(linter.buffers)
+
+    def forget(self, buffers: Mapping[str, str]) -> None:
+        self.loader = Loader(self.root, self.finder, buffers)
+        self.scanner = self.new_scanner()
+
+
+@dataclass
+class Linter:
+    """Reads each base, class and data file once. After configs or data change, call `refresh`."""
+
+    settings: Settings = field(default_factory=Settings)
+    buffers: Mapping[str, str] = field(default_factory=dict)
+    """Texts, by absolute path, that stand in for config files."""
+    progress: Progress | None = None
+    deadline: float | None = None
+    """On `time.monotonic()`: when scans of the data give up."""
+    resolve: Callable[[Config, Settings], Config] | None = None
+    """Replaces a config as it was read by the one that the real loader gives."""
+    probe: Callable[[Experiment, Settings], None] | None = None
+    """Adds what a real run shows to an experiment."""
+    converts_sync_bn: bool | None = None
+    keep_experiments: bool = False
+
+    def __post_init__(self) -> None:
+        self.settings.validate()
+        self._files = SettingsFiles()
+        self._workspaces: dict[Settings, _Workspace] = {}
+
+    def refresh(self) -> None:
+        """Read configs and data anew. The catalog, which is costly, is kept."""
+        for workspace in self._workspaces.values():
+            workspace.forget(self.buffers)
+
+    def settings_for(self, path: str) -> Settings:
+        return self.settings.over(self._files.nearest(os.path.dirname(os.path.abspath(path))))
+
+    def load(self, path: str) -> Config:
+        settings = self.settings_for(path)
+        generation = ADAPTERS[settings.framework].generation if settings.framework else None
+        config = self._workspace(settings).loader.load(path, generation, settings.cfg_options)
+        return self.resolve(config, settings) if self.resolve else config
+
+    def describe(self, config: Config) -> Experiment:
+        settings = self.settings_for(config.path)
+        workspace = self._workspace(settings)
+        adapter, package = choose_adapter(config, settings.framework)
+        scanner = None if settings.data is False else workspace.scanner
+        launch = Launch(_is_distributed(config, settings), self.converts_sync_bn)
+        return adapter(config, package, workspace.catalogs, scanner, launch).describe()
+
+    def lint(self, paths: Sequence[str]) -> Result:
+        """Check files, and the training configs in folders."""
+        result = self.lint_configs(self._configs(paths))
+        if not result.checked and not result.failures:
+            raise UsageError(f"found no training config in {', '.join(paths)}")
+        return result
+
+    def lint_configs(self, configs: Iterable[Config]) -> Result:
+        result = Result(texts={**self.buffers, COMMAND_LINE: "\n".join(self.settings.cfg_options)})
+        shared: dict[object, list[Finding]] = {}
+        for config in configs:
+            for finding in self._judge(config, result):
+                shared.setdefault((finding.rule, finding.at.span, finding.message, finding.level), []).append(finding)
+        for first, *others in shared.values():
+            also_in = dict.fromkeys(other.config for other in others if other.config != first.config)
+            result.findings.append(replace(first, also_in=tuple(also_in)))
+        return result
+
+    def _configs(self, paths: Sequence[str]) -> Iterator[Config]:
+        for path in paths:
+            if not os.path.exists(path) and os.path.abspath(path) not in self.buffers:
+                raise UsageError(f"`{path}` does not exist{_nearby(path)}")
+        for path in dict.fromkeys(map(os.path.abspath, paths)):
+            if os.path.isdir(path):
+                found = candidates(path, self.settings_for(os.path.join(path, "config")).exclude or ())
+                yield from (config for config in map(self.load, found) if not is_fragment(config))
+            else:
+                yield self.load(path)
+
+    def _workspace(self, settings: Settings) -> _Workspace:
+        if settings not in self._workspaces:
+            self._workspaces[settings] = _Workspace(settings, self)
+        return self._workspaces[settings]
+
+    def _judge(self, config: Config, result: Result) -> list[Finding]:
+        settings = self.settings_for(config.path)
+        result.strict |= bool(settings.strict)
+        findings: list[Finding] = []
+        skipped: list[Skipped] = []
+        with _guarded(result, config, "reading the experiment"):
+            run = self.describe(config)
+            if self.probe:
+                self.probe(run, settings)
+            for rule in self._workspace(settings).rules:
+                try:
+                    _apply(rule, run, findings, skipped)
+                except Exception:
+                    _record_failure(result, config, f"the rule {rule.name}")
+            skipped.extend(what_was_not(run))
+            result.checked.append(Checked(config.path, run.framework, run.title, what_was_checked(run)))
+            result.experiments.extend([run] if self.keep_experiments else [])
+        result.skipped.extend(Skipped(entry.what, entry.why, config.path) for entry in dict.fromkeys(skipped))
+        suppressions = read_suppressions(config.annotated)
+        told = fold_consequences([finding for finding in findings if not is_suppressed(finding, suppressions)])
+        return sorted(told, key=lambda finding: (-finding.level.rank, finding.at.span.path, finding.at.span.line or 0))
+
+
+def _apply(rule: Rule, run: Experiment, findings: list[Finding], skipped: list[Skipped]) -> None:
+    for verdict in rule.check(run):
+        if isinstance(verdict, Skipped):
+            skipped.append(verdict)
+        else:
+            findings.append(
+                replace(verdict, rule=rule.name, severity=verdict.severity or rule.severity, config=run.config.path)
+            )
+
+
+@contextlib.contextmanager
+def _guarded(result: Result, config: Config, during: str) -> Iterator[None]:
+    try:
+        yield
+    except UsageError:
+        raise
+    except Exception:
+        _record_failure(result, config, during)
+
+
+def _record_failure(result: Result, config: Config, during: str) -> None:
+    import traceback
+
+    result.failures.append(Failure(config.path, during, traceback.format_exc()))
+
+
+def _is_distributed(config: Config, settings: Settings) -> bool:
+    if settings.launcher is not None or settings.gpus is not None:
+        return settings.launcher not in (None, "none") or (settings.gpus or 0) > 1
+    launcher, gpu_ids = config.root["launcher"].text, config.root["gpu_ids"].data
+    return launcher not in (None, "none") or (isinstance(gpu_ids, (list, tuple, range)) and len(gpu_ids[:2]) > 1)
+
+
+def _nearby(path: str) -> str:
+    folder, name = os.path.split(path)
+    matches = near_matches(name, os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []
+    return f"; {did_you_mean([os.path.join(folder, match) for match in matches])}" if matches else ""

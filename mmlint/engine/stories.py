@@ -1,0 +1,59 @@
+"""One mistake gives one finding: its consequences are folded into their cause."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from mmlint.findings import Finding, Severity
+from mmlint.rules import all_rules
+from mmlint.rules.registry import ANYTHING
+
+
+def fold_consequences(findings: list[Finding]) -> list[Finding]:
+    if len(findings) < 2:
+        return findings
+    causes = {index: cause for index in range(len(findings)) if (cause := _cause_of(index, findings)) is not None}
+    stories: dict[int, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        chain = [index]
+        while chain[-1] in causes and causes[chain[-1]] not in chain:
+            chain.append(causes[chain[-1]])
+        # Findings that explain each other are told under the first.
+        root = min(chain[chain.index(causes[chain[-1]]) :]) if chain[-1] in causes else chain[-1]
+        stories.setdefault(root, []).extend([finding] if root != index else [])
+    return [_told(findings[root], consequences) for root, consequences in stories.items()]
+
+
+def _cause_of(index: int, findings: list[Finding]) -> int | None:
+    effect = findings[index]
+    keys = [place.key for place in effect.places if place.key]
+    for position, cause in enumerate(findings):
+        causes = all_rules()[cause.rule].causes
+        plausible = effect.rule in causes or (causes == ANYTHING and all_rules()[effect.rule].causes != ANYTHING)
+        related = plausible and any(key[: len(wrong)] == wrong for wrong in cause.explains for key in keys)
+        if related and effect.rule != cause.rule:
+            return position
+    return None
+
+
+def _told(cause: Finding, consequences: list[Finding]) -> Finding:
+    if not consequences:
+        return cause
+    worst = max(consequences, key=lambda finding: finding.level.rank)
+    if worst.level is Severity.NOTE:
+        return cause
+    related = [
+        *cause.related,
+        *(finding.at._replace(message=f"so {finding.message}") for finding in consequences),
+        *(place for place in worst.related if place.key not in {own.key for own in cause.places}),
+    ]
+    escalates = worst.level.rank > cause.level.rank
+    return replace(
+        cause,
+        related=tuple(dict.fromkeys(related)),
+        outcome=worst.outcome if escalates else cause.outcome,
+        severity=worst.level if escalates else cause.level,
+        message=f"{cause.message}, so {worst.message}" if escalates else cause.message,
+        files=cause.files or worst.files,
+        values=cause.values or worst.values,
+    )

@@ -1,0 +1,114 @@
+"""A dict of the config that the framework builds into an object, together with its class."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mmlint.catalog import UNKNOWN, Catalog, ClassInfo, Constant
+from mmlint.config import Node, Unknown
+from mmlint.findings import Place
+
+_NOT_READ = Unknown("its class computes it", computed=False)
+
+
+class Component:
+    __slots__ = ("catalog", "info", "name", "node", "registry", "scope", "type_name")
+
+    def __init__(
+        self, node: Node, registry: str, catalog: Catalog, scope: str | None = None, default_type: str | None = None
+    ) -> None:
+        self.node, self.registry, self.catalog = node, registry, catalog
+        entries = node.data if node.is_dict else {}
+        self.scope = node["_scope_"].text or scope if "_scope_" in entries else scope
+        written = entries.get("type")
+        self.type_name: str | None = default_type if written is None and not getattr(entries, "open", None) else None
+        if written is not None and isinstance(written.data, str):
+            self.type_name = written.data
+        self.info: ClassInfo | None = catalog.find(registry, self.type_name, self.scope) if self.type_name else None
+        self.name = (self.type_name or node.name).rpartition(".")[2]
+
+    def __getitem__(self, argument: str) -> Node:
+        """An argument as the constructor gets it: written, fixed by the class, or by default."""
+        node = self.node[argument]
+        if not node.absent:
+            return node
+        if self.info is None:
+            return node.defaulting_to(_NOT_READ)
+        signature = self.info.signature
+        parameter = signature.parameters.get(argument)
+        constant = signature.fixed.get(argument) or (parameter and parameter.default)
+        if constant:
+            return self._constant(node, constant)
+        return node if parameter or signature.closed or self.stock else node.defaulting_to(_NOT_READ)
+
+    def __repr__(self) -> str:
+        return f"Component({self.name} at {self.node.path})"
+
+    def attribute(self, name: str) -> Node:
+        """A class attribute, which counts as set by `type`."""
+        node = Node(None, (*self.node.key, "type"), self.node)
+        constant = self.info.attribute(name) if self.info else None
+        if constant:
+            return self._constant(node, constant)
+        return node if self.info else node.defaulting_to(_NOT_READ)
+
+    def part(self, argument: str, registry: str = "model", default_type: str | None = None) -> Component | None:
+        node = self[argument]
+        return self.beside(node, registry, default_type) if node.is_dict else None
+
+    def parts(self, argument: str, registry: str = "model") -> list[Component]:
+        return [self.beside(node, registry) for node in self[argument].each()]
+
+    def beside(self, node: Node, registry: str = "model", default_type: str | None = None) -> Component:
+        return Component(node, registry, self.catalog, self.scope, default_type)
+
+    def is_a(self, *names: str) -> bool:
+        return self.info is not None and self.info.is_a(*names)
+
+    def is_stock(self, *names: str) -> bool:
+        """Exactly one of these framework classes."""
+        return self.info is not None and self.info.name in names and self.info.stock
+
+    @property
+    def stock(self) -> bool:
+        return self.info is not None and self.info.stock
+
+    def definer(self, method: str) -> str | None:
+        """The name of the framework class whose `method` runs; None if it is the user's, or unknown."""
+        owner = self.info and self.info.definer(method)
+        return owner.name if owner and owner.stock else None
+
+    def keeps(self, *methods: str) -> bool:
+        """It is a framework class, or a subclass that leaves these methods alone."""
+        if self.info is None or self.info.stock:
+            return self.info is not None
+        own = [ancestor for ancestor in self.info.mro if not ancestor.stock and ancestor.package != "torch"]
+        visible = all(ancestor.definition is not None or ancestor.name in ("ABC", "object") for ancestor in own)
+        inherited = any(self.definer(method) for method in methods)
+        return visible and inherited and not any(ancestor.methods.intersection(methods) for ancestor in own)
+
+    def accepts(self, argument: str) -> bool:
+        return self.info is not None and argument in self.info.signature.parameters
+
+    def hands_on(self, argument: str) -> bool:
+        """The argument reaches a framework constructor as it is written."""
+        if self.info is None or self.info.stock:
+            return self.info is not None
+        parameter = self.info.signature.parameters.get(argument)
+        return parameter is not None and any(a.stock and a.name == parameter.owner for a in self.info.mro)
+
+    def place(self, message: str = "") -> Place:
+        kind = self.node["type"]
+        return kind.place(message) if kind.written else self.node.place(message)
+
+    def _constant(self, node: Node, constant: Constant) -> Node:
+        own = self.info and any(a.name == constant.owner and (not a.stock or a.edited) for a in self.info.mro)
+        return node.defaulting_to(_with_unknowns(constant.value), constant.span if own else self.place().span)
+
+
+def _with_unknowns(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_unknowns(entry) for key, entry in value.items()}
+    if isinstance(value, (list, tuple)):
+        return type(value)(map(_with_unknowns, value))
+    return _NOT_READ if value is UNKNOWN else value

@@ -1,0 +1,139 @@
+"""Label spaces: every claim that a config and its data make about one set of classes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Mapping, Sequence
+
+from mmlint.config import Node
+from mmlint.experiment.components import Component
+from mmlint.experiment.sources.base import LabelSeen
+from mmlint.experiment.splits import Split
+from mmlint.findings import Place
+
+
+class Follows(Enum):
+    AUGMENT = "augment"
+    LOSS = "loss"
+    WEIGHTS = "weights"
+
+
+@dataclass
+class Follower:
+    """A setting that has to match its head's class count."""
+
+    kind: Follows
+    owner: Component
+    node: Node
+    size: int
+    """The count, or the length of the list."""
+    crash: str | None
+    """The error that a mismatch gives; None if it goes unnoticed."""
+    extra: int = 0
+    """Entries beyond the classes, such as the background's."""
+    file: str | None = None
+    indexed_by_label: bool = False
+    """It is looked up for every pixel, the ignored ones too."""
+
+    @property
+    def count(self) -> int:
+        return self.size - self.extra
+
+
+@dataclass(eq=False)
+class Head:
+    component: Component
+    node: Node
+    """The setting that holds its class count."""
+    count: int
+    spare_labels: int | None = 0
+    """How many labels beyond its classes the loss survives: 1 where the next index means background; None for any."""
+    crash: str = "IndexError: Target {label} is out of bounds"
+    surplus_crash: str | None = None
+    """The error that outputs beyond the dataset's classes lead to."""
+    tie: str | None = None
+    """Heads that share this text must agree with each other, or fail as it says."""
+    binary: bool = False
+    """One sigmoid output stands for two classes."""
+    ignore_index: Node | None = None
+    losses: list[Component] = field(default_factory=list)
+    followers: list[Follower] = field(default_factory=list)
+
+    @property
+    def classes(self) -> int:
+        return 2 if self.binary else self.count
+
+    def place(self) -> Place:
+        return self.node.place(f"`{self.component.name}` has {self.count:,}")
+
+    def ignores(self, label: int) -> bool:
+        return self.ignore_index is not None and (self.ignore_index.unknown or label == self.ignore_index.data)
+
+    def crashes_on(self, label: int) -> bool:
+        if self.spare_labels is None or self.ignores(label):
+            return False
+        return label < 0 or label >= self.classes + self.spare_labels
+
+
+@dataclass
+class DatasetClaim:
+    count: int
+    places: tuple[Place, ...]
+    subject: str
+    """Completes "... but {subject}": "the dataset has 4 classes"."""
+    named: bool = True
+    """It counts class names, rather than folders or labels."""
+
+
+@dataclass(eq=False)
+class LabelSpace:
+    heads: list[Head]
+    dataset: DatasetClaim | None
+    train: Split | None
+    """None if the data's labels do not number these classes."""
+    task: str | None = None
+    enforced_by: Component | None = None
+    """A hook that stops the run unless every count equals the number of names."""
+    noun: str = "class"
+
+    def labels_of(self, split: Split | None) -> Mapping[int, LabelSeen] | None:
+        """The labels of a whole split; None unless those of every part are known."""
+        if split is None or self.train is None or not split.complete or not split.sources:
+            return None
+        seen: dict[int, LabelSeen] = {}
+        for source in split.sources:
+            labels = source.labels(self.task)
+            if labels is None:
+                return None
+            for label, use in labels.items():
+                seen[label] = LabelSeen(seen[label].samples + use.samples, seen[label].first) if label in seen else use
+        return dict(sorted(seen.items()))
+
+    def rejects(self, head: Head, label: int) -> bool:
+        """The label fits neither the head nor, were its count corrected, the classes."""
+        limit = max(head.classes, self.settled or max(other.classes for other in self.heads))
+        return not head.ignores(label) and not 0 <= label < limit
+
+    @cached_property
+    def labels(self) -> Mapping[int, LabelSeen] | None:
+        return self.labels_of(self.train)
+
+    @cached_property
+    def names_outvoted(self) -> bool:
+        """The heads and the labels on disk agree on a count, and only the list of names says otherwise."""
+        if not (self.dataset and self.dataset.named and self.labels and self.heads):
+            return False
+        counts = {head.classes for head in self.heads}
+        used = {label for label in self.labels if not self.heads[0].ignores(label)}
+        return counts == {len(used)} != {self.dataset.count} and used == set(range(len(used)))
+
+    @cached_property
+    def settled(self) -> int | None:
+        """The count that the others should be changed to; None where the claims are split evenly."""
+        if self.dataset and not self.names_outvoted:
+            return self.dataset.count
+        votes: Sequence[tuple[int, int]] = Counter(head.classes for head in self.heads).most_common(2)
+        return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None

@@ -1,0 +1,179 @@
+"""What all datasets have: class names, a pipeline, and paths that may or may not lead anywhere."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import ClassVar, Iterable, Mapping, NamedTuple, Sequence, TypeVar
+
+from mmlint.config import Node
+from mmlint.datasets.facts.common import Problem, TextLines
+from mmlint.datasets.facts.images import Images
+from mmlint.datasets.scanner import Scanner
+from mmlint.experiment.components import Component
+from mmlint.experiment.pipeline import Pipeline
+from mmlint.findings import Place, Span
+
+T = TypeVar("T")
+
+
+class Role(str, Enum):
+    TRAIN = "train"
+    VAL = "val"
+
+
+class DataPath(NamedTuple):
+    path: str
+    """Absolute."""
+    node: Node
+    """The setting that names it."""
+    root: Node | None = None
+    """The `data_root` that was put in front."""
+
+    def place(self, message: str = "", line: int | None = None) -> Place:
+        """The file itself. It carries the setting's key, which ties findings in the data to the config."""
+        return Place(message, Span(self.path, line, line and 1), self.node.key)
+
+
+class Naming(Enum):
+    WRITTEN = "in the config"
+    FILE = "in a file"
+    IN_ANNOTATIONS = "in the annotation file"
+    BUILT_IN = "by the dataset's type"
+    OWN_CLASS = "by the user's dataset class"
+    BARE_STRING = "as a string that names no file"
+
+
+class ClassNames(NamedTuple):
+    names: Sequence[str]
+    naming: Naming
+    node: Node
+    file: TextLines | None = None
+    problem: Problem | None = None
+    """Why the file that was to hold the names gave none."""
+    tolerated: bool = False
+    """The framework goes on with a bare string, and takes its letters for classes."""
+    within: ClassNames | None = None
+    """The names of the dataset's type, where these have to be a subset of them."""
+    palette: Node | None = None
+    """A palette that has to have a colour for each."""
+
+    @property
+    def usable(self) -> bool:
+        return self.problem is None
+
+    def places(self, message: str) -> tuple[Place, ...]:
+        if self.file is None:
+            return (self.node.place(message),)
+        return Place(message, Span(self.file.path), self.node.key), self.node.place("classes file named here")
+
+
+class Numbering(NamedTuple):
+    """The names that the data itself gives to the labels."""
+
+    names: Sequence[str]
+    place: Place
+
+
+class LabelSeen(NamedTuple):
+    samples: int
+    first: Place
+
+
+@dataclass(eq=False)
+class Source:
+    """One innermost dataset. By itself this class stands for one whose files mmlint does not read."""
+
+    dataset: Component
+    role: Role
+    pipeline: Pipeline
+    names: ClassNames | None
+    nameless: bool
+    """It certainly has no names, rather than unknown ones."""
+    scanner: Scanner | None
+    """None when data is not to be read."""
+    unread: str | None
+    """Why its files are not read."""
+
+    one_label_each: ClassVar[bool] = False
+    unit: ClassVar[str] = "image"
+    """What `amounts` counts."""
+
+    @property
+    def needs_names(self) -> bool:
+        return (
+            self.dataset.accepts("seg_map_suffix")
+            and self.dataset.accepts("reduce_zero_label")
+            and self.dataset.keeps("load_data_list", "load_annotations")
+        )
+
+    @property
+    def class_names(self) -> Sequence[str] | None:
+        return self.names.names if self.names and self.names.usable else None
+
+    @property
+    def relabelled(self) -> str | None:
+        """Why labels on their way to the loss may not be those on disk."""
+        if self.pipeline.node.unknown:
+            return "its pipeline is unknown"
+        return f"`{self.pipeline.foreign.name}` may change them" if self.pipeline.foreign else None
+
+    def problems(self) -> list[tuple[DataPath, Problem]]:
+        """The files and folders that it starts from and cannot read."""
+        return []
+
+    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        """The labels that the model gets."""
+        return None
+
+    def amounts(self, task: str | None = None) -> Mapping[int, int]:
+        return {label: seen.samples for label, seen in (self.labels(task) or {}).items()}
+
+    def unreached(self) -> int:
+        """The files that were left unread when time ran out."""
+        return self.images.unreached if self.images else 0
+
+    def size(self) -> int | None:
+        return None
+
+    def image_files(self) -> tuple[DataPath, Iterable[str]] | None:
+        """The folder and the names of the images that are loaded."""
+        return None
+
+    def index(self) -> DataPath | None:
+        """The file that lists the samples, if any."""
+        return None
+
+    def numbering(self) -> Numbering | None:
+        return None
+
+    def locations(self) -> tuple[Place, ...]:
+        """The settings that say where the samples are."""
+        index, images = self.index(), self.image_files()
+        paths = [path for path in (index, images and images[0]) if path]
+        return tuple(path.node.place("read from here") for path in paths[:1])
+
+    def why_empty(self) -> tuple[Place, str]:
+        """The likely culprit of an empty dataset, and the cure."""
+        index = self.index()
+        return index.place("lists nothing") if index else self.dataset.place(), "check that this is the right file"
+
+    def coverage(self) -> list[tuple[int, str]]:
+        """What was read besides images, as counts and nouns."""
+        return []
+
+    @cached_property
+    def images(self) -> Images | None:
+        files = self.image_files()
+        if files is None or self.scanner is None or self.pipeline.image_loader is None or self.problems():
+            return None
+        return self.scanner.images(files[0].path, files[1])
+
+
+def fact(scanned: T | Problem | None) -> T | None:
+    return None if isinstance(scanned, Problem) else scanned
+
+
+def problems_of(*scans: tuple[DataPath | None, object]) -> list[tuple[DataPath, Problem]]:
+    return [(path, scanned) for path, scanned in scans if path and isinstance(scanned, Problem)]

@@ -1,0 +1,145 @@
+"""Class folders, label lists and JSON label files."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Iterable, Mapping, Sequence
+
+from mmlint.datasets.facts.classification import ClassFolder, ClassFolders, LabelFile, LabelList
+from mmlint.datasets.facts.common import Problem
+from mmlint.experiment.sources.base import DataPath, LabelSeen, Numbering, Source, fact, problems_of
+from mmlint.findings import Place, Span
+from mmlint.wording import quoted
+
+
+@dataclass(eq=False)
+class FolderSource(Source):
+    folder: DataPath
+    extensions: Sequence[str] | None
+    torchvision: bool = False
+    one_label_each = True
+
+    @cached_property
+    def _scan(self) -> ClassFolders | Problem | None:
+        return self.scanner.class_folders(self.folder.path, self.extensions, self.torchvision) if self.scanner else None
+
+    @property
+    def folders(self) -> ClassFolders | None:
+        return fact(self._scan)
+
+    def place_of(self, folder: ClassFolder, message: str = "") -> Place:
+        return Place(message, Span(os.path.join(self.folder.path, folder.name)), self.folder.node.key)
+
+    def problems(self) -> list[tuple[DataPath, Problem]]:
+        return problems_of((self.folder, self._scan))
+
+    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        if self.folders is None or self.relabelled:
+            return None
+        filled = ((label, folder) for label, folder in enumerate(self.folders.classes) if folder.images)
+        return {label: LabelSeen(folder.images, self.place_of(folder)) for label, folder in filled}
+
+    def size(self) -> int | None:
+        return len(self.folders.images) if self.folders else None
+
+    def image_files(self) -> tuple[DataPath, Iterable[str]] | None:
+        return self.folders and (self.folder, self.folders.images)
+
+    def numbering(self) -> Numbering | None:
+        folders = self.folders.classes if self.folders and self.folders.images else ()
+        last = max((label for label, folder in enumerate(folders) if folder.images), default=-1)
+        named = folders if self.class_names else folders[: last + 1]
+        return Numbering([folder.name for folder in named], self.folder.place()) if named else None
+
+    def why_empty(self) -> tuple[Place, str]:
+        if self.folders and self.folders.loose_images:
+            return self.folder.node.place(
+                "holds images, not class folders"
+            ), "point it at the folder above the class folders"
+        skipped = (
+            sorted({suffix for folder in self.folders.classes for suffix in folder.skipped}) if self.folders else []
+        )
+        help = (
+            f"add {quoted(skipped)} to the dataset's `extensions`"
+            if skipped
+            else "it needs one folder of images for each class"
+        )
+        return self.folder.node.place("no images in class folders"), help
+
+    def coverage(self) -> list[tuple[int, str]]:
+        return [(len(self.folders.classes), "class folder")] if self.folders else []
+
+
+@dataclass(eq=False)
+class ListSource(Source):
+    file: DataPath
+    prefix: DataPath
+    one_label_each = True
+
+    @cached_property
+    def _scan(self) -> LabelList | Problem | None:
+        return self.scanner.label_list(self.file.path) if self.scanner else None
+
+    @property
+    def lines(self) -> LabelList | None:
+        return fact(self._scan)
+
+    def problems(self) -> list[tuple[DataPath, Problem]]:
+        return problems_of((self.file, self._scan))
+
+    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        if self.lines is None or self.relabelled:
+            return None
+        return {
+            label: LabelSeen(use.samples, self.file.place("", use.first)) for label, use in self.lines.labels.items()
+        }
+
+    def size(self) -> int | None:
+        return self.lines.samples if self.lines and not self.lines.faults else None
+
+    def image_files(self) -> tuple[DataPath, Iterable[str]] | None:
+        return self.lines and (self.prefix, self.lines.images)
+
+    def index(self) -> DataPath:
+        return self.file
+
+    def coverage(self) -> list[tuple[int, str]]:
+        return [(self.lines.samples, "label")] if self.lines else []
+
+
+@dataclass(eq=False)
+class LabelFileSource(Source):
+    file: DataPath
+    prefix: DataPath
+    needs_metainfo: bool
+
+    @cached_property
+    def _scan(self) -> LabelFile | Problem | None:
+        return self.scanner.label_file(self.file.path) if self.scanner else None
+
+    @property
+    def content(self) -> LabelFile | None:
+        return fact(self._scan)
+
+    def problems(self) -> list[tuple[DataPath, Problem]]:
+        return problems_of((self.file, self._scan))
+
+    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        if self.content is None or self.relabelled or task not in self.content.labels:
+            return None
+        uses = self.content.labels[task].items()
+        return {label: LabelSeen(use.samples, self.file.place(f"data_list[{use.first}]")) for label, use in uses}
+
+    def size(self) -> int | None:
+        return self.content.samples if self.content else None
+
+    def image_files(self) -> tuple[DataPath, Iterable[str]] | None:
+        return self.content and (self.prefix, self.content.images)
+
+    def index(self) -> DataPath:
+        return self.file
+
+    def coverage(self) -> list[tuple[int, str]]:
+        return [(self.content.samples, "labelled sample")] if self.content else []

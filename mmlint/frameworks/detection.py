@@ -1,0 +1,209 @@
+"""mmdet 2.x and 3.x, and the toolboxes that build on them."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Any, ClassVar, Mapping, Sequence
+
+from mmlint.config import Node
+from mmlint.datasets.facts.detection import BoxFault
+from mmlint.experiment.components import Component
+from mmlint.experiment.labels import LabelSpace
+from mmlint.experiment.run import Evaluation, Normalisation, SyncBn
+from mmlint.experiment.sources.base import Role, Source
+from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
+from mmlint.frameworks.adapter import Adapter
+from mmlint.frameworks.claims import claim_of, claim_of_names
+from mmlint.frameworks.detection_heads import find_heads
+from mmlint.frameworks.mmcv_run import MmcvAdapter
+from mmlint.frameworks.mmengine_run import MmengineAdapter
+
+_READING = (
+    *("parse_data_info", "_parse_ann_info", "_parse_instance_info", "get_ann_info", "filter_data", "_filter_imgs"),
+    *("__getitem__", "prepare_data", "prepare_train_img", "pre_pipeline", "get_data_info"),
+)
+
+
+class Detection(Adapter):
+    mask_crashes: ClassVar[Mapping[BoxFault, str]]
+
+    def add_task(self, model: Component) -> None:
+        run = self.experiment
+        dataset = run.train.sources[0].dataset if run.train and run.train.sources else None
+        panoptic = dataset is not None and "Panoptic" in dataset.name + str(dataset.info and dataset.info.lineage)
+        hook = None if panoptic else next(run.components("NumClassCheckHook"), None)
+        # A tracker's detector often learns fewer classes than its dataset names.
+        detector = model.part("detector") if model.node["detector"].is_dict else None
+        found = find_heads(detector or model, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
+        for part in found.unknown:
+            self.skip(
+                "class counts", f"the count of `{part.name}` is unknown" if part.stock else self.why_unknown(part)
+            )
+        things = LabelSpace(
+            found.things,
+            None if detector else claim_of_names(run.train),
+            None if detector else run.train,
+            enforced_by=hook,
+        )
+        stuff = LabelSpace(found.stuff, None, None, noun="stuff class")
+        if dataset and panoptic:
+            things.dataset, stuff.dataset = (
+                claim_of(names, dataset.name, f"{kind} class")
+                if (names := self.names_in(self.panoptic_names(dataset, kind))) and names.usable
+                else None
+                for kind in ("thing", "stuff")
+            )
+        elif things.dataset and stuff.settled:
+            things.dataset.count -= stuff.settled
+        if things.dataset is None and run.train and run.train.sources:
+            self.skip(
+                "class counts against the dataset",
+                "its detector may learn a subset" if detector else "its class names are unknown",
+            )
+        run.spaces.extend(space for space in (things, stuff) if space.heads)
+        self.add_batch_handling(model)
+        for source in run.sources(CocoSource):
+            own_file = all(evaluation.file.path == source.file.path for evaluation in run.evaluations)
+            source.evaluated = source.role is Role.VAL and self.evaluates_on_coco() and own_file
+
+    @abstractmethod
+    def add_batch_handling(self, model: Component) -> None: ...
+
+    @abstractmethod
+    def evaluates_on_coco(self) -> bool: ...
+
+    @abstractmethod
+    def panoptic_names(self, dataset: Component, kind: str) -> Node: ...
+
+    def source(
+        self, dataset: Component, common: dict[str, Any], annotations: Node, prefix: Node, filter: ImageFilter | None
+    ) -> Source | None:
+        root = dataset["data_root"]
+        file, folder = self.path(annotations, root), self.path(prefix, root)
+        reader = dataset.definer("load_annotations" if self.generation == 1 else "load_data_list")
+        if (
+            not file
+            or not folder
+            or annotations.off
+            or not dataset.keeps(*_READING)
+            or not dataset.hands_on("ann_file")
+        ):
+            return None
+        if not all(
+            dataset.definer(method) in (None, reader, "CustomDataset", "BaseDataset") for method in _READING[:6]
+        ):
+            return None
+        if reader == "XMLDataset":
+            xml, images = (self.path(prefix, root, dataset[name].text or "\0") for name in ("ann_subdir", "img_subdir"))
+            return (
+                VocSource(
+                    **common,
+                    id_list=file,
+                    xml_folder=xml,
+                    image_folder=images,
+                    filter=filter,
+                    needs_year=self.generation == 1 and dataset.is_a("VOCDataset"),
+                )
+                if xml and images
+                else None
+            )
+        if reader != "CocoDataset":
+            return None
+        loader = common["pipeline"].find("LoadAnnotations")
+        crashes = dict(self.mask_crashes)
+        if loader and not loader["poly2mask"].on:
+            crashes.pop(BoxFault.SHORT_FIRST_POLYGON, None)
+        return CocoSource(
+            **common,
+            file=file,
+            prefix=folder,
+            filter=filter,
+            mask_loader=loader if loader and loader["with_mask"].on else None,
+            mask_crashes=crashes,
+            parses_boxes=self.generation == 2 or common["role"] is Role.TRAIN,
+            filters_before_parsing=self.generation == 1,
+        )
+
+
+class Mmdet2(Detection, MmcvAdapter):
+    name, title = "mmdet-2", "mmdet 2.x"
+    sync_bn = SyncBn.CRASHES
+    persistent_workers = False
+    fills_batches = True
+    mask_crashes: ClassVar[Mapping[BoxFault, str]] = {
+        BoxFault.NO_SEGMENTATION: "TypeError: 'NoneType' object is not subscriptable",
+        BoxFault.EMPTY_SEGMENTATION: "IndexError: list index out of range",
+        BoxFault.MALFORMED_SEGMENTATION: "TypeError, in `LoadAnnotations`",
+        BoxFault.BAD_RLE: "KeyError, in `LoadAnnotations`",
+        BoxFault.SHORT_FIRST_POLYGON: "TypeError: Argument 'bb' has incorrect type",
+    }
+
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
+        annotations, prefix, drops = dataset["ann_file"], dataset["img_prefix"], dataset["filter_empty_gt"]
+        filter = None if drops.unknown else ImageFilter(drops.on, 32)
+        if common["role"] is Role.VAL or dataset["test_mode"].on:
+            filter = ImageFilter(False, 0)
+        pairs = [(file, prefix[index] if prefix.is_list else prefix) for index, file in enumerate(annotations.each())]
+        sources = [self.source(dataset, common, file, folder, filter) for file, folder in pairs]
+        return [source for source in sources if source] if sources and all(sources) else None
+
+    def add_batch_handling(self, model: Component) -> None:
+        self.experiment.normalisation = self.pipeline_normalisation()
+
+    def evaluates_on_coco(self) -> bool:
+        val = self.experiment.val
+        return val is not None and any(source.dataset.definer("evaluate") == "CocoDataset" for source in val.sources)
+
+    def panoptic_names(self, dataset: Component, kind: str) -> Node:
+        # With a list of its own, the user has edited the class or means something that mmlint cannot tell.
+        return dataset.attribute(f"{kind.upper()}_CLASSES" if dataset.node["classes"].unset else "")
+
+
+class Mmdet3(Detection, MmengineAdapter):
+    name, title = "mmdet-3", "mmdet 3.x"
+    mask_crashes: ClassVar[Mapping[BoxFault, str]] = {
+        BoxFault.NO_SEGMENTATION: "KeyError: 'mask'",
+        BoxFault.EMPTY_SEGMENTATION: "KeyError: 'mask'",
+        BoxFault.CROWD_WITHOUT_SEGMENTATION: "KeyError: 'mask'",
+    }
+
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
+        settings = dataset["filter_cfg"]
+        drops, min_size = settings["filter_empty_gt"], settings["min_size"]
+        filter = None if drops.unknown or min_size.unknown else ImageFilter(drops.on, min_size.number or 0)
+        if dataset["test_mode"].on:
+            filter = ImageFilter(False, 0)
+        prefix = dataset["data_prefix"]["sub_data_root" if dataset.is_a("XMLDataset") else "img"]
+        if prefix.absent and not dataset.is_a("XMLDataset"):
+            return None
+        source = self.source(dataset, common, dataset["ann_file"], prefix, filter)
+        return [source] if source else None
+
+    def add_batch_handling(self, model: Component) -> None:
+        run, preprocessor = self.experiment, self.preprocessor(model)
+        if preprocessor and preprocessor.is_stock("DetDataPreprocessor"):
+            run.normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
+        for metric in self._coco_metrics():
+            if metric["ann_file"].on and (file := self.path(metric["ann_file"])):
+                run.evaluations.append(Evaluation(metric, file))
+
+    def _coco_metrics(self) -> list[Component]:
+        return [metric for metric in self.evaluators() if metric.is_stock("CocoMetric")] if self.experiment.val else []
+
+    def evaluates_on_coco(self) -> bool:
+        return bool(self._coco_metrics())
+
+    def panoptic_names(self, dataset: Component, kind: str) -> Node:
+        return self.metainfo(dataset, f"{kind}_classes")
+
+
+class Mmyolo(Mmdet3):
+    name, title = "mmyolo", "mmyolo"
+
+
+class Mmrotate0(Mmdet2):
+    name, title = "mmrotate-0", "mmrotate 0.x"
+
+
+class Mmrotate1(Mmdet3):
+    name, title = "mmrotate-1", "mmrotate 1.x"

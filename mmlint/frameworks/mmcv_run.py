@@ -1,0 +1,98 @@
+"""How a run is laid out on mmcv 1.x."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from mmlint.config import Node
+from mmlint.config.generation import MMCV_KEYS
+from mmlint.experiment.components import Component
+from mmlint.experiment.run import Normalisation, SyncBn
+from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.splits import DataLoader, Split
+from mmlint.frameworks.adapter import Adapter
+from mmlint.frameworks.spellings import COMMON_KEYS, NEW_KEYS_IN_OLD_CONFIGS
+
+
+class MmcvAdapter(Adapter):
+    name = "other-mmcv"
+    title = "a toolbox on mmcv 1.x"
+    generation = 1
+    sync_bn: ClassVar[SyncBn | None] = None
+    read_keys = MMCV_KEYS | COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
+    ignored_keys = NEW_KEYS_IN_OLD_CONFIGS
+    wrappers = ("MultiImageMixDataset", "KFoldDataset")
+    lenient_wrappers: ClassVar[tuple[str, ...]] = ("RepeatDataset", "ClassBalancedDataset", "ConcatDataset")
+    persistent_workers = True
+    drops_last = fills_batches = stacks_images = False
+
+    def add_run(self) -> None:
+        run, config = self.experiment, self.config
+        run.train = self._split(Role.TRAIN)
+        if self._validates():
+            run.val = self._split(Role.VAL)
+            run.metrics = config["evaluation"]["metric"].each()
+        if config["optimizer"]["type"].given:
+            optimizer = self.component(config["optimizer"], "optimizer")
+            # Another constructor may read the keys as it likes.
+            if config["optimizer"]["constructor"].unset:
+                self.builds(optimizer, "params", consumed=("paramwise_cfg", "constructor"))
+        if config["runner"].is_dict:
+            self.builds(self.component(config["runner"], "runner"), "model", "optimizer", "work_dir", "logger", "meta")
+        for hook in (*config["custom_hooks"].each(), *config["log_config"]["hooks"].each()):
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook"), "interval", consumed=("priority",))
+        if config["checkpoint_config"].is_dict:
+            self.builds(self.component(config["checkpoint_config"], "hook", "CheckpointHook"))
+        if config["optimizer_config"].is_dict and config["fp16"].unset and self.name != "other-mmcv":
+            self.builds(self.component(config["optimizer_config"], "hook", "OptimizerHook"))
+        self._add_schedule(config["lr_config"])
+
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        if (
+            dataset.info is None
+            or not dataset.hands_on("classes")
+            or not dataset.keeps("get_classes", "get_classes_and_palette")
+        ):
+            return None, False
+        node = dataset["classes"] if not dataset["classes"].unset else dataset.attribute("CLASSES")
+        return self.names_in(node), node.unset
+
+    def pipeline_normalisation(self) -> Normalisation | None:
+        train = self.experiment.train
+        step = train.sources[0].pipeline.find("Normalize") if train and train.sources else None
+        return Normalisation(step["mean"], step["std"], broadcasts=False) if step else None
+
+    def _add_schedule(self, schedule: Node) -> None:
+        if policy := schedule["policy"].text:
+            hook = f"{policy.title() if policy.islower() else policy}LrUpdaterHook"
+            self.builds(self.component(schedule, "hook", hook), consumed=("policy",))
+
+    def _validates(self) -> bool:
+        interval, runner = self.config["evaluation"]["interval"].integer, self.config["runner"]
+        length = runner["max_epochs"].integer or runner["max_iters"].integer
+        if interval and length and interval > length and self.config["evaluation"]["start"].unset:
+            self.skip("val data", "the run ends before its first evaluation")
+            return False
+        return True
+
+    def _split(self, role: Role) -> Split | None:
+        data = self.config["data"]
+        if data[role.value].unset:
+            return None
+
+        def setting(name: str, default: object = None) -> Node:
+            specific = data[f"{role.value}_dataloader"][name]
+            return (data[name] if specific.absent else specific).defaulting_to(default)
+
+        batch, drop_last = setting("samples_per_gpu"), setting("drop_last", self.drops_last and role is Role.TRAIN)
+        workers, persistent = setting("workers_per_gpu"), setting("persistent_workers", self.persistent_workers)
+        by_epoch = self.config["runner"]["type"].text == "EpochBasedRunner"
+        finite, steps = (
+            self.config["sampler"].unset and not self.fills_batches,
+            self.config["runner"]["max_iters"].integer,
+        )
+        loader = DataLoader(data, batch, workers, persistent, drop_last, finite, by_epoch, steps, self.stacks_images)
+        split = Split(role, loader)
+        self.add_dataset(split, self.component(data[role.value], "dataset"))
+        return split

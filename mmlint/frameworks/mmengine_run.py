@@ -1,0 +1,140 @@
+"""How a run is laid out on mmengine."""
+
+from __future__ import annotations
+
+from mmlint.config import Node
+from mmlint.config.generation import MMENGINE_KEYS
+from mmlint.experiment.components import Component
+from mmlint.experiment.run import SyncBn
+from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.splits import DataLoader, Split
+from mmlint.frameworks.adapter import Adapter
+from mmlint.frameworks.slots import model_parts
+from mmlint.frameworks.spellings import COMMON_KEYS, OLD_KEYS_IN_NEW_CONFIGS, new_spelling
+
+_DEFAULT_HOOKS = {
+    "runtime_info": "RuntimeInfoHook",
+    "timer": "IterTimerHook",
+    "sampler_seed": "DistSamplerSeedHook",
+    "logger": "LoggerHook",
+    "param_scheduler": "ParamSchedulerHook",
+    "checkpoint": "CheckpointHook",
+}
+
+
+class MmengineAdapter(Adapter):
+    name = "other-mmengine"
+    title = "{package} on mmengine"
+    generation = 2
+    sync_bn = SyncBn.CONVERTED
+    read_keys = MMENGINE_KEYS | COMMON_KEYS | {"data_preprocessor", "resume", "launcher", "tta_model", "tta_pipeline"}
+    ignored_keys = OLD_KEYS_IN_NEW_CONFIGS
+    wrappers = (*Adapter.wrappers, "MultiImageMixDataset", "KFoldDataset")
+    persistent_workers = False
+    stacks_images = False
+
+    def add_run(self) -> None:
+        run, config = self.experiment, self.config
+        if run.model and run.model.node["data_preprocessor"].absent and (preprocessor := self.preprocessor(run.model)):
+            run.built.extend(model_parts(preprocessor))
+        run.train = self._split(Role.TRAIN)
+        if not config["val_cfg"].unset:
+            run.val = self._split(Role.VAL)
+            for metric in self.evaluators():
+                self.builds(metric)
+                run.metrics.extend(metric.node["metric"].each())
+        self._add_loops()
+        self._add_optimization()
+        for hook in config["custom_hooks"].each():
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook"), consumed=("priority",))
+        for hook in config["default_hooks"].children():
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook", _DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
+
+    def preprocessor(self, model: Component) -> Component | None:
+        """The model's own replaces the top-level one whole."""
+        own = model.node["data_preprocessor"]
+        node = self.config["data_preprocessor"] if own.absent else own
+        default = "ClsDataPreprocessor" if model.is_a("ImageClassifier") else None
+        return model.beside(node, "model", default) if node.is_dict and node.data else None
+
+    def evaluators(self) -> list[Component]:
+        node = self.config["val_evaluator"]
+        metrics = node["metrics"] if node.is_dict and node["metrics"].given and node["type"].unset else node
+        return [
+            self.component(metric, "metric")
+            for metric in metrics.each()
+            if metric.is_dict and not _is_evaluator(metric)
+        ]
+
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        if dataset.info is None or not dataset.hands_on("metainfo") or not dataset.keeps("_load_metainfo"):
+            return None, False
+        node = self.metainfo(dataset, "classes")
+        return self.names_in(node, tolerated=True), node.unset
+
+    def metainfo(self, dataset: Component, key: str) -> Node:
+        given = dataset["metainfo"][key]
+        return self.type_metainfo(dataset, key) if given.absent else given
+
+    def type_metainfo(self, dataset: Component, key: str) -> Node:
+        """What the class itself says, which counts as set by `type`."""
+        built_in = dataset.attribute("METAINFO")
+        return Node(built_in[key].value, built_in.key, dataset.node, written=False)
+
+    def respell(self, component: Component, argument: str | None) -> str | None:
+        return new_spelling(component, argument)
+
+    def _split(self, role: Role) -> Split | None:
+        node = self.config[f"{role.value}_dataloader"]
+        if node.unset:
+            return None
+        sampler = self.component(node["sampler"], "sampler")
+        if sampler.node.is_dict:
+            self.builds(sampler, "dataset", "seed")
+        if node["batch_sampler"].is_dict:
+            self.builds(self.component(node["batch_sampler"], "sampler"), "sampler", "batch_size")
+        loop = self.config["train_cfg"]
+        by_epoch = loop["by_epoch"].on or (loop["type"].text or "").endswith("EpochBasedTrainLoop")
+        loader = DataLoader(
+            node,
+            node["batch_size"].defaulting_to(1),
+            node["num_workers"].defaulting_to(0),
+            node["persistent_workers"].defaulting_to(self.persistent_workers),
+            node["drop_last"].defaulting_to(False),
+            finite=sampler.is_stock("DefaultSampler") and node["batch_sampler"].unset,
+            by_epoch=by_epoch,
+            steps=loop["max_iters"].integer,
+            stacks_images=(node["collate_fn"]["type"].text or "").endswith("default_collate")
+            or (self.stacks_images and node["collate_fn"].absent),
+        )
+        split = Split(role, loader)
+        self.add_dataset(split, self.component(node["dataset"], "dataset"))
+        return split
+
+    def _add_loops(self) -> None:
+        train, val = self.config["train_cfg"], self.config["val_cfg"]
+        if train["type"].given or train["by_epoch"].given:
+            default = "EpochBasedTrainLoop" if train["by_epoch"].on else "IterBasedTrainLoop"
+            consumed = ("by_epoch",) if train["type"].absent else ()
+            self.builds(self.component(train, "loop", default), "runner", "dataloader", consumed=consumed)
+        if val.is_dict and self.experiment.val:
+            self.builds(self.component(val, "loop", "ValLoop"), "runner", "dataloader", "evaluator")
+
+    def _add_optimization(self) -> None:
+        wrapper = self.config["optim_wrapper"]
+        # Another constructor may read the keys as it likes.
+        if wrapper["optimizer"].is_dict and wrapper["constructor"].unset:
+            outer = self.component(wrapper, "optim_wrapper", "OptimWrapper")
+            self.builds(outer, "optimizer", consumed=("paramwise_cfg", "constructor"))
+            self.builds(outer.beside(wrapper["optimizer"], "optimizer"), "params")
+        for node in self.config["param_scheduler"].each():
+            if node["type"].given or (node.is_dict and node.parent and node.parent.is_list):
+                scheduler = self.component(node, "param_scheduler")
+                self.builds(scheduler, "optimizer", "end", "param_name", consumed=("convert_to_iter_based",))
+
+
+def _is_evaluator(node: Node) -> bool:
+    """An evaluator holds metrics, and comes from a registry of its own."""
+    return node["metrics"].given and (node["type"].text or "").endswith("Evaluator")

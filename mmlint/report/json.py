@@ -1,0 +1,46 @@
+"""The report for programs. Fields are added, never changed or removed."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from mmlint.engine import Result
+from mmlint.findings import Finding, Place, format_key
+from mmlint.report.text import relative
+
+
+def render(result: Result) -> str:
+    report = {
+        "version": 1,
+        "findings": [_finding(finding) for finding in result.findings],
+        "skipped": [
+            {"config": relative(entry.config), "what": entry.what, "why": entry.why} for entry in result.skipped
+        ],
+        "checked": [
+            {"config": relative(entry.config), "framework": entry.framework, "what": list(entry.what)}
+            for entry in result.checked
+        ],
+        "failures": [{**failure._asdict(), "config": relative(failure.config)} for failure in result.failures],
+    }
+    return json.dumps(report, indent=1 if len(result.checked) < 20 else None) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "config": relative(finding.config),
+        "rule": finding.rule,
+        "severity": finding.level.value,
+        "message": finding.message,
+        "help": finding.help,
+        "outcome": finding.outcome,
+        **_place(finding.at),
+        "related": [{"message": place.message, **_place(place)} for place in finding.related],
+        "files": [relative(path) for path in finding.files],
+        "also_in": [relative(path) for path in finding.also_in],
+    }
+
+
+def _place(place: Place) -> dict[str, Any]:
+    span = place.span
+    return {**span._asdict(), "path": relative(span.path), "key": format_key(place.key) if place.key else None}

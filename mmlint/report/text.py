@@ -1,0 +1,59 @@
+"""Users' text on its way to a report. It stays text: nothing in it may act on a terminal."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from typing import Mapping
+
+from mmlint.findings import Span, shown_path
+
+# Control characters, line and direction marks, and the surrogates that stand for undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_MOST_READ = 64 * 1024 * 1024
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def width(text: str) -> int:
+    """In terminal cells."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def relative(path: str) -> str:
+    return shown_path(path, os.getcwd())
+
+
+def location(span: Span) -> str:
+    return ":".join(str(part) for part in (printable(relative(span.path)), span.line, span.column) if part)
+
+
+class SourceLines:
+    """The lines that findings point at."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self._texts = texts
+        self._lines: dict[str, list[str]] = {}
+
+    def line(self, path: str, number: int) -> str | None:
+        if path not in self._lines:
+            text = self._texts[path] if path in self._texts else _read(path)
+            self._lines[path] = re.split("\r\n|\r|\n", text.lstrip("\ufeff")) if text else []
+        lines = self._lines[path]
+        return lines[number - 1] if 0 < number <= len(lines) else None
+
+
+def _read(path: str) -> str:
+    try:
+        if not os.path.isfile(path):
+            return ""
+        with open(path, "rb") as file:
+            content = file.read(_MOST_READ)
+    except OSError:
+        return ""
+    return content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")

@@ -1,0 +1,1 @@
+"""A type or an argument is wrong."""

@@ -1,0 +1,152 @@
+"""`type` names that no registry has."""
+
+from __future__ import annotations
+
+from mmlint.catalog import toolboxes_defining
+from mmlint.experiment.components import Component
+from mmlint.experiment.run import Experiment
+from mmlint.findings import Finding, Place, SetValue, Severity, Skipped
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import did_you_mean, near_matches
+
+
+def _unfound(run: Experiment) -> list[Component]:
+    return [built.component for built in run.built if built.component.info is None and built.component.type_name]
+
+
+def _kind(component: Component) -> str:
+    return component.registry.replace("_", " ")
+
+
+@rule(Severity.ERROR)
+def unknown_type(run: Experiment) -> Verdicts:
+    """A `type` is not registered.
+
+    ## Why it matters
+
+    Type names are case-sensitive, and many changed between the generations. mmlint reads the registries from your
+    installed or checked-out toolbox. Without one it uses a snapshot of the last release; then a name that resembles
+    nothing is a warning, since your toolbox may add it.
+
+    ## Fix safety
+
+    `--fix` corrects a name that has a single near match.
+    """
+    for component in _unfound(run):
+        catalog, name = run.catalog, component.type_name or ""
+        if doubt := catalog.doubt(component.registry, component.scope, name):
+            yield Skipped(f"the type `{name}`", doubt)
+            continue
+        if catalog.unimported(component.name):
+            continue
+        respelled = run.respell(component, None)
+        elsewhere = [
+            package
+            for package, generation in toolboxes_defining(component.name)
+            if generation == catalog.generation and package != catalog.toolbox
+        ]
+        matches = near_matches(component.name, catalog.names(component.registry, component.scope))
+        certain = catalog.from_source or bool(matches or respelled or toolboxes_defining(component.name))
+        written = component.node["type"]
+        if respelled:
+            help: str | None = f"this generation has {respelled}"
+        elif elsewhere and "." not in name and not matches:
+            help = f"it belongs to {elsewhere[0]}" + (
+                f"; write `{elsewhere[0]}.{name}`" if catalog.generation == 2 else ""
+            )
+        else:
+            help = did_you_mean(matches) or "a class of your own needs its module in `custom_imports`"
+        yield Finding(
+            f"{run.title} has no {_kind(component)} named `{name}`",
+            component.place("not registered"),
+            outcome=f"KeyError: {name} is not in the registry"
+            + ("" if certain else ", unless your installation adds it"),
+            help=help,
+            fix=(SetValue(written.key, name[: -len(component.name)] + matches[0]),)
+            if len(matches) == 1 and not respelled and type(written.data) is str
+            else (),
+            severity=Severity.ERROR if certain else Severity.WARNING,
+        )
+
+
+@rule(Severity.ERROR)
+def class_not_imported(run: Experiment) -> Verdicts:
+    """A class of yours is never registered, because nothing imports its module.
+
+    ## Why it matters
+
+    `@register_module()` runs only when the file is imported. Name the module in `custom_imports`, or import it in the
+    toolbox's `__init__.py`. If your training script imports it, use `mmlint.preflight` there or ignore this rule.
+    """
+    for component in _unfound(run):
+        found = run.catalog.unimported(component.name)
+        if found and not run.catalog.doubt(component.registry, component.scope, component.type_name):
+            yield Finding(
+                f"`{component.name}` is defined in `{found.module}`, which nothing imports",
+                component.place("not registered"),
+                (Place("defined here", found.span),) if found.span else (),
+                outcome=f"KeyError: {component.name} is not in the registry",
+                help=f"add `custom_imports = dict(imports=[{found.module!r}])`",
+            )
+
+
+@rule(Severity.ERROR)
+def missing_import(run: Experiment) -> Verdicts:
+    """A module in `custom_imports` does not exist.
+
+    ## Why it matters
+
+    `Config.fromfile` imports these modules and fails on a missing one. They are dotted names, not paths, and are looked
+    for in the working directory and the environment. A module that may be installed elsewhere is a warning.
+    """
+    setting = run.config.root["custom_imports"]
+    if setting.given and not setting.is_dict and setting.on:
+        yield Finding(
+            "`custom_imports` must be a dict", setting.place(), (), "TypeError", "write `dict(imports=[...])`"
+        )
+    if setting["allow_failed_imports"].on:
+        return
+    for module, certain in run.catalog.missing_imports:
+        for node in setting["imports"].each():
+            if node.text == module and (certain or run.environment_known or "/" in module or module.endswith(".py")):
+                yield Finding(
+                    f"the module `{module}` cannot be found",
+                    node.place("not found"),
+                    outcome="ImportError: Failed to import custom modules"
+                    + ("" if certain else ", unless PYTHONPATH leads to it"),
+                    help="write its dotted name, relative to the directory that training starts in",
+                    severity=Severity.ERROR if certain else Severity.WARNING,
+                )
+
+
+@rule(Severity.ERROR, causes=("missing-argument",))
+def missing_type(run: Experiment) -> Verdicts:
+    """A dict that is built has no `type`.
+
+    ## Why it matters
+
+    Lists are replaced, never merged, so `bbox_head=[dict(num_classes=3)] * 3` loses everything else. A dict without
+    `type` also results from overriding a key that the base does not have.
+    """
+    seen = set()
+    for component in (built.component for built in run.built):
+        node = component.node
+        if component.type_name or not node.is_complete or not node["type"].unset or node.parent is None:
+            continue
+        listed = node.parent if node.parent.is_list and node.parent.value else None
+        replaced = listed.value.replaced if listed and listed.value else None
+        if (listed or node).key in seen:
+            continue
+        seen.add((listed or node).key)
+        siblings = [sibling.name for sibling in node.parent.children() if sibling["type"].given]
+        yield Finding(
+            f"`{node.path}` has no `type`",
+            node.place("no `type`"),
+            (Place("this list is replaced whole", replaced.key_span or replaced.span, node.parent.key),)
+            if replaced
+            else (),
+            outcome='KeyError: `cfg` must contain the key "type"',
+            help="a list is not merged with the inherited one; write each entry in full"
+            if replaced
+            else did_you_mean(near_matches(node.name, siblings)) or "add one, or check that the base has this key",
+        )

@@ -1,0 +1,144 @@
+"""The heads' class counts, against each other and against the dataset."""
+
+from __future__ import annotations
+
+from mmlint.experiment.labels import Head, LabelSpace
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Naming, Source
+from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import plural
+
+
+@rule(Severity.ERROR)
+def head_num_classes(run: Experiment) -> Verdicts:
+    """A head's class count differs from the dataset's, or from the other heads'.
+
+    ## Why it matters
+
+    With too few outputs the first high label ends the run, on a GPU with "CUDA error: device-side assert triggered"
+    and no cause. With too many, a classifier or segmentor trains and wastes outputs, and a detector fails in the COCO
+    evaluation. A detector that is one class short takes that class for background. Runs that finish get a warning.
+
+    Heads that rightly differ are left alone: RPN, semantic, STDC, binary and class-agnostic heads.
+
+    ## Fix safety
+
+    `--fix` sets the count where the dataset, or a majority of the heads, settles it and every label on disk fits.
+    """
+    for space in run.spaces:
+        target = space.settled or max((head.classes for head in space.heads), default=0)
+        odd: dict[int, list[Head]] = {}
+        for head in space.heads:
+            lone_name = head.binary and target == 1
+            if (head.classes != target and not lone_name) or (head.count < 1 and space.noun == "class"):
+                odd.setdefault(head.count, []).append(head)
+        for heads in odd.values():
+            yield _mismatch(run, space, heads, target)
+
+
+def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int) -> Finding:
+    crashes = [(head, crash) for head in heads if (crash := _crash(run, space, head, target))]
+    first = crashes[0][0] if crashes else heads[0]
+    right = [head for head in space.heads if head.classes == target and head not in heads]
+    by_dataset = space.dataset is not None and space.dataset.count == target
+    against = (
+        space.dataset.subject
+        if space.dataset and by_dataset
+        else f"`{right[0].component.name}` has {target:,}"
+        if right
+        else "it needs at least one"
+    )
+    stale = [follower for head in heads for follower in head.followers if follower.count == head.count]
+    nodes = [*(head.node for head in heads), *(follower.node for follower in stale if follower.node.integer)]
+    fits = all(label < target or first.ignores(label) for label in space.labels or ())
+    return Finding(
+        f"`{first.component.name}` has {plural(first.count, space.noun)} but {against}",
+        first.node.place(plural(first.count, space.noun) + ("" if first.node.written else ", by default")),
+        (
+            *(
+                head.node.place(f"`{head.component.name}` also has {head.count:,}")
+                for head in heads
+                if head is not first
+            ),
+            *(space.dataset.places if space.dataset and by_dataset else ()),
+            *(head.place() for head in right[:2]),
+            *(follower.node.place(f"`{follower.owner.name}` must change with it") for follower in stale),
+            *([space.enforced_by.place("this hook compares them")] if space.enforced_by else []),
+        ),
+        outcome=crashes[0][1] if crashes else _silent_outcome(space, first, target),
+        help=_help(first, target, len({node.span for node in nodes})),
+        fix=tuple(SetValue(node.key, target) for node in nodes) if space.settled and fits else (),
+        severity=Severity.ERROR if crashes else Severity.WARNING,
+    )
+
+
+def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str | None:
+    if head.count < 1 and space.noun == "class":
+        return "the head cannot be built or trained"
+    if space.enforced_by and space.dataset and head.count != space.dataset.count:
+        return f"AssertionError: The `num_classes` ({head.count}) in {head.component.name} does not matches the length"
+    if head.classes < target:
+        labels = space.labels if space.labels is not None else [target - 1] if _names_are_labels(space) else []
+        if (
+            label := next((label for label in labels if 0 <= label < target and head.crashes_on(label)), None)
+        ) is not None:
+            return head.crash.format(label=label) + "; on a GPU, a device-side assert"
+    if crash := next(
+        (follower.crash for follower in head.followers if follower.count != head.count and follower.crash), None
+    ):
+        return crash
+    if run.val and head.tie and any(other.tie == head.tie and other.count != head.count for other in space.heads):
+        return head.tie
+    return head.surplus_crash if space.dataset and head.count > space.dataset.count else None
+
+
+def _names_are_labels(space: LabelSpace) -> bool:
+    """With the data unread, a framework's own dataset and transforms still give each named class its label."""
+    sources = space.train.sources if space.train and space.dataset else []
+    return bool(sources) and all(not s.relabelled and (s.dataset.stock or type(s) is not Source) for s in sources)
+
+
+def _silent_outcome(space: LabelSpace, head: Head, target: int) -> str:
+    if head.classes > target:
+        return f"training finishes, with {plural(head.classes - target, 'output')} that no label ever uses"
+    if space.labels is None and head.crashes_on(target - 1):
+        return f"training fails if a label of {head.classes + (head.spare_labels or 0)} or more reaches this head"
+    return f"training finishes, and this head never learns the last {plural(target - head.classes, space.noun)}"
+
+
+def _help(head: Head, target: int, places: int) -> str:
+    help = f"set `{head.node.name}={max(target, 1)}`" + (f" in all {places} places" if places > 1 else "")
+    if head.ignore_index is not None and head.count == target - 1:
+        return help + (
+            "; one output needs `use_sigmoid=True` on its loss" if target == 2 else "; background counts as a class"
+        )
+    return help + ("; background is not counted" if head.surplus_crash and head.count == target + 1 else "")
+
+
+@rule(Severity.WARNING)
+def class_list_length_mismatch(run: Experiment) -> Verdicts:
+    """The heads and the labels agree on a count, but the list of class names has another length.
+
+    ## Why it matters
+
+    Names never decide the labels of a classifier or a segmentor, so training goes on. The metrics, and everything
+    that shows a prediction, use the names: classes are misnamed, merged or left out. A sigmoid head with one output
+    still needs two names, the background's and the foreground's.
+    """
+    for space in run.spaces:
+        if not space.dataset or not space.heads or space.train is None:
+            continue
+        head, names = space.heads[0], space.train.names
+        if names and (space.names_outvoted or (head.binary and space.dataset.count == 1)):
+            built_in = names.naming is Naming.BUILT_IN
+            yield Finding(
+                f"{space.dataset.subject}, but the model and its labels have {head.classes:,}",
+                space.dataset.places[0],
+                (*space.dataset.places[1:], head.place()),
+                outcome="AssertionError, in `NumClassCheckHook`"
+                if space.enforced_by
+                else "training finishes, with wrong class names in the metrics",
+                help=f"give the dataset {'your own ' if built_in else ''}{head.classes:,} names, in the order of their labels",
+                severity=Severity.ERROR if space.enforced_by else Severity.WARNING,
+            )

@@ -1,0 +1,1 @@
+"""The files on disk do not fit the config."""

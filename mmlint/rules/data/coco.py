@@ -1,0 +1,233 @@
+"""COCO annotation files."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from dataclasses import replace
+from typing import Iterator
+
+from mmlint.datasets.facts.common import Example, Problem, Tally
+from mmlint.datasets.facts.detection import BoxFault, Coco, CocoFault
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Role
+from mmlint.experiment.sources.detection import CocoSource
+from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import brief, plural, quoted
+
+_FILE_CRASHES = {
+    CocoFault.IMAGE_FIELD: "KeyError",
+    CocoFault.CATEGORY_FIELD: "KeyError",
+    CocoFault.ANNOTATION_FIELD: "KeyError",
+    CocoFault.DUPLICATE_ANNOTATION_ID: "AssertionError: Annotation ids are not unique",
+}
+_BOX_CRASHES = (BoxFault.NO_BBOX, BoxFault.BAD_BBOX, BoxFault.NO_AREA)
+_LOST = {
+    BoxFault.IMAGE_ID_TYPE: "write `image_id` as the images' `id` is written",
+    BoxFault.UNKNOWN_IMAGE: "add the images, or remove the annotations",
+    BoxFault.NORMALISED: "write `bbox` as [x, y, width, height] in pixels",
+    BoxFault.OUTSIDE: "write `bbox` as [x, y, width, height], and check the image's `width` and `height`",
+    BoxFault.ZERO_AREA: "set `area` to the size of the box or mask",
+    BoxFault.THIN: "write `bbox` as [x, y, width, height] in pixels",
+}
+_BLEMISHES = (BoxFault.OUTSIDE, BoxFault.ZERO_AREA, BoxFault.THIN, BoxFault.NORMALISED)
+
+
+def read_coco(run: Experiment) -> Iterator[tuple[CocoSource, Coco]]:
+    return ((source, source.coco) for source in run.sources(CocoSource) if source.coco)
+
+
+def _in_file(
+    run: Experiment, source: CocoSource, tally: Tally, what: str, outcome: str, help: str | None, severity: Severity
+) -> Finding:
+    times = f" ({tally.total:,} times)" if tally.total > 1 else ""
+    return Finding(
+        f"in `{run.show(source.file.path)}`, {what}{times}",
+        source.file.place("; ".join(example.text for example in tally.examples[:3])),
+        (source.file.node.place("named here"),),
+        outcome,
+        help,
+        explains=(source.file.node.key,),
+        severity=severity,
+    )
+
+
+@rule(Severity.ERROR, causes=("empty-dataset", "class-not-in-annotations", "evaluator-file-mismatch"))
+def invalid_coco_file(run: Experiment) -> Verdicts:
+    """A COCO file repeats an id or lacks a field that mmdet reads.
+
+    ## Why it matters
+
+    Annotation ids must be unique, which merged files often are not. Training needs `bbox` and `area`; the evaluation
+    also needs `iscrowd`. Of two images with one id the earlier is silently lost, which is a warning.
+    """
+    for source, coco in read_coco(run):
+        for name in coco.missing_lists:
+            if name != "annotations" or source.role is Role.TRAIN:
+                yield _in_file(
+                    run,
+                    source,
+                    Tally(1, ()),
+                    f"the list `{name}` is missing",
+                    "the dataset cannot be built, or is empty",
+                    None,
+                    Severity.ERROR,
+                )
+        for fault, tally in coco.faults.items():
+            crash = _FILE_CRASHES.get(fault) or (
+                "TypeError" if fault is CocoFault.IMAGE_SIZE_TYPE and source.parses_boxes else None
+            )
+            help = "number the entries anew" if "repeats" in fault.value else None
+            outcome = crash or "training finishes, and the earlier entry is lost"
+            yield _in_file(
+                run, source, tally, fault.value, outcome, help, Severity.ERROR if crash else Severity.WARNING
+            )
+        evaluated = source.role is Role.VAL and source.evaluated
+        for box in (
+            *(_BOX_CRASHES if source.parses_boxes or evaluated else ()),
+            *((BoxFault.NO_ISCROWD,) if evaluated else ()),
+        ):
+            if found := coco.tally(box, images=source.kept_images if source.filters_before_parsing else None):
+                outcome = "KeyError or ValueError" + (", at the first evaluation" if box is BoxFault.NO_ISCROWD else "")
+                yield _in_file(
+                    run,
+                    source,
+                    found,
+                    box.value,
+                    outcome,
+                    "give every annotation `bbox`, `area` and `iscrowd`",
+                    Severity.ERROR,
+                )
+
+
+@rule(Severity.WARNING, causes=("empty-dataset",))
+def dropped_annotations(run: Experiment) -> Verdicts:
+    """mmdet silently drops annotations of a COCO file.
+
+    ## Why it matters
+
+    An annotation is lost if its `image_id` or `category_id` matches nothing ("3" is not 3), or if its box is outside
+    the image or under a pixel wide, as normalised boxes are. The objects are then learnt as background. Degenerate
+    boxes below one in a hundred, which public datasets have too, are a note.
+    """
+    for source, coco in read_coco(run):
+        outcome = "training finishes without them" if source.role is Role.TRAIN else "they are left out of the scores"
+        if undeclared := coco.undeclared_categories():
+            first, twin = next(iter(undeclared.items()))
+            total = sum(coco.uses[key].annotations for key in undeclared)
+            tally = Tally(total, (Example(0, f"annotations[{coco.uses[first].first}]"),))
+            declared = quoted(category.id for category in coco.categories)
+            help = (
+                f"write it as {brief(twin.id)}, like the category"
+                if twin
+                else f"the categories have the ids {declared}"
+            )
+            yield _in_file(
+                run,
+                source,
+                tally,
+                f"`category_id` {quoted(undeclared)} matches no category",
+                outcome,
+                help,
+                Severity.WARNING,
+            )
+        for fault, help in _LOST.items():
+            if (source.role is Role.TRAIN or fault is not BoxFault.THIN) and (
+                found := coco.tally(fault, source.category_ids)
+            ):
+                rare = fault in _BLEMISHES and found.total < coco.annotations / 100
+                yield _in_file(
+                    run, source, found, fault.value, outcome, help, Severity.NOTE if rare else Severity.WARNING
+                )
+
+
+@rule(Severity.ERROR)
+def missing_segmentation(run: Experiment) -> Verdicts:
+    """Instance masks are loaded, but annotations have no usable `segmentation`.
+
+    ## Why it matters
+
+    Box-only exports write `"segmentation": []`. With `with_mask=True` one such annotation fails the run. mmdet 3.x
+    drops polygons of fewer than three points and ignores an object that has no other, which is a warning.
+    """
+    for source, coco in read_coco(run):
+        if source.mask_loader is None or source.category_ids is None:
+            continue
+        for fault in (*source.mask_crashes, BoxFault.NO_VALID_POLYGON):
+            if found := coco.tally(fault, source.category_ids, source.kept_images):
+                crash = source.mask_crashes.get(fault)
+                outcome = crash or "training finishes without these objects' masks"
+                help = "export the data with polygons, or train a model without a mask head"
+                finding = _in_file(
+                    run, source, found, fault.value, outcome, help, Severity.ERROR if crash else Severity.WARNING
+                )
+                yield replace(
+                    finding, related=(*finding.related, source.mask_loader["with_mask"].place("masks are loaded"))
+                )
+                break
+
+
+@rule(Severity.WARNING, causes=("head-num-classes", "class-order-mismatch", "class-list-length-mismatch"))
+def duplicate_category(run: Experiment) -> Verdicts:
+    """Two categories of a COCO file have the name of one class.
+
+    ## Why it matters
+
+    Both get a label, so later labels shift. Some exports add a parent category named like the only class: every box
+    then gets label 1, which a one-class head takes for background.
+    """
+    for source, coco in read_coco(run):
+        names = Counter(category.name for category in coco.categories if category.id in (source.category_ids or ()))
+        if repeated := [name for name, count in names.items() if count > 1]:
+            top = max(source.labels() or [0]) if source.role is Role.TRAIN else 0
+            crash = next((head.crash.format(label=top) for head in run.heads if head.crashes_on(top)), None)
+            yield Finding(
+                f"`{run.show(source.file.path)}` has {names[repeated[0]]} categories named {quoted(repeated)}",
+                source.file.place(f"{plural(sum(names.values()), 'label')} for {plural(len(names), 'class')}"),
+                source.names.places("classes named here") if source.names else (),
+                outcome=crash or "training finishes, with boxes that get the next class's label or the background's",
+                help="remove or rename the category that has no annotations",
+                explains=(source.file.node.key,),
+                severity=Severity.ERROR if crash else Severity.WARNING,
+            )
+            return
+
+
+@rule(Severity.ERROR)
+def evaluator_file_mismatch(run: Experiment) -> Verdicts:
+    """The COCO evaluator reads other annotations than the validation dataset.
+
+    ## Why it matters
+
+    `val_evaluator.ann_file` is independent of the dataset. With other image ids the first validation fails. With the
+    same ids it finishes with a meaningless mAP, which is a warning.
+
+    ## Fix safety
+
+    `--fix` points the evaluator at the dataset's file.
+    """
+    sources = run.val.sources if run.val else []
+    source = sources[0] if len(sources) == 1 else None
+    if not isinstance(source, CocoSource) or source.coco is None or run.scanner is None:
+        return
+    for _, file in run.evaluations:
+        theirs = run.scanner.coco(file.path) if file.path != source.file.path else None
+        if theirs is None or isinstance(theirs, Problem):
+            continue
+        names = dict(zip(theirs.image_ids, theirs.file_names))
+        pairs = list(zip(source.coco.image_ids, source.coco.file_names))
+        foreign = any(key not in names for key, _ in pairs)
+        is_train = any(other.file.path == file.path for other, _ in read_coco(run))
+        if foreign or is_train or any(os.path.basename(names[key]) != os.path.basename(name) for key, name in pairs):
+            yield Finding(
+                f"the evaluator reads `{run.show(file.path)}` but the val set reads `{run.show(source.file.path)}`",
+                file.node.place("other images"),
+                (source.file.node.place("the val set's annotations"),),
+                outcome="AssertionError: Results do not correspond to current coco set"
+                if foreign
+                else "validation finishes with a meaningless mAP",
+                help=f"set it to `{run.show(source.file.path)}`",
+                fix=(SetValue(file.node.key, run.show(source.file.path)),),
+                severity=Severity.ERROR if foreign else Severity.WARNING,
+            )

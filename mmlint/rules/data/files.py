@@ -1,0 +1,235 @@
+"""Files that are not there, or cannot be read."""
+
+from __future__ import annotations
+
+import os
+from typing import Iterator, NamedTuple
+
+from mmlint.datasets.facts.common import Cause, FileFault, FileFaults, Problem
+from mmlint.experiment.paths import first_missing, likely_meant
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import DataPath, Naming, Source
+from mmlint.experiment.sources.classification import FolderSource
+from mmlint.experiment.sources.detection import VocSource
+from mmlint.experiment.sources.segmentation import MaskSource, PointSource
+from mmlint.findings import Finding, Place, Severity, Skipped, Span
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import plural
+
+_ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
+_MILD = {
+    Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
+    Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
+}
+_CURES = {
+    Cause.BOM: "save it as UTF-8 without BOM",
+    Cause.ENCODING: "save it as UTF-8",
+    Cause.LINK_LOOP: "remove the link",
+    Cause.TOO_LARGE: "cut it into tiles",
+}
+
+
+class _Faulty(NamedTuple):
+    noun: str
+    faults: FileFaults
+    total: int
+    folder: DataPath
+    source: Source
+
+
+def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
+    for source in run.sources(Source):
+        yield from source.problems()
+        if source.names and source.names.problem and source.names.naming is Naming.FILE:
+            yield DataPath(source.names.problem.path, source.names.node), source.names.problem
+    yield from (
+        (file, problem) for file in run.files if run.scanner and (problem := run.scanner.file_problem(file.path))
+    )
+    for evaluation in run.evaluations if run.scanner else ():
+        if run.scanner and isinstance(coco := run.scanner.coco(evaluation.file.path), Problem):
+            yield evaluation.file, coco
+
+
+@rule(Severity.ERROR)
+def missing_path(run: Experiment) -> Verdicts:
+    """A file or folder that the config names does not exist.
+
+    ## Why it matters
+
+    Paths are relative to the directory that training starts in. A dataset joins `data_root` in front of its own
+    paths, so repeating it doubles it; an evaluator's `ann_file` and a classes file are not joined. Use `--root` if
+    training starts elsewhere, and `--no-data` on a machine without the data.
+    """
+    groups: dict[str, list[DataPath]] = {}
+    for path, problem in _starting_points(run):
+        if problem.cause in _ABSENT:
+            groups.setdefault(first_missing(path.path), []).append(path)
+    for missing, paths in groups.items():
+        first = paths[0]
+        in_root = first.root is not None and not os.path.exists(os.path.join(run.root, first.root.data))
+        nodes = [
+            node for path in paths for node in ((path.root, path.node) if in_root else (path.node, path.root)) if node
+        ]
+        shown = os.path.join(run.root, nodes[0].data) if in_root else first.path
+        others = [source.dataset.node["data_root"].text for source in run.sources(Source)]
+        yield Finding(
+            f"`{run.show(shown)}` does not exist",
+            nodes[0].place("not found"),
+            tuple(node.place("") for node in nodes[1:]),
+            outcome="FileNotFoundError"
+            + (f", for this and {plural(len(paths) - 1, 'other path')}" if len(paths) > 1 else ""),
+            help=likely_meant(first, missing, run.root, list(filter(None, others)))
+            or "paths are relative to where training starts; use --root to name that place, or --no-data",
+        )
+
+
+@rule(Severity.ERROR)
+def unreadable_file(run: Experiment) -> Verdicts:
+    """An annotation file, image or mask cannot be read as the framework reads it.
+
+    ## Why it matters
+
+    Text files must be UTF-8, and JSON without a byte order mark. An image that is empty, cut short or not an image
+    stops the run when its turn comes, which for a validation image is after a whole epoch. A JPEG that ends early
+    still loads, and is a warning.
+    """
+    for path, problem in _starting_points(run):
+        if problem.cause.unchecked:
+            yield Skipped(f"`{run.show(problem.path)}`", f"it {problem.cause.value}")
+        elif problem.cause not in _ABSENT:
+            yield Finding(
+                f"`{run.show(problem.path)}` {_describe(problem)}",
+                _place(problem, path),
+                (path.node.place("named here"),),
+                outcome="the dataset cannot be built",
+                help=_CURES.get(problem.cause),
+            )
+    for group in _scanned(run):
+        for cause, fault in group.faults.items():
+            if cause.unchecked:
+                yield Skipped(plural(len(fault.paths), group.noun), f"each {cause.value}")
+            else:
+                outcome = _MILD.get(cause) or f"training fails when it reaches such a {group.noun}"
+                help = _CURES.get(cause, "replace or remove it")
+                yield _many(run, group, fault, outcome, help, Severity.WARNING if cause in _MILD else Severity.ERROR)
+
+
+@rule(Severity.ERROR)
+def missing_sample_file(run: Experiment) -> Verdicts:
+    """An image, mask or XML file that the dataset lists does not exist.
+
+    ## Why it matters
+
+    Most datasets open a file only when its sample is drawn, so the run fails minutes or hours in. VOC datasets always
+    look for `.jpg`, and a split file lists names without their suffix.
+    """
+    for group in _listed(run):
+        for fault in group.faults.values():
+            twin, everything = fault.examples[0].hint, len(fault.paths) == group.total
+            if twin:
+                help = f"`{run.show(twin)}` exists; " + (
+                    "set the suffix that the files have, or rename them"
+                    if everything
+                    else "rename it, or correct the entry"
+                )
+            else:
+                help = (
+                    f"check `{group.folder.node.path}`" if everything else "restore the files, or remove their entries"
+                )
+            yield _many(run, group, fault, "FileNotFoundError, when the sample is drawn", help, Severity.ERROR)
+
+
+def _listed(run: Experiment) -> Iterator[_Faulty]:
+    for source in run.sources(Source):
+        if (images := source.images) and (files := source.image_files()):
+            yield _Faulty("image", images.absent, images.total, files[0], source)
+        if isinstance(source, MaskSource) and source.masks and not (images and images.absent):
+            yield _Faulty("mask", source.masks.absent, source.masks.total, source.mask_folder, source)
+        if isinstance(source, VocSource) and source.voc and not source.problems():
+            yield _Faulty("XML file", source.voc.absent, len(source.voc.ids.lines), source.xml_folder, source)
+
+
+def _scanned(run: Experiment) -> Iterator[_Faulty]:
+    for source in run.sources(Source):
+        if source.images and (files := source.image_files()):
+            yield _Faulty("image", source.images.faults, source.images.total, files[0], source)
+        if isinstance(source, FolderSource) and source.folders:
+            yield _Faulty("folder", source.folders.faults, 0, source.folder, source)
+        if isinstance(source, MaskSource) and source.masks and source.pairs:
+            yield _Faulty("folder", source.pairs.faults, 0, source.image_folder, source)
+            yield _Faulty("mask", source.masks.faults, source.masks.total, source.mask_folder, source)
+        if isinstance(source, VocSource) and source.voc:
+            yield _Faulty("XML file", source.voc.faults, len(source.voc.ids.lines), source.xml_folder, source)
+        if isinstance(source, PointSource) and source.files:
+            yield _Faulty("label file", source.files.faults, 0, source.label_folder, source)
+
+
+def _many(run: Experiment, group: _Faulty, fault: FileFault, outcome: str, help: str, severity: Severity) -> Finding:
+    first, count, index = fault.examples[0], len(fault.paths), group.source.index()
+    more = f", like {count - 1:,} more" + (f" of the {group.total:,}" if group.total else "") if count > 1 else ""
+    return Finding(
+        f"the {group.noun} `{run.show(first.path)}` {_describe(first)}{more}",
+        _place(first, group.folder),
+        (
+            *(_place(problem, group.folder, "and this") for problem in fault.examples[1:3]),
+            *([index.place("listed here")] if index else []),
+            group.folder.node.place(f"{group.noun}s are read from here"),
+        ),
+        outcome,
+        help,
+        files=fault.paths if count > 1 else (),
+        severity=severity,
+    )
+
+
+def _describe(problem: Problem) -> str:
+    looks = f" (it looks like {problem.hint})" if problem.hint and problem.cause not in _ABSENT else ""
+    return problem.cause.value + looks + (f": {problem.detail}" if problem.detail else "")
+
+
+def _place(problem: Problem, setting: DataPath, message: str = "") -> Place:
+    return Place(message, Span(problem.path, problem.line, problem.line and (problem.column or 1)), setting.node.key)
+
+
+@rule(Severity.ERROR)
+def empty_dataset(run: Experiment) -> Verdicts:
+    """A dataset has no samples, or fewer than one batch.
+
+    ## Why it matters
+
+    The frameworks report this as "need at least one array to concatenate" or "num_samples=0". Usual causes are a
+    suffix that matches no image, a prefix one level too low, and a filter that leaves no image. With `drop_last`, a
+    dataset smaller than a batch gives no batch at all.
+    """
+    for split in run.splits:
+        empty = [source for source in split.sources if source.size() == 0 and not source.problems()]
+        # mmengine builds each part of a concatenation by itself, and fails on an empty one.
+        if empty and (len(empty) == len(split.sources) or empty[0].dataset.accepts("serialize_data")):
+            at, help = empty[0].why_empty()
+            yield Finding(
+                f"the {split.role.value} set has no samples",
+                at,
+                tuple(
+                    place
+                    for place in (empty[0].dataset.place("this dataset"), *empty[0].locations())
+                    if place.key != at.key
+                ),
+                outcome="ValueError or RuntimeError, when the dataset or its loader is built",
+                help=help,
+            )
+    size, loader = (run.train.size(), run.train.loader) if run.train else (None, None)
+    if size and loader and loader.drop_last.on and loader.finite and size < (loader.batch_size.integer or 0):
+        yield Finding(
+            f"the train set has {plural(size, 'sample')}, fewer than one batch of {loader.batch_size.integer}",
+            loader.batch_size.place("batch size"),
+            (
+                loader.drop_last.place(
+                    "a short batch is dropped" + ("" if loader.drop_last.written else ", by default")
+                ),
+            ),
+            outcome="training finishes without a single step"
+            if loader.by_epoch
+            else "StopIteration, at the first step",
+            help="lower the batch size",
+            severity=Severity.WARNING if loader.by_epoch else Severity.ERROR,
+        )

@@ -1,0 +1,182 @@
+"""Class folders, whose sorted names are the labels."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from mmlint.datasets.facts.classification import ClassFolder, ClassFolders
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Naming
+from mmlint.experiment.sources.classification import FolderSource
+from mmlint.findings import Finding, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import listing, plural, quoted
+
+_SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
+_COUNTING = (
+    *("folder-count-mismatch", "head-num-classes", "splits-number-classes-differently"),
+    *("label-out-of-range", "class-without-samples", "class-list-length-mismatch"),
+)
+
+
+def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolders]]:
+    return (
+        (source, source.folders) for source in run.sources(FolderSource) if source.folders and source.folders.images
+    )
+
+
+def _is_stray(folder: ClassFolder) -> bool:
+    return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
+
+
+@rule(Severity.WARNING, causes=_COUNTING)
+def stray_class_folder(run: Experiment) -> Verdicts:
+    """A folder that some tool left behind counts as a class.
+
+    ## Why it matters
+
+    Every direct sub-folder is a class, hidden and empty ones too. `.ipynb_checkpoints` or `__MACOSX` sorts early and
+    moves every later label up by one: past the head's last output in training, or silently in validation.
+    """
+    for source, scan in scanned_folders(run):
+        strays = [folder for folder in scan.classes if _is_stray(folder)]
+        if not strays or set(source.class_names or ()) >= {folder.name for folder in strays}:
+            continue
+        label = scan.classes.index(strays[0])
+        shifted = any(folder.images for folder in scan.classes[label:])
+        yield Finding(
+            f"the folder `{strays[0].name}` counts as class {label} of the {source.role.value} set",
+            source.place_of(strays[0]),
+            (
+                *(source.place_of(folder, "and this") for folder in strays[1:]),
+                source.folder.node.place("read from here"),
+            ),
+            outcome="the labels after it move up by one" if shifted else "no label moves, as it sorts last",
+            help="delete it",
+            explains=(source.folder.node.key,),
+            severity=Severity.WARNING if shifted else Severity.NOTE,
+        )
+
+
+@rule(Severity.WARNING, causes=(*_COUNTING, "class-order-mismatch"))
+def prefix_too_high(run: Experiment) -> Verdicts:
+    """A dataset points one level above its class folders.
+
+    ## Why it matters
+
+    Images are found at any depth, so `train` and `val` silently become the classes, and the model learns to tell
+    the splits apart. With more folders than outputs the run fails instead.
+    """
+    for source, scan in scanned_folders(run):
+        folders = [folder for folder in scan.classes if not _is_stray(folder)]
+        nested = [folder for folder in folders if len(folder.subfolders) > 1]
+        splits = [folder for folder in nested if folder.name.lower() in _SPLIT_NAMES]
+        named = [folder for folder in nested if set(source.class_names or "?") <= set(folder.subfolders)]
+        lone = nested if len([folder for folder in folders if folder.images]) == 1 else []
+        if candidates := splits or named or lone:
+            best = next(
+                (folder for folder in candidates if folder.name.lower().startswith(source.role.value)), candidates[0]
+            )
+            yield Finding(
+                f"the classes of the {source.role.value} set are the folders {quoted(folder.name for folder in scan.classes)}",
+                source.folder.node.place("one level too high"),
+                (source.place_of(best, f"holds {quoted(best.subfolders)}"),),
+                outcome="the model learns these folders instead of the classes inside them",
+                help=f"point it at `{run.show(source.place_of(best).span.path)}`",
+                explains=(source.folder.node.key,),
+            )
+
+
+@rule(
+    Severity.ERROR,
+    causes=(
+        "head-num-classes",
+        "class-list-length-mismatch",
+        "label-out-of-range",
+        "splits-number-classes-differently",
+        "class-without-samples",
+    ),
+)
+def folder_count_mismatch(run: Experiment) -> Verdicts:
+    """The number of class folders differs from the number of class names.
+
+    ## Why it matters
+
+    The dataset asserts that the two are equal. `ImageNet` brings 1,000 names of its own, so on your own folders it
+    needs `classes`, or the type `CustomDataset`.
+    """
+    reported = set()
+    for source, scan in scanned_folders(run):
+        names, folders = source.class_names, [folder.name for folder in scan.classes]
+        if names is None or source.names is None or len(names) == len(folders) or tuple(folders) in reported:
+            continue
+        reported.add(tuple(folders))
+        unnamed, absent = (
+            [name for name in folders if name not in names],
+            [name for name in names if name not in folders],
+        )
+        if source.names.naming is Naming.BUILT_IN:
+            help = "give the dataset your own `classes`, or use `type='CustomDataset'`"
+        elif bool(unnamed) != bool(absent):
+            help = f"no class is named for {quoted(unnamed)}" if unnamed else f"there is no folder for {quoted(absent)}"
+        else:
+            help = f"give one name for each of the folders {quoted(folders)}"
+        odd = [source.place_of(folder, "not named") for folder in scan.classes if folder.name in unnamed and not absent]
+        at, *related = source.names.places(plural(len(names), "name"))
+        yield Finding(
+            f"the {source.role.value} set has {plural(len(folders), 'class folder')} but {plural(len(names), 'class name')}",
+            at,
+            (*related, source.folder.place(plural(len(folders), "folder")), *odd[:3]),
+            outcome=f"AssertionError: The number of subfolders ({len(folders)}) doesn't match the number of classes",
+            help=help,
+            explains=(source.names.node.key, source.folder.node.key),
+        )
+
+
+@rule(Severity.WARNING)
+def class_without_samples(run: Experiment) -> Verdicts:
+    """A class of a classifier has no training sample.
+
+    ## Why it matters
+
+    The class keeps its label and is never learnt. A common cause is a suffix that the folder scan skips: `.webp`,
+    `.tiff` and `.gif` are not among the default `extensions`.
+    """
+    for space in run.spaces:
+        sources = space.train.sources if space.train else []
+        count = space.settled
+        if not space.labels or not count or not all(source.one_label_each for source in sources) or count > 100_000:
+            continue
+        # Labels that run past the end are another rule's finding.
+        unused = [label for label in range(count) if label not in space.labels] if max(space.labels) < count else []
+        if not unused:
+            continue
+        source, names = sources[0], sources[0].class_names
+        folders = source.folders.classes if isinstance(source, FolderSource) and source.folders else ()
+        folder = folders[unused[0]] if unused[0] < len(folders) else None
+        index = source.index()
+        at = (
+            source.place_of(folder)
+            if folder and isinstance(source, FolderSource)
+            else index.place()
+            if index
+            else source.dataset.place()
+        )
+        called = [
+            repr(names[label])
+            if names and label < len(names)
+            else repr(folders[label].name)
+            if label < len(folders)
+            else str(label)
+            for label in unused[:5]
+        ]
+        skipped = folder.skipped if folder else {}
+        yield Finding(
+            f"the train set has no sample of class {listing([*called, *unused[5:]])}",
+            at._replace(message=f"{plural(sum(skipped.values()), 'file')} skipped for the suffix" if skipped else ""),
+            (space.heads[0].place(), *source.locations()),
+            outcome=f"training finishes, and {plural(len(unused), 'class')} can never be predicted",
+            help=f"add {quoted(skipped)} to the dataset's `extensions`"
+            if skipped
+            else "add samples, or remove the class" + ("; labels count from 0" if unused == [0] and not folder else ""),
+        )

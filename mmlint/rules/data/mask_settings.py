@@ -1,0 +1,268 @@
+"""Settings that decide how masks are found and read."""
+
+from __future__ import annotations
+
+import os
+
+from mmlint.experiment.pipeline import size_of
+from mmlint.experiment.run import Experiment, Padding
+from mmlint.experiment.sources.base import Role
+from mmlint.experiment.sources.classification import FolderSource
+from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
+from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.rules.data.masks import read_masks
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import brief, plural, quoted
+
+_BACKGROUND = frozenset("background bg _background_ __background__ 背景".split())
+
+
+@rule(Severity.WARNING, causes=("mask-value-out-of-range", "reduce-zero-label-drops-class"))
+def reduce_zero_label_mismatch(run: Experiment) -> Verdicts:
+    """`reduce_zero_label` is on in one place and off in another.
+
+    ## Why it matters
+
+    mmseg 1.x asserts that `LoadAnnotations`, if it has the flag, agrees with its dataset. In 0.x the transform's flag
+    acts on training alone and the dataset's on evaluation alone, so one of the two sees labels that are off by one.
+    """
+    sources = list(run.sources(MaskSource))
+    for source in sources:
+        own = source.loads_masks.node["reduce_zero_label"] if source.loads_masks else None
+        if (
+            own is not None
+            and own.given
+            and own.key != source.reduces_zero.key
+            and not source.reduces_zero.unknown
+            and own.on != source.reduces_zero.on
+        ):
+            yield Finding(
+                f"`reduce_zero_label` is {own.on} on `LoadAnnotations` but {source.reduces_zero.on} on its dataset",
+                own.place(str(own.on)),
+                (source.reduces_zero.place(str(source.reduces_zero.on)),),
+                outcome="AssertionError: Initialize dataset with `reduce_zero_label`, at the first sample",
+                help="set it on the dataset, and remove it from the transform",
+                explains=tuple(other.mask_folder.node.key for other in sources),
+                severity=Severity.ERROR,
+            )
+            return
+    flags = {source.role: source.reduces_zero for source in reversed(sources) if not source.reduces_zero.unknown}
+    if len(flags) == 2 and flags[Role.TRAIN].on != flags[Role.VAL].on:
+        (on_role, on), (off_role, off) = sorted(flags.items(), key=lambda item: item[1].off)
+        yield Finding(
+            f"`reduce_zero_label` is on for the {on_role.value} labels but off for the {off_role.value} labels",
+            off.place("off here"),
+            (on.place("on here"),),
+            outcome="training finishes, and is scored against labels that are off by one",
+            help=f"give `{off.path}` and `{on.path}` the same value",
+            explains=tuple(source.mask_folder.node.key for source in sources),
+        )
+
+
+@rule(Severity.WARNING, causes=("head-num-classes", "class-list-length-mismatch", "class-weight-with-ignored-pixels"))
+def reduce_zero_label_drops_class(run: Experiment) -> Verdicts:
+    """`reduce_zero_label` is on although 0 is one of the named classes.
+
+    ## Why it matters
+
+    The flag ignores the value 0 and moves all others down by one. It is for masks whose 0 means "unlabelled". If 0 is a
+    class, every name shifts and the last class is never seen.
+    """
+    for source in run.train.sources if run.train else ():
+        names = source.class_names
+        if not isinstance(source, MaskSource) or not source.reduces_zero.on or not names or source.relabelled:
+            continue
+        values = set(source.masks.pixels()) - {IGNORED} if source.masks else None
+        fits_unreduced = bool(values) and values == set(range(len(names)))
+        if fits_unreduced or (names[0].lower() in _BACKGROUND and values and 0 in values and len(names) not in values):
+            yield Finding(
+                f"`reduce_zero_label` ignores the value 0, which is the class {brief(names[0])}",
+                source.reduces_zero.place("on"),
+                (
+                    source.mask_folder.place(f"values 0 to {max(values or [0])}"),
+                    *(source.names.places(plural(len(names), "class")) if source.names else ()),
+                ),
+                outcome=f"training finishes with every name shifted, and {brief(names[-1])} is never seen",
+                help="set `reduce_zero_label=False`, or remove the first name and lower the count",
+                explains=(source.mask_folder.node.key,),
+            )
+            return
+
+
+@rule(Severity.WARNING)
+def images_left_out(run: Experiment) -> Verdicts:
+    """Some images are never used because of their suffix.
+
+    ## Why it matters
+
+    Datasets list only the suffixes that they are told, and mmseg minds the case. The others are dropped without a word.
+    """
+    for source in run.sources(MaskSource):
+        others = (
+            {suffix: group for suffix, group in source.pairs.other_images.items() if group.with_mask}
+            if source.pairs
+            else {}
+        )
+        if others and source.pairs and source.pairs.images:
+            files = [os.path.join(source.image_folder.path, name) for group in others.values() for name in group.names]
+            count = sum(group.with_mask for group in others.values())
+            yield Finding(
+                f"{plural(count, f'{source.role.value} image')} with masks end in {quoted(others)}, and only {brief(source.image_suffix.text)} is read",
+                source.image_suffix.place(f"matches {plural(len(source.pairs.images), 'image')}"),
+                tuple(Place("left out", Span(path)) for path in files[:3]),
+                outcome="training finishes without them",
+                help="give all images the same suffix",
+                files=tuple(files),
+            )
+    for folders in run.sources(FolderSource):
+        partly = [
+            folder
+            for folder in (folders.folders.classes if folders.folders else ())
+            if folder.skipped and folder.images
+        ]
+        if partly:
+            suffixes = sorted({suffix for folder in partly for suffix in folder.skipped})
+            count = sum(sum(folder.skipped.values()) for folder in partly)
+            yield Finding(
+                f"{plural(count, f'{folders.role.value} image')} end in {quoted(suffixes)}, which the dataset skips",
+                folders.place_of(partly[0]),
+                (folders.folder.node.place("read from here"),),
+                outcome="training finishes without them",
+                help="convert them, or add the suffix to the dataset's `extensions`",
+                severity=Severity.WARNING if count > 0.1 * (folders.size() or 0) else Severity.NOTE,
+            )
+
+
+@rule(Severity.WARNING)
+def mask_size_mismatch(run: Experiment) -> Verdicts:
+    """An image and its mask differ in size.
+
+    ## Why it matters
+
+    In training this is harmless if a resize comes first; otherwise the two are cropped out of line. Validation
+    compares the prediction, at the image's size, with the mask as it is on disk, and fails.
+    """
+    for source, _ in read_masks(run):
+        steps = (
+            step for step in source.pipeline.steps if not step.name.startswith(("Load", "PhotoMetric", "RandomFlip"))
+        )
+        resized = "Resize" in getattr(next(steps, None), "name", "")
+        mismatches = source.size_mismatches
+        if not mismatches or (source.role is Role.TRAIN and resized):
+            continue
+        first, in_val = mismatches[0], source.role is Role.VAL
+        yield Finding(
+            "a {} mask is {}x{} but its image is {}x{}".format(source.role.value, *first.mask_size, *first.image_size)
+            + (f", like {len(mismatches) - 1:,} more" if mismatches[1:] else ""),
+            source.file_place(first.mask),
+            (Place("its image", Span(first.image)), source.mask_folder.node.place("masks are read from here")),
+            outcome="IndexError: the shape of the mask does not match, at validation"
+            if in_val
+            else "image and mask are cropped out of line, or fail to be stacked",
+            help="resize the mask to its image, with nearest-neighbour sampling",
+            files=tuple(mismatch.mask for mismatch in mismatches),
+            severity=Severity.ERROR if in_val else Severity.WARNING,
+        )
+
+
+@rule(Severity.ERROR)
+def masks_resized_before_validation(run: Experiment) -> Verdicts:
+    """The validation pipeline loads masks before it resizes.
+
+    ## Why it matters
+
+    Predictions are scaled back to the size of the original image, so the mask has to keep that size. `LoadAnnotations`
+    belongs after `Resize`. If the images' sizes are not known, this is a warning.
+    """
+    for source in run.val.sources if run.val else ():
+        if not isinstance(source, MaskSource) or source.loads_masks is None or source.pipeline.foreign:
+            continue
+        steps = source.pipeline.steps
+        later = steps[steps.index(source.loads_masks) + 1 :]
+        resize = next((step for step in later if step.is_stock("Resize")), None)
+        sizes = source.images.sizes() if source.images else None
+        after = source.pipeline.sizes_after(sizes) if sizes else None
+        if resize and not (after and after.changed_by is None):
+            yield Finding(
+                "the validation masks are resized with their images",
+                source.loads_masks.node.place("masks are loaded here"),
+                (resize.node.place("and resized here"),),
+                outcome="IndexError: the shape of the mask does not match, at validation"
+                + ("" if after else ", if an image changes size"),
+                help="move `LoadAnnotations` after `Resize`",
+                severity=Severity.ERROR if after else Severity.WARNING,
+            )
+
+
+def _pads(run: Experiment, padding: Padding) -> bool | None:
+    """Whether some training sample is smaller than the padded size."""
+    size = size_of(padding.size, height_first=True)
+    verdicts: list[bool | None] = []
+    for source in run.train.sources if run.train and size else ():
+        steps = source.pipeline.steps
+        before = steps[: steps.index(padding.before)] if padding.before in steps else steps
+        known = source.pipeline.sizes_after(source.images.sizes() if source.images else None, before)
+        verdicts.append(known and size and any(width < size[0] or height < size[1] for width, height in known.sizes))
+    return True if any(verdicts) else None if None in verdicts or not verdicts else False
+
+
+@rule(Severity.ERROR)
+def padding_is_not_ignored(run: Experiment) -> Verdicts:
+    """Masks are padded with a value that a head does not ignore.
+
+    ## Why it matters
+
+    Padding writes `seg_pad_val`, 255 by default, whatever the heads' `ignore_index` is. The run fails on the first
+    sample that is smaller than the crop. If mmlint cannot tell whether there is one, this is a warning.
+    """
+    for padding in run.paddings:
+        value = padding.value.integer
+        heads = [head for head in run.heads if value is not None and not head.ignores(value) and value >= head.classes]
+        pads = _pads(run, padding) if heads else False
+        if value is not None and pads is not False and (ignored := heads[0].ignore_index):
+            certain = bool(pads) and heads[0].crashes_on(value)
+            yield Finding(
+                f"masks are padded with {value} but `{heads[0].component.name}` ignores {ignored.data}",
+                padding.value.place(f"pads with {value}"),
+                tuple(
+                    head.ignore_index.place(f"ignores {head.ignore_index.data}") for head in heads if head.ignore_index
+                ),
+                outcome=heads[0].crash.format(label=value) + ("" if certain else ", once a sample is padded"),
+                help="give `seg_pad_val` and every head's `ignore_index` the same value",
+                severity=Severity.ERROR if certain else Severity.WARNING,
+            )
+
+
+@rule(Severity.ERROR)
+def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
+    """mmseg 1.2 cannot combine `class_weight` with ignored pixels.
+
+    ## Why it matters
+
+    Its softmax `CrossEntropyLoss` looks up a weight for every pixel, the ignored ones too. Any 255 fails, whether it
+    comes from a mask, from `reduce_zero_label`, from a subset of classes or from padding. Where mmlint cannot tell
+    whether there is one, this is a warning.
+    """
+    for space in run.spaces:
+        weighted = [(head, weights) for head in space.heads for weights in head.followers if weights.indexed_by_label]
+        for head, weights in weighted[:1]:
+            ignored = head.ignore_index.integer if head.ignore_index else None
+            if ignored is None or ignored < weights.size or weights.count != head.count:
+                continue
+            seen = (space.labels or {}).get(ignored)
+            padded = [(padding, _pads(run, padding)) for padding in run.paddings if padding.value.integer == ignored]
+            cause = (
+                seen.first._replace(message="has ignored pixels")
+                if seen
+                else next((padding.size.place("pads smaller samples") for padding, pads in padded if pads), None)
+            )
+            if cause or space.labels is None or any(pads is None for _, pads in padded):
+                yield Finding(
+                    f"`class_weight` is looked up for every pixel, also for the ignored value {ignored}",
+                    weights.node.place(plural(weights.size, "weight")),
+                    (*([cause] if cause else []), *(other.node.place("and here") for _, other in weighted[1:])),
+                    outcome=f"IndexError: index {ignored} is out of bounds"
+                    + ("" if cause else ", if a mask or its padding has an ignored pixel"),
+                    help="remove `class_weight`, or use a loss that skips ignored pixels, such as `OhemCrossEntropy`",
+                    severity=Severity.ERROR if cause else Severity.WARNING,
+                )

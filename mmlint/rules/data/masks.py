@@ -1,0 +1,194 @@
+"""What segmentation masks hold."""
+
+from __future__ import annotations
+
+from typing import Iterator, Sequence
+
+from mmlint.datasets.facts.images import Mask, Masks
+from mmlint.experiment.labels import Head, LabelSpace
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Role
+from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
+from mmlint.findings import Finding, Place, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import listing, plural
+
+
+def read_masks(run: Experiment) -> Iterator[tuple[MaskSource, Masks]]:
+    return ((source, source.masks) for source in run.sources(MaskSource) if source.masks and not source.relabelled)
+
+
+def _like(files: Sequence[Mask], masks: Masks) -> str:
+    return f" ({len(files):,} of the {plural(masks.total, 'mask')})" if len(files) > 1 else ""
+
+
+def _examples(source: MaskSource, files: Sequence[Mask]) -> tuple[Place, ...]:
+    return (
+        *(source.file_place(mask.path, "and this") for mask in files[1:3]),
+        source.mask_folder.node.place("masks are read from here"),
+    )
+
+
+@rule(Severity.ERROR)
+def mask_value_out_of_range(run: Experiment) -> Verdicts:
+    """A mask holds a value that is neither a class nor the ignored value.
+
+    ## Why it matters
+
+    One stray pixel in thousands of masks is the device-side assert, hours into the run. Values are judged as each head
+    gets them: after the cast to 8 bits, `reduce_zero_label` and any subset of classes, and with that head's own
+    `ignore_index`. Dice-like losses and validation survive such values and score them wrongly, which is a warning.
+    """
+    for space in run.spaces:
+        found = [entry for source, masks in read_masks(run) if (entry := _stray_values(space, source, masks))]
+        for source, masks, values, head in found:
+            # The same fault in validation is told together with the training's.
+            twins = [other for other in found if other[0].role is Role.VAL and source.role is Role.TRAIN]
+            if source.role is Role.TRAIN or all(other[0].role is Role.VAL for other in found):
+                yield _out_of_range(space, source, masks, values, head, [twin[0] for twin in twins])
+
+
+def _stray_values(
+    space: LabelSpace, source: MaskSource, masks: Masks
+) -> tuple[MaskSource, Masks, list[int], Head] | None:
+    table = source.table or ()
+    values = masks.pixels() if space.train else {}
+    if source.role is Role.VAL:
+        values = {
+            value: count
+            for value, count in values.items()
+            if table[value] != IGNORED and not any(h.ignores(table[value]) for h in space.heads)
+        }
+    strays = [(head, [value for value in values if space.rejects(head, table[value])]) for head in space.heads]
+    worst = sorted((entry for entry in strays if entry[1]), key=lambda entry: entry[0].spare_labels is None)
+    return (source, masks, worst[0][1], worst[0][0]) if worst else None
+
+
+def _out_of_range(
+    space: LabelSpace, source: MaskSource, masks: Masks, values: list[int], head: Head, also: list[MaskSource]
+) -> Finding:
+    files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(values)]
+    first = files[0]
+    value = next(value for value in values if value in first.values)
+    label, limit = (source.table or ())[value], max(head.classes, space.settled or 0)
+    position = source.first_position(first.path, value)
+    where = f"{plural(first.values[value], 'pixel')} of value {value}" + (
+        ", the first at x={}, y={}".format(*position) if position else ""
+    )
+    crashes = source.role is Role.TRAIN and head.crashes_on(label)
+    shift = int(source.reduces_zero.on)
+    ignoring = [other for other in space.heads if other.ignores(label)]
+    if ignoring or label == IGNORED:
+        help = f"set `ignore_index={label}` on `{head.component.node.path}`; each head has its own"
+    elif first.raw_values:
+        help = f"masks are cast to 8 bits, which changes {listing(raw for raw in first.raw_values if not 0 <= raw < 256)}; store the indices 0 to {limit - 1}"
+    elif values == [limit + shift] and 0 not in masks.pixels() and not shift:
+        help = "labels count from 0; for masks that count from 1 set `reduce_zero_label=True`"
+    elif values == [limit + shift] and len(files) > masks.total // 2:
+        help = "a class is missing from the count and the names; background counts as a class"
+    else:
+        help = f"repaint these pixels with a class, or with {head.ignore_index.data if head.ignore_index else IGNORED} to ignore them"
+    return Finding(
+        f"a {source.role.value} mask has the value {listing(values)} but {plural(limit, 'class')} allow {shift} to {limit - 1 + shift}{_like(files, masks)}",
+        source.file_place(first.path, where),
+        (
+            *_examples(source, files),
+            *(other.mask_folder.place("the val masks too") for other in also[:1]),
+            head.place(),
+            *(
+                [head.ignore_index.place(f"ignores only {head.ignore_index.data}")]
+                if head.ignore_index and (ignoring or label == IGNORED)
+                else []
+            ),
+            *(space.dataset.places if space.dataset else ()),
+        ),
+        outcome=head.crash.format(label=label) + "; on a GPU, a device-side assert"
+        if crashes
+        else "training finishes, and these pixels are scored as another class or not at all",
+        help=help,
+        files=tuple(mask.path for mask in files),
+        values=tuple(values),
+        severity=Severity.ERROR if crashes else Severity.WARNING,
+    )
+
+
+@rule(Severity.WARNING, causes=("class-weight-with-ignored-pixels", "class-list-length-mismatch", "head-num-classes"))
+def foreground_is_ignored(run: Experiment) -> Verdicts:
+    """Masks hold only 0 and 255, so the foreground is ignored.
+
+    ## Why it matters
+
+    255 is the ignored value. The model sees nothing but background, scores 100 on it, and the foreground's score is
+    nan. Nothing fails, with softmax or with sigmoid.
+    """
+    for source, masks in read_masks(run):
+        if set(masks.pixels()) == {0, IGNORED} and all(head.ignores(IGNORED) for head in run.heads) and run.heads:
+            # A small validation set may happen to show one class only.
+            if source.role is Role.VAL and len(source.class_names or "") > 2:
+                continue
+            files = [mask for mask in masks.files if IGNORED in mask.values]
+            yield Finding(
+                f"the {source.role.value} masks hold only 0 and 255, and 255 is ignored",
+                source.file_place(files[0].path, f"{plural(files[0].values[IGNORED], 'pixel')} of value 255"),
+                _examples(source, files),
+                outcome="training finishes, and the foreground is never learnt or scored",
+                help="store the foreground as 1",
+                files=tuple(mask.path for mask in files),
+                values=(IGNORED,),
+                explains=(source.mask_folder.node.key,),
+            )
+            return
+
+
+@rule(Severity.ERROR)
+def multi_channel_mask(run: Experiment) -> Verdicts:
+    """A mask has colour channels.
+
+    ## Why it matters
+
+    A mask holds one class index for each pixel. Three channels fail even when they are equal, in the loss for training
+    masks and in the metric for validation masks. A palette PNG looks coloured but holds indices, and is fine.
+    """
+    for source, masks in read_masks(run):
+        if files := [mask for mask in masks.files if mask.channels > 1]:
+            yield Finding(
+                f"a {source.role.value} mask has {files[0].channels} channels{_like(files, masks)}",
+                source.file_place(files[0].path, f"mode {files[0].mode}"),
+                _examples(source, files),
+                outcome="RuntimeError: only batches of spatial targets supported, or an IndexError in the metric",
+                help="save it with one channel"
+                if files[0].grey
+                else "turn each colour into its class index, in a grey or palette PNG",
+                files=tuple(mask.path for mask in files),
+            )
+
+
+@rule(Severity.WARNING, causes=("mask-value-out-of-range", "head-num-classes", "class-list-length-mismatch"))
+def lossy_mask(run: Experiment) -> Verdicts:
+    """Masks are stored in a way that changes their values: as JPEG, or with values beyond 8 bits.
+
+    ## Why it matters
+
+    JPEG compression invents values beside every edge. Masks are cast to 8 bits on loading, so 256 silently becomes 0
+    and 1000 becomes 232. Where a changed value is no class, the run fails.
+    """
+    for source, masks in read_masks(run):
+        jpegs = [mask for mask in masks.files if mask.format in ("JPEG", "MPO") and mask.channels == 1]
+        # -1 becomes 255, which is what its author meant.
+        wrapped = [
+            mask for mask in masks.files if any(not -1 <= raw < 256 or raw != int(raw) for raw in mask.raw_values or ())
+        ]
+        if files := jpegs or wrapped:
+            changed = listing(raw for raw in files[0].raw_values or () if raw not in range(256))
+            yield Finding(
+                f"a {source.role.value} mask "
+                + ("is a JPEG" if jpegs else f"holds {changed}, which 8 bits cannot")
+                + _like(files, masks),
+                source.file_place(files[0].path),
+                _examples(source, files),
+                outcome="pixels silently get other labels",
+                help="export the masks again as 8-bit PNG, with class indices from 0",
+                files=tuple(mask.path for mask in files),
+                explains=tuple(other.mask_folder.node.key for other, _ in read_masks(run)),
+            )
+            return

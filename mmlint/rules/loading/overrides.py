@@ -1,0 +1,161 @@
+"""Settings that load without complaint and change nothing."""
+
+from __future__ import annotations
+
+from typing import Any, Iterator, NamedTuple
+
+from mmlint.config import Node
+from mmlint.config.values import Use, Value, has_unknown
+from mmlint.experiment.run import Experiment
+from mmlint.findings import COMMAND_LINE, Finding, KeyPath, SetValue, Severity, format_key
+from mmlint.rules.registry import ANYTHING, Verdicts, rule
+from mmlint.wording import brief, listing, plural
+
+# Only tools/test.py reads these.
+_NOT_TRAINING = ("test_dataloader", "test_evaluator", "tta_pipeline", "tta_model")
+
+
+class _Reading(NamedTuple):
+    node: Node
+    use: Use
+
+
+@rule(Severity.WARNING, causes=ANYTHING)
+def ineffective_override(run: Experiment) -> Verdicts:
+    """A variable is overridden after a base config has used it.
+
+    ## Why it matters
+
+    `data_root`, `num_classes`, `norm_cfg`, `train_pipeline` and the like are plain Python variables. By the time a
+    child config or `--cfg-options` sets one, the base has copied the old value to where it is used, and the run
+    goes on with that. When this makes the run fail, the finding is an error and tells both halves.
+
+    ## Fix safety
+
+    `--fix` passes the new value on to each place that has the old one. It leaves alone values that the base
+    computed from the variable, except paths that start with it.
+    """
+    root = run.config.root
+    overridden = [
+        node for node in root.children() if node.value and node.value.replaced and node.name not in run.read_keys
+    ]
+    overridden = [node for node in overridden if not has_unknown(node.value) and _history(node)]
+    if not overridden or not root.is_complete:
+        return
+    readings = _readings(run, {node.name for node in overridden})
+    for variable in overridden:
+        own = [reading for reading in readings if reading.use.name == variable.name]
+        history = _history(variable)
+        stale = [reading for reading in own if reading.use.defined in history and _trains(reading.node.key)]
+        if stale and not any(_passes_on(reading.use, variable) for reading in own):
+            yield _finding(variable, stale, history[stale[0].use.defined])
+
+
+def _history(variable: Node) -> dict[Any, Value]:
+    """The earlier values that differ from the final one, by where each was defined."""
+    earlier, value = {}, variable.value and variable.value.replaced
+    while value is not None:
+        if value.plain != variable.plain:
+            earlier[value.key_span or value.span] = value
+        value = value.replaced
+    return earlier
+
+
+def _readings(run: Experiment, names: set[str]) -> list[_Reading]:
+    """The outermost places in the framework's own keys that a variable's value has reached."""
+
+    def search(node: Node, names: set[str]) -> Iterator[_Reading]:
+        uses = [use for use in node.value.uses if use.name in names] if node.value else []
+        yield from (_Reading(node, use) for use in uses)
+        if node.is_dict or node.is_list:
+            left = names - {use.name for use in uses if use.whole}
+            for part, value in node.data.items() if node.is_dict else enumerate(node.data):
+                if value.uses or isinstance(value.data, (dict, list, tuple)):
+                    yield from search(node[part], left)
+
+    return [
+        reading for node in run.config.root.children() if node.name in run.read_keys for reading in search(node, names)
+    ]
+
+
+def _trains(key: KeyPath) -> bool:
+    return key[0] not in _NOT_TRAINING and key[:2] != ("data", "test")
+
+
+def _passes_on(use: Use, variable: Node) -> bool:
+    span = variable.key_place().span
+    return use.defined == span or use.at.path == span.path
+
+
+def _finding(variable: Node, stale: list[_Reading], old: Value) -> Finding:
+    changes = [change for reading in stale if (change := _change(variable, reading, old))]
+    keys = list(dict.fromkeys(reading.node.key for reading in stale))
+    from_command_line = variable.span.path == COMMAND_LINE
+    if from_command_line:
+        lines = [f"{'.'.join(map(str, change.key))}={change.value}" for change in changes if not variable.is_dict]
+        help = f"override the places themselves: --cfg-options {' '.join(lines)}" if lines else None
+    else:
+        help = "pass it on:\n" + "\n".join(_as_overrides(changes)) if changes and _as_overrides(changes) else None
+    places = {reading.use.at: reading for reading in stale}
+    shown = "its old value" if variable.is_dict or variable.is_list else brief(old.plain)
+    return Finding(
+        f"`{variable.name}` is overridden after {'the config' if from_command_line else 'the base'} has used it",
+        variable.key_place("this changes only the variable"),
+        tuple(
+            reading.node.place(f"`{reading.node.path}` keeps {shown}")._replace(span=at)
+            for at, reading in places.items()
+        ),
+        outcome=f"training goes on with the old value in {plural(len(keys), 'place')}",
+        help=help or f"set {listing(f'`{format_key(key)}`' for key in keys)} again, in full, with the new value",
+        fix=tuple(changes) if len(changes) == len(stale) and not from_command_line else (),
+        explains=tuple(keys),
+    )
+
+
+def _change(variable: Node, reading: _Reading, old: Value) -> SetValue | None:
+    if reading.use.whole and reading.node.plain == old.plain:
+        return SetValue(reading.node.key, variable.plain, variable.name)
+    text = reading.node.text
+    if text and variable.text and isinstance(old.data, str) and old.data and text.startswith(old.data):
+        return SetValue(reading.node.key, variable.text + text[len(old.data) :])
+    return None
+
+
+def _as_overrides(changes: list[SetValue]) -> list[str]:
+    """The lines of a child config that make these changes. None can reach into a list."""
+    tree: dict[Any, Any] = {}
+    for change in changes:
+        if any(isinstance(part, int) for part in change.key):
+            return []
+        level = tree
+        for part in change.key[:-1]:
+            level = level.setdefault(part, {})
+        level[change.key[-1]] = change.variable or repr(change.value)
+
+    def written(value: Any) -> str:
+        return value if isinstance(value, str) else f"dict({', '.join(f'{k}={written(v)}' for k, v in value.items())})"
+
+    return [f"{name} = {written(value)}" for name, value in tree.items()]
+
+
+@rule(Severity.WARNING)
+def key_of_other_generation(run: Experiment) -> Verdicts:
+    """A top-level key belongs to the other generation of OpenMMLab, and is ignored.
+
+    ## Why it matters
+
+    mmengine reads none of `runner`, `optimizer`, `lr_config`, `data` or `evaluation`, and says nothing. The run
+    finishes with the inherited schedule, learning rate or data. The same holds the other way round.
+    """
+    root = run.config.root
+    strays = [root[name] for name in run.ignored_keys if root[name].written and root[name].on]
+    # A variable that happens to have such a name is fine when it is passed on.
+    used = {reading.use.name for reading in _readings(run, {node.name for node in strays})} if strays else set()
+    for node in strays:
+        if node.name not in used and root.is_complete:
+            yield Finding(
+                f"{run.title} never reads the top-level `{node.name}`",
+                node.key_place("ignored"),
+                outcome="training goes on without it",
+                help=f"write {run.ignored_keys[node.name]}",
+            )

@@ -1,0 +1,1 @@
+"""The parts of the model and of its training do not fit together."""

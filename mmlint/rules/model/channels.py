@@ -1,0 +1,101 @@
+"""Widths and indices from the image through the backbone and the neck to the heads."""
+
+from __future__ import annotations
+
+from mmlint.experiment.run import Experiment, Link
+from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import plural
+
+
+@rule(Severity.ERROR)
+def channel_mismatch(run: Experiment) -> Verdicts:
+    """A neck or a head expects other channels than it gets.
+
+    ## Why it matters
+
+    `in_channels` does not follow the backbone. ResNet-50 is four times as wide as ResNet-18, and a neck needs one entry
+    for each of the backbone's `out_indices`. The run fails at its first step. mmlint knows the ResNet family,
+    MobileNetV2, CSPDarknet, Swin, ConvNeXt and MixVisionTransformer.
+
+    ## Fix safety
+
+    `--fix` sets the widths to those that arrive.
+    """
+    wrong: dict[object, list[Link]] = {}
+    for link in run.links:
+        expects = link.expects.list_of(int) if link.expects.is_list else link.expects.integer
+        if expects is not None and expects != link.gets:
+            wrong.setdefault(link.producer.node.key, []).append(link)
+    for first, *others in wrong.values():
+        yield Finding(
+            f"`{first.consumer.name}` expects {first.expects.plain} channels but `{first.producer.name}` gives {first.gets}",
+            first.expects.place(f"gets {first.gets}"),
+            (
+                *(link.expects.place(f"`{link.consumer.name}` gets {link.gets}") for link in others),
+                *(node.place("decides the outputs") for node in first.deciders if node.written),
+            ),
+            outcome="RuntimeError: a weight does not fit its input, at the first step",
+            help=f"set `{first.expects.name}={first.gets}`",
+            fix=tuple(SetValue(link.expects.key, link.gets) for link in (first, *others)),
+        )
+
+
+@rule(Severity.ERROR)
+def feature_index_out_of_range(run: Experiment) -> Verdicts:
+    """A head asks for an output that the backbone or the neck does not have.
+
+    ## Why it matters
+
+    `in_index` counts the outputs that are returned, not the stages. With `out_indices=(3,)` the only valid index is 0.
+    """
+    for consumer, index, producer, available, decider in run.picks:
+        if index.integer is not None and not -available <= index.integer < available:
+            yield Finding(
+                f"`{consumer.name}` reads output {index.integer} but `{producer.name}` has {plural(available, 'output')}",
+                index.place(f"output {index.integer}"),
+                (decider.place(plural(available, "output")),),
+                outcome="IndexError: tuple index out of range",
+                help=f"use an index from 0 to {available - 1}, or return more outputs",
+            )
+
+
+@rule(Severity.ERROR)
+def input_channel_mismatch(run: Experiment) -> Verdicts:
+    """The loaded image, `mean` and `std`, and the backbone disagree on the number of channels.
+
+    ## Why it matters
+
+    `LoadImageFromFile` gives three channels, even for grey files, unless `color_type='grayscale'`. A data preprocessor
+    broadcasts, so three means turn a grey image into three channels again.
+    """
+    loaded = run.train.sources[0].pipeline.channels if run.train and run.train.sources else None
+    if loaded is None:
+        return
+    channels, decider = loaded
+    for node in run.normalisation[:2] if run.normalisation and run.normalisation.broadcasts else ():
+        if node.unknown:
+            return
+        if node.length and node.length > 1 and channels == 1:
+            channels, decider = node.length, node
+        elif node.length not in (None, 1, channels):
+            yield Finding(
+                f"`{node.name}` has {plural(node.length or 0, 'value')} but the images have {plural(channels, 'channel')}",
+                node.place(plural(node.length or 0, "value")),
+                (decider.place(plural(channels, "channel")),),
+                outcome="RuntimeError or AssertionError, when the first batch is normalised",
+                help="give one value for each channel",
+            )
+            return
+    expected = run.input_channels
+    if expected and expected.integer != channels:
+        broadcast = decider.name in ("mean", "std")
+        yield Finding(
+            f"the backbone takes {plural(expected.data, 'channel')} but gets {channels}",
+            expected.place(plural(expected.data, "channel")),
+            (decider.place(f"{'makes' if broadcast else 'loads'} {plural(channels, 'channel')}"),),
+            outcome="RuntimeError: the first convolution does not fit its input",
+            help="give `mean` and `std` one value each"
+            if broadcast
+            else f"set `in_channels={channels}`, or load the images with {plural(expected.data, 'channel')}",
+        )

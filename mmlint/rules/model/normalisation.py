@@ -1,0 +1,115 @@
+"""BatchNorm that cannot work in this run."""
+
+from __future__ import annotations
+
+from mmlint.config import Node
+from mmlint.experiment.run import Experiment, SyncBn
+from mmlint.findings import Finding, SetValue, Severity, Skipped
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import plural
+
+_SYNC_NAMES = ("SyncBN", "SyncBatchNorm")
+_CRASH = "Default process group has not been initialized"
+
+
+@rule(Severity.ERROR)
+def sync_bn_single_gpu(run: Experiment) -> Verdicts:
+    """SyncBN is used in a run with one process.
+
+    ## Why it matters
+
+    SyncBN needs a process group. mmcls 0.x and mmdet 2.x crash without one: an error. In mmseg 0.x only the stock
+    `tools/train.py` converts it to BN, and a script of your own crashes: a warning. mmengine always converts it: a
+    note. With `--gpus` above 1 or a launcher there is no finding.
+
+    ## Fix safety
+
+    `--fix` changes it to BN where the run would crash. Weights are the same in both, so checkpoints stay valid.
+    """
+    if run.launch.distributed or run.model is None:
+        return
+    nodes = [node["type"] for node in run.model.node.dicts() if "type" in node.data and _is_sync(node["type"])]
+    nodes = [node for node in nodes if _reaches_a_layer(run, node)]
+    if not nodes:
+        return
+    fate = run.sync_bn
+    if run.launch.converts_sync_bn is not None and fate is not SyncBn.CONVERTED:
+        fate = SyncBn.CONVERTED if run.launch.converts_sync_bn else SyncBn.CRASHES
+    severity, outcome = {
+        SyncBn.CRASHES: (Severity.ERROR, f"RuntimeError: {_CRASH}"),
+        SyncBn.CONVERTED_BY_SCRIPT: (
+            Severity.WARNING,
+            f'the stock tools/train.py turns it into BN; any other script fails with "{_CRASH}"',
+        ),
+        SyncBn.CONVERTED: (Severity.NOTE, "it is turned into plain BN, which sees only one process's batch"),
+        None: (Severity.WARNING, f'unless the script turns it into BN, it fails with "{_CRASH}"'),
+    }[fate]
+    first, *others = (node for index, node in enumerate(nodes) if all(node.span != seen.span for seen in nodes[:index]))
+    yield Finding(
+        "SyncBN needs several processes, and this run has one",
+        first.place(f"used by {plural(len(nodes), 'module')}"),
+        tuple(node.place("and here") for node in others),
+        outcome,
+        help="write `type='BN'`, or tell mmlint of your launch with `--gpus N`",
+        fix=tuple(SetValue(node.key, "BN") for node in nodes) if severity is Severity.ERROR else (),
+        severity=severity,
+    )
+
+
+def _is_sync(kind: Node) -> bool:
+    return (kind.text or "").rpartition(".")[2] in _SYNC_NAMES
+
+
+def _reaches_a_layer(run: Experiment, kind: Node) -> bool:
+    """A head that has no convolutions never builds its `norm_cfg`."""
+    owner = run.model.beside(run.config.root.follow(kind.key[:-2])) if run.model else None
+    return owner is None or not (
+        owner.is_a("ConvFCBBoxHead")
+        and not owner.is_a("Shared4Conv1FCBBoxHead")
+        and all(owner[f"num_{part}_convs"].off for part in ("shared", "cls", "reg"))
+    )
+
+
+@rule(Severity.ERROR)
+def batch_of_one(run: Experiment) -> Verdicts:
+    """A training batch of one sample reaches BatchNorm on a 1x1 feature map.
+
+    ## Why it matters
+
+    BatchNorm needs more than one value for each channel. PSP, UPer and ASPP heads pool to 1x1, and some necks normalise
+    a flat vector. Besides a batch size of 1, the last batch of an epoch can hold a single sample, so the run fails only
+    at the end of its first epoch.
+
+    ## Fix safety
+
+    `--fix` sets `drop_last=True` where only the last batch is at fault.
+    """
+    norms = [norm for norm in run.pooled_norms if not (run.launch.distributed and _is_sync(norm.norm["type"]))]
+    if not norms or run.train is None:
+        return
+    loader, (owner, norm, why) = run.train.loader, norms[0]
+    batch = loader.batch_size.integer
+    evidence = (norm.place(f"`{owner.name}` {why}"),)
+    outcome = "ValueError: Expected more than 1 value per channel when training"
+    if batch == 1:
+        help = "use a batch size of 2 or more, or `norm_cfg=dict(type='GN', num_groups=...)`"
+        yield Finding(
+            "BatchNorm on a 1x1 map gets a batch of one",
+            loader.batch_size.place("batch size 1"),
+            evidence,
+            outcome,
+            help,
+        )
+    elif batch and loader.drop_last.off and loader.finite and not run.launch.distributed:
+        size = run.train.size()
+        if size is None:
+            yield Skipped("the size of the last batch", "the number of training samples is unknown")
+        elif size % batch == 1 and (loader.by_epoch or (loader.steps or 0) > size // batch):
+            yield Finding(
+                f"{plural(size, 'sample')} in batches of {batch} leave a last batch of one, which BatchNorm on a 1x1 map rejects",
+                loader.batch_size.place(f"batch size {batch}"),
+                evidence,
+                outcome + ", at the end of the first epoch",
+                help=f"set `{loader.drop_last.path}=True`",
+                fix=(SetValue(loader.drop_last.key, True),),
+            )

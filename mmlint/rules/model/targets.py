@@ -1,0 +1,149 @@
+"""Losses and heads against the labels that they get."""
+
+from __future__ import annotations
+
+from mmlint.experiment.run import Experiment
+from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules.registry import Verdicts, rule
+
+
+@rule(Severity.ERROR)
+def loss_label_mismatch(run: Experiment) -> Verdicts:
+    """A loss or an accuracy expects labels in another form than it gets.
+
+    ## Why it matters
+
+    On a single-label classifier, `use_sigmoid` and `use_soft` need one-hot labels, which only batch augments or
+    `to_onehot` make. `cal_acc=True` needs the opposite. In mmseg, a sigmoid loss spreads `class_weight` along the
+    image's width, so only a single weight works. A softmax over one output is constant and learns nothing, which is a
+    warning.
+    """
+    for head in run.heads:
+        single_label = head.component.is_a("ClsHead") and not head.component.is_a("MultiLabelClsHead")
+        for loss in (loss for loss in head.losses if loss.is_stock("CrossEntropyLoss")):
+            flag = next((loss[name] for name in ("use_sigmoid", "use_soft") if loss[name].on), None)
+            if single_label and flag and run.indexed_labels:
+                batch = run.train.loader.batch_size.integer if run.train else None
+                lucky = flag.name == "use_soft" and batch in (head.count, 1, None)
+                yield Finding(
+                    f"`{flag.name}` needs one-hot labels but the head gets class indices",
+                    flag.place(),
+                    outcome="the labels are broadcast into nonsense"
+                    if lucky
+                    else "RuntimeError or AssertionError: the shapes of scores and labels differ",
+                    help=f"remove `{flag.name}`, or use a multi-label head",
+                    severity=Severity.WARNING if lucky else Severity.ERROR,
+                )
+            weights = loss.node["class_weight"]
+            if head.component.is_a("BaseDecodeHead") and flag and (weights.length or 0) > 1:
+                yield Finding(
+                    f"with `use_sigmoid`, `class_weight` takes one value, not {weights.length}",
+                    weights.place(),
+                    (flag.place(),),
+                    outcome="RuntimeError: the size of the weights must match the image's width",
+                    help="give only the weight of the foreground",
+                )
+            if head.count == 1 and not flag and (single_label or head.ignore_index) and run.spaces[0].settled == 1:
+                outcome = "training finishes with a loss of 0, and learns nothing"
+                help = "a softmax needs two classes or more; add the background, or the negative class"
+                yield Finding(
+                    "a softmax over one class is constant", head.place(), (), outcome, help, severity=Severity.WARNING
+                )
+        if run.mixing and head.component.stock and head.component["cal_acc"].on:
+            yield Finding(
+                "`cal_acc` needs class indices but batch augments make one-hot labels",
+                head.component["cal_acc"].place(),
+                (run.mixing.node.key_place("mixes the labels"),),
+                outcome="AssertionError or RuntimeError, when the accuracy of a mixed batch is computed",
+                help="set `cal_acc=False`",
+                fix=(SetValue(head.component["cal_acc"].key, False),),
+            )
+
+
+@rule(Severity.ERROR, causes=("head-num-classes", "mask-value-out-of-range"))
+def out_channels_mismatch(run: Experiment) -> Verdicts:
+    """A segmentation head's `out_channels` does not fit its classes or its loss.
+
+    ## Why it matters
+
+    `out_channels` must be `num_classes`, or 1 for two classes with `use_sigmoid=True` on the loss. A value that a base
+    has fixed does not follow an overridden `num_classes`.
+
+    ## Fix safety
+
+    `--fix` sets it to `num_classes`, unless it is 1.
+    """
+    for head in run.heads:
+        outputs = head.component.node["out_channels"]
+        if not head.component.is_a("BaseDecodeHead") or not head.losses or outputs.integer in (None, head.count):
+            continue
+        if outputs.integer != 1:
+            yield Finding(
+                f"`out_channels` is {outputs.integer} but `num_classes` is {head.count}",
+                outputs.place(),
+                (head.place(),),
+                outcome="ValueError: out_channels should be equal to num_classes",
+                help=f"remove it, or set `out_channels={head.count}`",
+                fix=(SetValue(outputs.key, head.count),) if head.count == run.spaces[0].settled else (),
+                explains=(head.node.key,),
+            )
+        elif not head.binary and head.spare_labels is not None:
+            yield Finding(
+                "one output channel needs two classes and a sigmoid loss",
+                outputs.place(),
+                (head.place(), head.losses[0].place("the loss")),
+                outcome="IndexError or AssertionError, on the first label that one channel cannot give",
+                help="set `use_sigmoid=True` on the loss" if head.count == 2 else "remove `out_channels`",
+            )
+
+
+@rule(Severity.ERROR)
+def masks_not_loaded(run: Experiment) -> Verdicts:
+    """A model or a metric needs instance masks that the run does not have.
+
+    ## Why it matters
+
+    `LoadAnnotations` loads masks only with `with_mask=True`, and a mask head fails without them. The metric `segm`
+    fails on a model that predicts none.
+
+    ## Fix safety
+
+    `--fix` sets `with_mask=True`.
+    """
+    if run.model is None or not run.model.stock or not run.model.is_a("BaseDetector"):
+        return
+    model = run.model.node
+    head = next(
+        (
+            node
+            for node in (model["roi_head"]["mask_head"], model["mask_head"], model["panoptic_head"])
+            if not node.unset
+        ),
+        None,
+    )
+    for source in run.train.sources[:1] if run.train and head and head.given and not run.model.is_a("BoxInst") else ():
+        loader = source.pipeline.find("LoadAnnotations")
+        if head and loader and loader["with_mask"].off and not source.pipeline.foreign:
+            yield Finding(
+                "the model has a mask head but the pipeline loads no masks",
+                loader["with_mask"].place()
+                if loader["with_mask"].written
+                else loader.node.place("no `with_mask=True`"),
+                (head.key_place("needs masks"),),
+                outcome="AttributeError or KeyError: 'masks', at the first step",
+                help="set `with_mask=True`",
+                fix=(SetValue(loader["with_mask"].key, True),),
+            )
+    boxes_only = head is None and run.model.is_stock(
+        "FasterRCNN", "CascadeRCNN", "MaskRCNN", "RetinaNet", "FCOS", "YOLOX", "ATSS", "GFL"
+    )
+    for metric in run.metrics if boxes_only else ():
+        if metric.text == "segm":
+            outcome = "KeyError: 'segm is not in results', at the first validation"
+            yield Finding(
+                "the metric `segm` needs a model with a mask head",
+                metric.place(),
+                (run.model.place("predicts boxes only"),),
+                outcome,
+                "evaluate `bbox` only",
+            )

@@ -1,0 +1,61 @@
+"""Declaring rules, and finding them."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+import textwrap
+from typing import Callable, Iterator, Mapping, NamedTuple, Sequence, Union
+
+from mmlint.experiment.run import Experiment
+from mmlint.findings import Finding, Severity, Skipped
+
+Verdicts = Iterator[Union[Finding, Skipped]]
+Check = Callable[[Experiment], Verdicts]
+ANYTHING = ("*",)
+
+
+class Rule(NamedTuple):
+    name: str
+    topic: str
+    severity: Severity
+    """The usual one; a finding carries the severity that its own outcome earns."""
+    check: Check
+    causes: Sequence[str]
+    """The rules whose findings may be mere consequences of this one's."""
+
+    @property
+    def summary(self) -> str:
+        return " ".join((self.check.__doc__ or "").partition("\n\n")[0].split())
+
+    @property
+    def explanation(self) -> str:
+        """Markdown."""
+        body = (self.check.__doc__ or "").partition("\n\n")[2]
+        return textwrap.dedent(body).strip()
+
+
+_declared: dict[str, Rule] = {}
+
+
+def rule(severity: Severity, *, causes: Sequence[str] = ()) -> Callable[[Check], Check]:
+    """The function's name is the rule's name, and its docstring is the rule's page."""
+
+    def declare(check: Check) -> Check:
+        name = check.__name__.replace("_", "-")
+        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes)
+        return check
+
+    return declare
+
+
+@functools.lru_cache(maxsize=None)
+def all_rules() -> Mapping[str, Rule]:
+    folder = os.path.dirname(__file__)
+    for topic in sorted(os.listdir(folder)):
+        if os.path.isfile(os.path.join(folder, topic, "__init__.py")):
+            for file in sorted(os.listdir(os.path.join(folder, topic))):
+                if file.endswith(".py") and not file.startswith(("_", ".")):
+                    importlib.import_module(f"{__package__}.{topic}.{file[:-3]}")
+    return dict(sorted(_declared.items(), key=lambda item: (item[1].topic, item[0])))
