@@ -1,0 +1,6 @@
+# Trained a PSP head on eight images in batches of seven, and kept the last batch.
+# expect: batch-of-one
+_base_ = '../_base_/mmseg0.py'
+
+model = dict(decode_head=dict(type='PSPHead', pool_scales=(1, 2, 3, 6)))
+data = dict(samples_per_gpu=7, train_dataloader=dict(drop_last=False))
