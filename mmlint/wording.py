@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Iterable, Sequence
 
 _LONGEST_QUOTE = 60
@@ -20,6 +21,10 @@ def listing(items: Iterable[object], most: int = 4, conjunction: str = "and") ->
     if len(words) > most:
         return f"{', '.join(words[:most])} and {len(words) - most:,} more"
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def everywhere(places: int) -> str:
+    return {1: "", 2: " in both places"}.get(places, f" in all {places} places")
 
 
 def quoted(items: Iterable[object], most: int = 4) -> str:
@@ -43,6 +48,17 @@ def near_matches(word: str, candidates: Iterable[str]) -> Sequence[str]:
     close = difflib.get_close_matches(word.lower(), by_lower, n=3, cutoff=0.75)
     scores = [difflib.SequenceMatcher(None, word.lower(), name).ratio() for name in close]
     return [by_lower[name] for name, score in zip(close, scores) if score > scores[0] - 0.04]
+
+
+def is_typo(word: str, meant: str) -> bool:
+    """They differ in case, or by one letter that is added, dropped, changed or swapped with the next."""
+    if abs(len(word) - len(meant)) > 1 or word == meant or len(meant) < 5:
+        return False
+    word, meant = word.lower(), meant.lower()
+    start = len(os.path.commonprefix([word, meant]))
+    ours, theirs = word[start:], meant[start:]
+    swapped = ours[1:2] + ours[:1] + ours[2:]
+    return not ours[:1].isdigit() and (theirs in (ours, ours[1:], swapped) or theirs[1:] in (ours, ours[1:]))
 
 
 def did_you_mean(matches: Sequence[str]) -> str | None:

@@ -35,6 +35,7 @@ def command(
     no_cache: bool = options.NO_CACHE,
     select: Optional[List[str]] = typer.Option(None, metavar="RULES", help="Run only these rules or topics."),
     ignore: Optional[List[str]] = typer.Option(None, metavar="RULES", help="Leave out these rules or topics."),
+    only_configs: bool = typer.Option(False, "--only-configs", help="Skip named files that are no whole configs."),
     strict: bool = typer.Option(False, "--strict", help="Exit with 1 on warnings too."),
     execute: bool = options.EXEC,
     dry_run: bool = typer.Option(False, "--dry-run", help="Also train a few steps on the CPU. This runs your code."),
@@ -72,7 +73,7 @@ def command(
     with options.progress_bar() as progress:
         linter = make_linter(settings, execute=execute, dry_run=dry_run, progress=progress)
         linter.keep_experiments = format == "html"
-        result = linter.lint(paths)
+        result = linter.lint(paths, only_configs=only_configs)
     write_report(result, format, sys.stdout)
     for failure in result.failures:
         typer.echo(failure.traceback, err=True)

@@ -41,6 +41,7 @@ class Loaded:
     """Each entry that names a base, anywhere in the chain, and its file."""
     imports: set[str] = field(default_factory=set)
     """Names that are imports rather than settings."""
+    variables_read: set[Span | None] = field(default_factory=set)
     pure_python: bool = False
     annotated: dict[str, str] = field(default_factory=dict)
     """The text of each file in the chain that may hold a comment addressed to mmlint."""
@@ -67,6 +68,7 @@ class FileReader:
             self.source.replace_templates(environment=self.dialect is Dialect.MMENGINE)
         tree = syntax.parse(self.source)
         scope = Scope(self.source, self.budget, self.root)
+        scope.variables_read = self.result.variables_read
         marker = syntax.lazy_marker(tree, self.source.text) if self.dialect is Dialect.MMENGINE else None
         if marker and self.is_base:
             message = "this makes the file a pure-Python config, which `_base_` cannot inherit from"
@@ -205,6 +207,7 @@ class FileReader:
             self._report(problem)
         self.result.bases.update({span: path, **base.bases})
         self.result.imports |= base.imports
+        self.result.variables_read |= base.variables_read
         self.result.annotated.update(base.annotated)
         values: Table = with_scope(Value(base.values, span), package).data if package else base.values
         return values

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field, replace
-from typing import Any, Mapping, Sequence
+from typing import AbstractSet, Any, Mapping, Sequence
 
 from mmlint.config.bases import CONFIG_SUFFIXES, BaseFinder
 from mmlint.config.files import Dialect, FileReader, Loaded, unknown_table
@@ -35,6 +35,8 @@ class Config:
     pure_python: bool = False
     annotated: Mapping[str, str] = field(default_factory=dict)
     """The text of each file in the chain that may hold a comment addressed to mmlint."""
+    variables_read: AbstractSet[Span | None] = frozenset()
+    """The definitions of the top-level names that their own file reads again."""
 
     def to_dict(self) -> dict[str, Any]:
         """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""
@@ -67,7 +69,7 @@ class Loader:
             values = apply_options(values, options, problems)
         root = Node(Value(values, Span(path)))
         return Config(
-            path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python, loaded.annotated
+            path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python, loaded.annotated, loaded.variables_read
         )
 
     def _detect(self, path: str) -> tuple[int, Loaded]:

@@ -20,17 +20,19 @@ _HINTS = {
 _RUN_KEYS = ("data", "train_dataloader", "val_dataloader", "test_dataloader")
 
 
-def candidates(folder: str, exclude: Sequence[str]) -> Iterator[str]:
-    """The files below a folder whose text looks like a config's."""
+def candidates(top: str, exclude: Sequence[str]) -> Iterator[str]:
+    """The file, or the files below the folder, whose text looks like a config's."""
 
     def wanted(path: str) -> bool:
         return not os.path.basename(path).startswith(".") and not any(fnmatch.fnmatch(path, glob) for glob in exclude)
 
-    for current, folders, files in os.walk(folder):
+    if not os.path.isdir(top) and "_base_" not in top.split(os.sep) and wanted(top) and _looks_like_config(top):
+        yield top
+    for current, folders, files in os.walk(top):
         folders[:] = sorted(
             name for name in folders if name not in _PASSED_OVER and wanted(os.path.join(current, name))
         )
-        if "pyvenv.cfg" in files and current != folder:
+        if "pyvenv.cfg" in files and current != top:
             folders.clear()
         paths = (os.path.join(current, name) for name in sorted(files) if name.endswith(CONFIG_SUFFIXES))
         yield from (path for path in paths if wanted(path) and _looks_like_config(path))

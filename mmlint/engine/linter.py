@@ -64,6 +64,8 @@ class Linter:
     probe: Callable[[Experiment, Settings], None] | None = None
     """Adds what a real run shows to an experiment."""
     converts_sync_bn: bool | None = None
+    extra_imports: tuple[str, ...] = ()
+    """Modules that the training script has imported, besides the config's `custom_imports`."""
     keep_experiments: bool = False
 
     def __post_init__(self) -> None:
@@ -90,13 +92,13 @@ class Linter:
         workspace = self._workspace(settings)
         adapter, package = choose_adapter(config, settings.framework)
         scanner = None if settings.data is False else workspace.scanner
-        launch = Launch(_is_distributed(config, settings), self.converts_sync_bn)
+        launch = Launch(_is_distributed(config, settings), self.converts_sync_bn, self.extra_imports)
         return adapter(config, package, workspace.catalogs, scanner, launch).describe()
 
-    def lint(self, paths: Sequence[str]) -> Result:
-        """Check files, and the training configs in folders."""
-        result = self.lint_configs(self._configs(paths))
-        if not result.checked and not result.failures:
+    def lint(self, paths: Sequence[str], *, only_configs: bool = False) -> Result:
+        """Check files, and the training configs in folders. With `only_configs`, files are sifted like a folder's."""
+        result = self.lint_configs(self.configs(paths, only_configs=only_configs))
+        if not result.checked and not result.failures and not only_configs:
             raise UsageError(f"found no training config in {', '.join(paths)}")
         return result
 
@@ -111,13 +113,14 @@ class Linter:
             result.findings.append(replace(first, also_in=tuple(also_in)))
         return result
 
-    def _configs(self, paths: Sequence[str]) -> Iterator[Config]:
+    def configs(self, paths: Sequence[str], *, only_configs: bool = False) -> Iterator[Config]:
         for path in paths:
             if not os.path.exists(path) and os.path.abspath(path) not in self.buffers:
                 raise UsageError(f"`{path}` does not exist{_nearby(path)}")
         for path in dict.fromkeys(map(os.path.abspath, paths)):
-            if os.path.isdir(path):
-                found = candidates(path, self.settings_for(os.path.join(path, "config")).exclude or ())
+            if os.path.isdir(path) or only_configs:
+                inside = os.path.join(path, "config") if os.path.isdir(path) else path
+                found = candidates(path, self.settings_for(inside).exclude or ())
                 yield from (config for config in map(self.load, found) if not is_fragment(config))
             else:
                 yield self.load(path)

@@ -25,6 +25,8 @@ class Launch(NamedTuple):
     """There is a process group, or more than one GPU."""
     converts_sync_bn: bool | None = None
     """Whether the script in use turns SyncBN into BN, where the caller has seen the script."""
+    imports: tuple[str, ...] = ()
+    """The modules that the script itself imports."""
 
 
 class SyncBn(Enum):

@@ -38,10 +38,10 @@ class Adapter(ABC):
     ) -> None:
         self.config, self.root, self.scanner, self.package = config.root, catalogs.environment.root, scanner, package
         self.environment = catalogs.environment
-        imports = (
-            [] if config.pure_python else [node.text or "?" for node in self.config["custom_imports"]["imports"].each()]
-        )
-        self.catalog = catalogs.open(package, self.generation, [name for name in imports if name != "mmlint.auto"])
+        named = [] if config.pure_python else self.config["custom_imports"]["imports"].each()
+        # An unknown entry is kept as a module that cannot be found, so that the catalog has its doubts.
+        imports = [node.text or "?" for node in named if not (node.text or "").startswith("mmlint.")]
+        self.catalog = catalogs.open(package, self.generation, [*imports, *launch.imports])
         self.experiment = Experiment(
             config,
             self.name,

@@ -31,7 +31,7 @@ class Detection(Adapter):
         run = self.experiment
         dataset = run.train.sources[0].dataset if run.train and run.train.sources else None
         panoptic = dataset is not None and "Panoptic" in dataset.name + str(dataset.info and dataset.info.lineage)
-        hook = None if panoptic else next(run.components("NumClassCheckHook"), None)
+        hook = None if panoptic else next((b.component for b in run.built if b.component.is_stock("NumClassCheckHook")), None)
         # A tracker's detector often learns fewer classes than its dataset names.
         detector = model.part("detector") if model.node["detector"].is_dict else None
         found = find_heads(detector or model, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())

@@ -90,7 +90,7 @@ def _link_decode_head(run: Experiment, head: Component, features: Features) -> N
 def _link_detector(run: Experiment, model: Component, features: Features) -> None:
     width = features.widths[0]
     for head in (*model.parts("rpn_head"), *model.parts("bbox_head")):
-        if head.stock and head.is_a(*_DENSE_HEADS) and head["in_channels"].integer:
+        if head.stock and head.is_a(*_DENSE_HEADS) and not head.is_a("DETRHead") and head["in_channels"].integer:
             _link(run, head, head["in_channels"], width, features)
     roi = model.part("roi_head")
     if roi and roi.is_stock("StandardRoIHead", "CascadeRoIHead") and roi.node["shared_head"].unset:

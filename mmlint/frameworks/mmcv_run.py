@@ -38,7 +38,8 @@ class MmcvAdapter(Adapter):
             if config["optimizer"]["constructor"].unset:
                 self.builds(optimizer, "params", consumed=("paramwise_cfg", "constructor"))
         if config["runner"].is_dict:
-            self.builds(self.component(config["runner"], "runner"), "model", "optimizer", "work_dir", "logger", "meta")
+            runner = self.component(config["runner"], "runner")
+            self.builds(runner, "model", "logger", consumed=("options_cfg", "ipu_model_cfg"))  # for IPUs
         for hook in (*config["custom_hooks"].each(), *config["log_config"]["hooks"].each()):
             if hook.is_dict:
                 self.builds(self.component(hook, "hook"), "interval", consumed=("priority",))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
-from mmlint.experiment.run import SyncBn
+from mmlint.experiment.run import Experiment, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
@@ -52,12 +53,20 @@ class MmengineAdapter(Adapter):
             if hook.is_dict:
                 self.builds(self.component(hook, "hook", _DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
 
+    def describe(self) -> Experiment:
+        run = super().describe()
+        if self.config["default_scope"].unknown:
+            # The toolbox is then a guess, and another may have its own class of the same name.
+            run.built = [built for built in run.built if _is_unambiguous(built.component.name)]
+        return run
+
     def preprocessor(self, model: Component) -> Component | None:
         """The model's own replaces the top-level one whole."""
         own = model.node["data_preprocessor"]
         node = self.config["data_preprocessor"] if own.absent else own
         default = "ClsDataPreprocessor" if model.is_a("ImageClassifier") else None
-        return model.beside(node, "model", default) if node.is_dict and node.data else None
+        typed = node.is_dict and ("type" in node.data or default or model.is_a("BaseSegmentor", "BaseDetector"))
+        return model.beside(node, "model", default) if typed and node.data else None
 
     def evaluators(self) -> list[Component]:
         node = self.config["val_evaluator"]
@@ -138,3 +147,7 @@ class MmengineAdapter(Adapter):
 def _is_evaluator(node: Node) -> bool:
     """An evaluator holds metrics, and comes from a registry of its own."""
     return node["metrics"].given and (node["type"].text or "").endswith("Evaluator")
+
+
+def _is_unambiguous(name: str) -> bool:
+    return sum(generation == 2 and package != "mmcls" for package, generation in toolboxes_defining(name)) < 2

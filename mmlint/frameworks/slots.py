@@ -21,18 +21,18 @@ _PASSED_DOWN = frozenset(("train_cfg", "test_cfg", "pretrained"))
 # These hand each of their parts nothing but the arguments above.
 _PLAIN_BUILDERS = (
     *("ImageClassifier", "EncoderDecoder", "SingleStageDetector", "TwoStageDetector", "StandardRoIHead"),
-    *("CascadeRoIHead", "AnchorHead", "BBoxHead", "BaseDecodeHead", "ClsHead"),
+    *("CascadeRoIHead", "AnchorHead", "AnchorFreeHead", "BBoxHead", "BaseDecodeHead", "ClsHead"),
 )
 _CONSUMED = {
     "loss_cls": frozenset(("bg_cls_weight",)),  # DETRHead
     "init_cfg": frozenset(("override",)),
-    "rpn_head": frozenset(("num_classes",)),
 }
 _NESTS_TRANSFORMS = (
     *("MultiScaleFlipAug", "RandomChoice", "RandomApply", "TestTimeAug", "RandomOrder", "Compose"),
     *("TransformBroadcaster", "KeyMapper"),
 )
 _NONE: frozenset[str] = frozenset()
+_COUNT = frozenset(("num_classes",))
 
 
 @functools.lru_cache(maxsize=None)
@@ -48,7 +48,10 @@ def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_
     slot = component.node.name
     # A layer's keys go to a torch class whose arguments depend on where it is used.
     consumed = None if component.registry == "layer" else _CONSUMED.get(slot, _NONE)
-    yield Built(component, supplied, consumed if slot != "rpn_head" or component.catalog.generation == 2 else _NONE)
+    if slot == "rpn_head" and component.catalog.generation == 2:
+        # mmdet 3 sets the count to 1, whatever the config says.
+        supplied, consumed = supplied and supplied | _COUNT, _COUNT
+    yield Built(component, supplied, consumed)
     if component.registry in ("layer", "initializer") or component.info is None:
         return
     plain = component.stock and component.is_a(*_PLAIN_BUILDERS)
@@ -56,19 +59,20 @@ def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_
         registry = _registry_of(name)
         if registry and isinstance(value.data, (dict, list, tuple)) and _is_built(component, name):
             for node in component.node[name].each():
-                if node.is_dict and node.data:
+                # Other builders may have a class of their own for a dict without `type`.
+                if node.is_dict and ("type" in node.data or (plain and node.data)):
                     part = component.beside(node, registry, _default_type(component, name))
                     yield from model_parts(part, _PASSED_DOWN if plain and registry == "model" else None)
     if component.is_stock("MultiTaskHead"):
         for node in component.node["task_heads"].children():
             yield from model_parts(component.beside(node), None) if node.is_dict else ()
-    if slot == "model" and component.stock:
+    if slot == "model" and component.stock and component.is_a("SingleStageDetector", "TwoStageDetector"):
         yield from _assigners(component)
 
 
 def _is_built(owner: Component, slot: str) -> bool:
     if slot == "init_cfg":
-        return owner.keeps("init_weights") and owner.definer("init_weights") in ("BaseModule", "ResNet", "ResNetV1c")
+        return owner.definer("init_weights") in ("BaseModule", "ResNet")
     return owner.hands_on(slot)
 
 
@@ -77,12 +81,12 @@ def _default_type(owner: Component, slot: str) -> str | None:
 
 
 def _assigners(model: Component) -> Iterator[Built]:
-    two_stage = model.is_a("TwoStageDetector")
-    for stage in model.node["train_cfg"].dicts():
-        if stage["assigner"].is_dict and model.is_a("BaseDetector"):
+    settings = model.node["train_cfg"]
+    for stage in (settings, *settings["rpn"].each(), *settings["rcnn"].each()):
+        if stage["assigner"]["type"].given:
             yield Built(model.beside(stage["assigner"], "assigner"), None)
         # A one-stage head with a focal loss never builds its sampler.
-        if stage["sampler"].is_dict and two_stage and stage.name == "rcnn":
+        if stage["sampler"]["type"].given and stage is not settings:
             yield Built(model.beside(stage["sampler"], "bbox_sampler"), None)
 
 

@@ -41,6 +41,7 @@ class Scope:
         self.changed: dict[str, Span] = {}
         """Variables whose contents this file changed in place, and where it first did."""
         self.functions: dict[str, ast.AST] = {}
+        self.variables_read: set[Span | None] = set()
         self.imports: set[str] = set()
         self._locals: list[dict[str, Value]] = []
 
@@ -62,7 +63,10 @@ class Scope:
             if name in local:
                 return local[name]
         value = self.names.get(name)
-        return value if value is None or name == BASE else value.read_as(name, at)
+        if value is None or name == BASE:
+            return value
+        self.variables_read.add(value.key_span)
+        return value.read_as(name, at)
 
     def write(self, name: str, value: Value, at: Span) -> None:
         old = self.names.get(name)

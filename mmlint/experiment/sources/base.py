@@ -102,11 +102,9 @@ class Source:
 
     @property
     def needs_names(self) -> bool:
-        return (
-            self.dataset.accepts("seg_map_suffix")
-            and self.dataset.accepts("reduce_zero_label")
-            and self.dataset.keeps("load_data_list", "load_annotations")
-        )
+        """It is one of mmseg's, whose metrics count the names."""
+        readers = {self.dataset.definer("load_data_list"), self.dataset.definer("load_annotations")}
+        return self.dataset.accepts("seg_map_suffix") and not readers.isdisjoint(("BaseSegDataset", "CustomDataset"))
 
     @property
     def class_names(self) -> Sequence[str] | None:

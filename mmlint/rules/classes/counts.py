@@ -7,7 +7,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.wording import plural
+from mmlint.wording import everywhere, plural
 
 
 @rule(Severity.ERROR)
@@ -108,7 +108,7 @@ def _silent_outcome(space: LabelSpace, head: Head, target: int) -> str:
 
 
 def _help(head: Head, target: int, places: int) -> str:
-    help = f"set `{head.node.name}={max(target, 1)}`" + (f" in all {places} places" if places > 1 else "")
+    help = f"set `{head.node.name}={max(target, 1)}`" + everywhere(places)
     if head.ignore_index is not None and head.count == target - 1:
         return help + (
             "; one output needs `use_sigmoid=True` on its loss" if target == 2 else "; background counts as a class"

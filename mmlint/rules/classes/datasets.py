@@ -92,6 +92,8 @@ def class_names_differ(run: Experiment) -> Verdicts:
     first = run.train.sources[0] if run.train and run.train.sources else None
     if first is None or first.names is None or not first.class_names:
         return
+    if not any(space.train and space.heads for space in run.spaces):
+        return  # trackers and open-vocabulary models are scored on other classes than they learn
     for split in run.splits:
         strict = any(w.component.is_stock("ConcatDataset") and w.compares_parts for w in split.wrappers)
         for source in split.sources:

@@ -8,7 +8,7 @@ from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, SetValue, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.wording import plural
+from mmlint.wording import everywhere, plural
 
 
 def _stale(run: Experiment, kind: Follows) -> Iterator[tuple[LabelSpace, Head, list[Follower], int]]:
@@ -35,7 +35,7 @@ def _wrong_count(space: LabelSpace, head: Head, group: list[Follower], target: i
         first.node.place(plural(first.count, "class") + ("" if first.node.written else ", by default")),
         _evidence(space, head, group),
         outcome=first.crash or "training may finish, with targets made for another number of classes",
-        help=f"set `num_classes={target}`" + (f" in all {len(group)} places" if len(group) > 1 else ""),
+        help=f"set `num_classes={target}`" + everywhere(len(group)),
         fix=tuple(SetValue(follower.node.key, target) for follower in group),
         severity=Severity.ERROR if first.crash else Severity.WARNING,
     )

@@ -213,7 +213,13 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
         written = names.list_of(str)
         # Class folders name themselves, and a dataset of the user's may need no names.
         matters = source.names is not None or source.needs_names
-        if written and matters and variable.written and written != list(source.class_names or ()):
+        if written and matters and variable.written and _is_meant_for(run, variable, dataset.node) and written != list(source.class_names or ()):
             passed = "metainfo=metainfo" if variable.name == "metainfo" else "metainfo=dict(classes=classes)"
             return variable, f"pass `{passed if dataset.accepts('metainfo') else 'classes=classes'}` to every dataset"
     return None
+
+
+def _is_meant_for(run: Experiment, variable: Node, dataset: Node) -> bool:
+    """Names that are passed on elsewhere may belong to other data, unless their file sets up this dataset too."""
+    span = variable.key_place().span
+    return span not in run.config.variables_read or any(key.span.path == span.path for key in dataset.children())

@@ -7,9 +7,9 @@ from typing import Any, Iterator, NamedTuple
 from mmlint.config import Node
 from mmlint.config.values import Use, Value, has_unknown
 from mmlint.experiment.run import Experiment
-from mmlint.findings import COMMAND_LINE, Finding, KeyPath, SetValue, Severity, format_key
+from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, format_key
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
-from mmlint.wording import brief, listing, plural
+from mmlint.wording import brief, did_you_mean, is_typo, listing, plural
 
 # Only tools/test.py reads these.
 _NOT_TRAINING = ("test_dataloader", "test_evaluator", "tta_pipeline", "tta_model")
@@ -47,7 +47,10 @@ def ineffective_override(run: Experiment) -> Verdicts:
         own = [reading for reading in readings if reading.use.name == variable.name]
         history = _history(variable)
         stale = [reading for reading in own if reading.use.defined in history and _trains(reading.node.key)]
-        if stale and not any(_passes_on(reading.use, variable) for reading in own):
+        span = variable.key_place().span
+        # An intermediate base may have passed it on to something that a later file replaced.
+        used_then = span.path != run.config.path and span in run.config.variables_read
+        if stale and not used_then and not any(_passes_on(reading.use, variable) for reading in own):
             yield _finding(variable, stale, history[stale[0].use.defined])
 
 
@@ -152,10 +155,39 @@ def key_of_other_generation(run: Experiment) -> Verdicts:
     # A variable that happens to have such a name is fine when it is passed on.
     used = {reading.use.name for reading in _readings(run, {node.name for node in strays})} if strays else set()
     for node in strays:
-        if node.name not in used and root.is_complete:
+        if node.name not in used and node.key_place().span not in run.config.variables_read and root.is_complete:
             yield Finding(
                 f"{run.title} never reads the top-level `{node.name}`",
                 node.key_place("ignored"),
                 outcome="training goes on without it",
                 help=f"write {run.ignored_keys[node.name]}",
+            )
+
+
+@rule(Severity.WARNING, causes=ANYTHING)
+def misspelt_top_level_key(run: Experiment) -> Verdicts:
+    """A top-level name is nearly one that the framework reads, and nothing uses it.
+
+    ## Why it matters
+
+    Any name is a valid variable, so `models = dict(...)` loads and changes nothing.
+
+    ## Fix safety
+
+    `--fix` corrects the name unless the same file also has the right one.
+    """
+    root = run.config.root
+    for node in root.children() if root.is_complete else ():
+        name, span = node.name, node.key_place().span
+        if name in run.read_keys or name in run.ignored_keys or span in run.config.variables_read or node.off:
+            continue
+        meant = next((key for key in run.read_keys if is_typo(name, key)), None)
+        if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, {name}):
+            yield Finding(
+                f"nothing reads `{name}`",
+                node.key_place("ignored"),
+                outcome="training goes on without it",
+                help=did_you_mean([meant]),
+                fix=(RenameKey(node.key, meant),) if root[meant].key_place().span.path != span.path or root[meant].absent else (),
+                explains=((meant,),) if root[meant].absent else tuple((meant, *key.key[1:]) for key in node.children()),
             )
