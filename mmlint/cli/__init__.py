@@ -6,7 +6,10 @@ import gc
 import importlib
 import os
 import sys
-from typing import Sequence
+from typing import TYPE_CHECKING, Sequence
+
+if TYPE_CHECKING:
+    import typer
 
 COMMANDS = {
     "check": "check configs; the word may be left out",
@@ -17,16 +20,22 @@ COMMANDS = {
     "explain": "from a crash log to its cause",
     "server": "the language server, on stdio",
     "init": "set up VS Code, PyCharm or pre-commit",
+    "completion": "the completion script for bash, zsh or fish",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    name = words.pop(0) if words and words[0] in COMMANDS else "check"
+    if words[1:2] == ["run"] and words[0].startswith("--local"):
+        # torch.distributed.launch puts `--local_rank` before all other arguments.
+        words[:2] = "run", words[0]
+    name = words.pop(0) if words and words[0] in (*COMMANDS, "__complete") else "check"
     try:
         if name == "run":
             # The script's arguments are none of the parser's business.
             importlib.import_module("mmlint.cli.run").run_script(words)
+        elif name == "__complete":
+            importlib.import_module("mmlint.cli.completion").print_candidates(words)
         else:
             _dispatch(name, words)
     except KeyboardInterrupt:
@@ -34,6 +43,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(2)
+
+
+def application(name: str) -> typer.Typer:
+    import typer
+
+    epilog = "\b\nCommands:\n" + "\n".join(f"  mmlint {word:<10} {text}" for word, text in COMMANDS.items())
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command(epilog=epilog if name == "check" else None, context_settings={"help_option_names": ["-h", "--help"]})(
+        importlib.import_module(f"mmlint.cli.{name}").command
+    )
+    return app
 
 
 def _dispatch(name: str, words: list[str]) -> None:
@@ -44,11 +64,7 @@ def _dispatch(name: str, words: list[str]) -> None:
     from mmlint.engine import UsageError
     from mmlint.report.text import printable
 
-    epilog = "\b\nCommands:\n" + "\n".join(f"  mmlint {word:<8} {text}" for word, text in COMMANDS.items())
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.command(epilog=epilog if name == "check" else None, context_settings={"help_option_names": ["-h", "--help"]})(
-        importlib.import_module(f"mmlint.cli.{name}").command
-    )
+    app = application(name)
     try:
         app(args=_spread_overrides(words), prog_name="mmlint" if name == "check" else f"mmlint {name}")
     except UsageError as error:
