@@ -1,0 +1,3 @@
+from tests.report.conftest import project
+
+__all__ = ["project"]
