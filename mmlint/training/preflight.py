@@ -1,0 +1,116 @@
+"""The gate: check a live config, report once, and stop a run that would fail."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+import traceback
+import weakref
+from typing import TYPE_CHECKING, Any
+
+from mmlint.training.label_guard import register_label_guard
+from mmlint.training.ranks import Verdict, this_process
+from mmlint.training.switches import Mode, chosen_mode, never_fatal, say, scan_seconds
+
+if TYPE_CHECKING:
+    from mmlint.engine import Result
+
+_SLACK_SECONDS = 60.0
+"""How much longer than the scan's time limit the other ranks wait for rank 0."""
+_CONFIG_MODULES = ("mmengine.config.config", "mmcv.utils.config")
+
+
+class Gate:
+    def __init__(self) -> None:
+        self.reached = False
+        self._seen: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
+
+    def has_seen(self, cfg: object) -> bool:
+        return id(cfg) in self._seen
+
+    def check(self, cfg: Any, *, final: bool) -> Result | None:
+        """`final` says that the script has applied its command line, and is about to build."""
+        self.reached = True
+        mode = chosen_mode()
+        result = None if mode is Mode.OFF else self._pass_or_stop(cfg, mode, final=final)
+        # A config that was stopped is not remembered: a notebook may try it again.
+        with contextlib.suppress(TypeError):  # a plain dict has no weak references
+            self._seen[id(cfg)] = cfg
+        return result
+
+    @staticmethod
+    def _pass_or_stop(cfg: Any, mode: Mode, *, final: bool) -> Result | None:
+        result, stop = None, False
+        with never_fatal("the check"):
+            process = this_process(cfg.get("launcher") if hasattr(cfg, "get") else None, final=final)
+            verdict = Verdict()
+            if process.rank:
+                stop = verdict.says_stop(scan_seconds() + _SLACK_SECONDS)
+            else:
+                result = _check_and_report(cfg, process.launcher, mode, final=final)
+                stop = result is not None and not result.ok and mode is Mode.STOP
+                verdict.announce(stop=stop)
+        if stop:
+            raise SystemExit(1)
+        return result
+
+
+GATE = Gate()
+
+
+def preflight(cfg: Any) -> Result | None:
+    """Check the mmengine or mmcv `Config` that is about to be trained, and print the report.
+
+    Raises `SystemExit(1)` on an error, unless `MMLINT` is `warn` or `off`. A failure of mmlint itself is only printed.
+    Returns None where nothing was checked, as on every rank but the first.
+    """
+    register_label_guard()
+    return GATE.check(cfg, final=False)
+
+
+def report_load_failure(error: Exception) -> bool:
+    """Report on the config if `error` came from loading it. False if the traceback has more to tell."""
+    with never_fatal("the check"):
+        path = _file_being_loaded(error)
+        if path is None or chosen_mode() is not Mode.STOP:
+            return False
+        from mmlint.training.live_check import check_loading
+
+        result = check_loading(path)
+        if not result.ok:
+            if this_process().rank:
+                time.sleep(_SLACK_SECONDS)  # the launcher ends this rank once the first has reported
+            else:
+                _print_report(result)
+        return not result.ok
+    return False
+
+
+def _file_being_loaded(error: Exception) -> str | None:
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__") in _CONFIG_MODULES:
+            path = frame.f_locals.get("filename") or getattr(frame.f_locals.get("self"), "filename", None)
+            loading = frame.f_code.co_name in ("fromfile", "merge_from_dict")
+            return str(path) if loading and path and os.path.isfile(path) else None
+    return None
+
+
+def _check_and_report(cfg: Any, launcher: str, mode: Mode, *, final: bool) -> Result | None:
+    with never_fatal("the check"):
+        from mmlint.training.live_check import check_live
+
+        result = check_live(cfg, launcher, time.monotonic() + scan_seconds(), final=final)
+        _print_report(result)
+        if not result.ok:
+            stopped = "training is stopped; MMLINT=warn would let it go on"
+            say(stopped if mode is Mode.STOP else "training goes on, as MMLINT=warn is set")
+        return result
+    return None
+
+
+def _print_report(result: Result) -> None:
+    from mmlint.report.output import write_report
+
+    write_report(result, "full", sys.stdout)
