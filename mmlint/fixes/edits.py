@@ -137,7 +137,7 @@ _WAYS: tuple[Way, ...] = (
 
 def _renamings(draft: Draft, node: Node, name: str) -> Iterator[str]:
     old = str(node.key[-1])
-    extent = draft.extent(node.value and node.value.key_span)
+    extent = draft.extent(node.value.key_span if node.value else None)
     if extent and (start := draft.text.content.rfind(old, *extent)) >= 0:
         yield draft.text.replaced(start, start + len(old), name)
     for owner, target in zip(_targets(draft, node.key[:-1]), _targets(draft, (*node.key[:-1], name))):

@@ -1,0 +1,43 @@
+"""`mmlint server`"""
+
+import importlib.util
+import os
+import sys
+from typing import List, Optional
+
+import typer
+
+from mmlint.cli import options
+from mmlint.engine import Settings, UsageError
+
+
+def command(
+    gpus: Optional[int] = typer.Option(None, metavar="N", help="The number of GPUs that training uses."),
+    framework: Optional[str] = options.FRAMEWORK,
+    python: Optional[str] = options.PYTHON,
+    root: Optional[str] = typer.Option(
+        None, metavar="DIR", help="Where training starts. The editor's workspace folder by default."
+    ),
+    base_path: Optional[List[str]] = options.BASE_PATH,
+    no_data: bool = typer.Option(False, "--no-data", help="Do not read datasets."),
+    stdio: bool = typer.Option(
+        False, "--stdio", hidden=True, help="Some clients pass it; there is no other transport."
+    ),
+) -> None:
+    """Run the language server, on stdio. An editor starts it."""
+    if sys.version_info < (3, 9):
+        raise UsageError("the language server needs Python 3.9; install it elsewhere and name this one with --python")
+    if not importlib.util.find_spec("pygls") or not importlib.util.find_spec("pygls.lsp.server"):
+        raise UsageError("the language server needs pygls 2: pip install 'mmlint[lsp]'")
+    from mmlint.lsp.server import make_server
+
+    settings = Settings(
+        gpus=gpus,
+        framework=framework,
+        python=python,
+        root=root and os.path.abspath(root),
+        data=False if no_data else None,
+        base_path=tuple(base_path) if base_path else None,
+    )
+    settings.validate()
+    make_server(settings).start_io()

@@ -1,0 +1,21 @@
+"""Every cure that a rule offers for its own fixtures can be applied."""
+
+import pytest
+
+from mmlint.engine import Linter, Settings
+from mmlint.fixes import fix_text
+from tests.rules.fixtures import FIXTURES
+
+BROKEN = [fixture for fixture in FIXTURES if fixture.kind == "broken" and not fixture.cfg_options]
+
+
+@pytest.fixture(scope="module")
+def linter():
+    return Linter(Settings(cache=False))
+
+
+@pytest.mark.parametrize("fixture", BROKEN, ids=str)
+def test_no_cure_is_declined_or_left_over(linter, fixture):
+    outcome = fix_text(linter, str(fixture.path), fixture.text)
+    assert [(finding.rule, why) for finding, why in outcome.declined] == []
+    assert bool(outcome.fixed) == (outcome.content != fixture.text)
