@@ -3,4 +3,4 @@
 _base_ = '../_base_/mmseg0.py'
 
 model = dict(decode_head=dict(sampler=dict(type='OHEMPixelSampler', thresh=0.7, min_kept=1000)))
-data = dict(train=dict(data_root='.', img_dir='data/street/images/train', ann_dir='mask_value_out_of_range/stray'))
+data = dict(train=dict(data_root='mask_value_out_of_range/stray'))

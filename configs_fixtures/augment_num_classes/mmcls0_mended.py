@@ -1,0 +1,5 @@
+# Gave Mixup the head's class count.
+_base_ = '../_base_/mmcls0.py'
+
+mixup = dict(type='BatchMixup', alpha=0.2, num_classes=4)
+model = dict(head=dict(num_classes=4), train_cfg=dict(augments=mixup))

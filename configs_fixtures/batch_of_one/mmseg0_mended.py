@@ -1,0 +1,5 @@
+# Kept a batch size of 2 for a PSP head.
+_base_ = '../_base_/mmseg0.py'
+
+model = dict(decode_head=dict(type='PSPHead'))
+data = dict(samples_per_gpu=2)

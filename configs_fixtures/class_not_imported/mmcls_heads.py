@@ -1,0 +1,6 @@
+from mmcls.models import HEADS, LinearClsHead
+
+
+@HEADS.register_module()
+class PetHead(LinearClsHead):
+    pass

@@ -1,0 +1,5 @@
+# Listed the classes in the order of the sorted folders.
+_base_ = '../_base_/mmcls0.py'
+
+classes = ['bird', 'cat', 'dog', 'fish']
+data = dict(train=dict(classes=classes), val=dict(classes=classes))

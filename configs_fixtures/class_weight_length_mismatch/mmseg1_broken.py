@@ -1,0 +1,4 @@
+# Gave the auxiliary head no weight for the background.
+_base_ = '../_base_/mmseg1.py'
+
+model = dict(auxiliary_head=dict(loss_decode=dict(class_weight=[1.0, 2.0])))  # expect: class-weight-length-mismatch

@@ -1,0 +1,4 @@
+# Exported the boxes in pixels.
+_base_ = '../_base_/mmdet2.py'
+
+data = dict(train=dict(ann_file='data/fruit/annotations/train.json'))

@@ -1,0 +1,4 @@
+# Exported one category for each class.
+_base_ = '../_base_/mmdet2.py'
+
+data = dict(train=dict(ann_file='data/fruit/annotations/train.json'))

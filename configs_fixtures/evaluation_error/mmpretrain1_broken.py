@@ -1,0 +1,4 @@
+# Asked the base for a key that it does not have.
+_base_ = '../_base_/mmpretrain1.py'
+
+model = dict(head=dict(num_classes=len(_base_.class_names)))  # expect: evaluation-error

@@ -1,0 +1,4 @@
+# Took regions from three of the five levels.
+_base_ = '../_base_/mmdet3.py'
+
+model = dict(roi_head=dict(bbox_roi_extractor=dict(featmap_strides=[4, 8, 16])))

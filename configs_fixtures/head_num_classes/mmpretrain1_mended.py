@@ -1,0 +1,4 @@
+# Gave the head the data's four classes.
+_base_ = '../_base_/mmpretrain1.py'
+
+model = dict(head=dict(num_classes=4))

@@ -1,0 +1,4 @@
+# Counted the background.
+_base_ = '../_base_/mmseg0.py'
+
+model = dict(decode_head=dict(num_classes=3), auxiliary_head=dict(num_classes=3))

@@ -1,0 +1,8 @@
+# Resized both sides.
+_base_ = '../_base_/mmcls0.py'
+
+data = dict(train=dict(data_prefix='image_sizes_differ/mixed/train', pipeline=[
+    dict(type='LoadImageFromFile', to_float32=True),
+    dict(type='Resize', size=(64, 64)),
+    dict(type='ImageToTensor', keys=['img']),
+    dict(type='Collect', keys=['img', 'gt_label'])]))

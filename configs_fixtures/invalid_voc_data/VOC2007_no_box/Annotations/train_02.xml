@@ -1,0 +1,16 @@
+<annotation>
+  <filename>train_02.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+  </object>
+</annotation>

@@ -1,0 +1,16 @@
+<annotation>
+  <filename>train_02.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <bndbox><xmin>34</xmin><ymin>4</ymin><xmax>62</xmax><ymax>26</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <bndbox><xmin>3</xmin><ymin>3</ymin><xmax>26</xmax><ymax>26</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <bndbox><xmin>36</xmin><ymin>34</ymin><xmax>62</xmax><ymax>60</ymax></bndbox>
+  </object>
+</annotation>

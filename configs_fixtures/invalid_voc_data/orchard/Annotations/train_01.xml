@@ -1,0 +1,19 @@
+<annotation>
+  <filename>train_01.jpg</filename>
+  <size><width>64</width><height>64</height><depth>3</depth></size>
+  <object>
+    <name>apple</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>37</xmin><ymin>3</ymin><xmax>56</xmax><ymax>24</ymax></bndbox>
+  </object>
+  <object>
+    <name>banana</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>34</xmin><ymin>37</ymin><xmax>60</xmax><ymax>58</ymax></bndbox>
+  </object>
+  <object>
+    <name>cherry</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>2</xmin><ymin>3</ymin><xmax>28</xmax><ymax>28</ymax></bndbox>
+  </object>
+</annotation>

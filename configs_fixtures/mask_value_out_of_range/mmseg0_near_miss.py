@@ -1,0 +1,4 @@
+# Has the value 255, which is ignored.
+_base_ = '../_base_/mmseg0.py'
+
+data = dict(train=dict(data_root='mask_value_out_of_range/unlabelled'))

@@ -1,0 +1,2 @@
+# Gave the base's path relative to the config.
+_base_ = '../_base_/mmcls0.py'

@@ -1,0 +1,2 @@
+# Gave the base's path by a detour.
+_base_ = './../missing_base/../_base_/mmpretrain1.py'

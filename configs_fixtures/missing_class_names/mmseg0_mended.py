@@ -1,0 +1,5 @@
+# Gave both datasets the class names.
+_base_ = '../_base_/mmseg0.py'
+
+classes = ('background', 'road', 'car')
+data = dict(train=dict(classes=classes), val=dict(classes=classes))

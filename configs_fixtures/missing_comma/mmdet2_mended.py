@@ -1,0 +1,6 @@
+# Wrote a single class as a tuple.
+_base_ = '../_base_/mmdet2.py'
+
+classes = ('apple', )
+model = dict(roi_head=dict(bbox_head=dict(num_classes=1)))
+data = dict(train=dict(classes=classes), val=dict(classes=classes))

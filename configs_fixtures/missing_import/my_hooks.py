@@ -1,0 +1,1 @@
+"""Stands for a module of the user's."""

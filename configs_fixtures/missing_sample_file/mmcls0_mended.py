@@ -1,0 +1,4 @@
+# Listed only images that exist.
+_base_ = '../_base_/mmcls0.py'
+
+data = dict(train=dict(ann_file='data/pets/meta/train.txt'))

@@ -1,0 +1,9 @@
+# Put `RandomMosaic` into the pipeline of a plain dataset.
+_base_ = '../_base_/mmseg0.py'
+
+data = dict(train=dict(pipeline=[
+    dict(type='LoadImageFromFile'),
+    dict(type='LoadAnnotations'),
+    dict(type='RandomMosaic', prob=1, img_scale=(32, 32)),  # expect: mixing-without-wrapper
+    dict(type='DefaultFormatBundle'),
+    dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]))

@@ -1,0 +1,4 @@
+# Saved the masks with one channel.
+_base_ = '../_base_/mmseg0.py'
+
+data = dict(train=dict(data_root='data/street', ann_dir='masks/train'))

@@ -1,0 +1,4 @@
+# Pointed the dataset at the folder that holds the classes.
+_base_ = '../_base_/mmcls0.py'
+
+data = dict(train=dict(data_prefix='data/pets/train'))

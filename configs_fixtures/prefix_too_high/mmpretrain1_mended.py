@@ -1,0 +1,4 @@
+# Pointed the dataset at the folder that holds the classes.
+_base_ = '../_base_/mmpretrain1.py'
+
+train_dataloader = dict(dataset=dict(data_prefix='train', classes=None))

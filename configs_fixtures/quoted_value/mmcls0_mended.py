@@ -1,0 +1,4 @@
+# Wrote the learning rate as a number.
+_base_ = '../_base_/mmcls0.py'
+
+optimizer = dict(lr=0.01)

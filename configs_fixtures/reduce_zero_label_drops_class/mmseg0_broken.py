@@ -1,0 +1,9 @@
+# Copied `reduce_zero_label` from ADE20K, although 0 is the background.
+_base_ = '../_base_/mmseg0.py'
+
+pipeline = [
+    dict(type='LoadImageFromFile'),
+    dict(type='LoadAnnotations', reduce_zero_label=True),  # expect: reduce-zero-label-drops-class (warning)
+    dict(type='DefaultFormatBundle'),
+    dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]
+data = dict(train=dict(pipeline=pipeline), val=dict(reduce_zero_label=True))

@@ -1,0 +1,9 @@
+# Turned `reduce_zero_label` off.
+_base_ = '../_base_/mmseg0.py'
+
+pipeline = [
+    dict(type='LoadImageFromFile'),
+    dict(type='LoadAnnotations', reduce_zero_label=False),
+    dict(type='DefaultFormatBundle'),
+    dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]
+data = dict(train=dict(pipeline=pipeline), val=dict(reduce_zero_label=False))

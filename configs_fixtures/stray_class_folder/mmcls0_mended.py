@@ -1,0 +1,4 @@
+# Has only class folders.
+_base_ = '../_base_/mmcls0.py'
+
+data = dict(train=dict(data_prefix='data/pets/train'))

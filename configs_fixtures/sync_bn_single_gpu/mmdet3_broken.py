@@ -1,0 +1,4 @@
+# Kept SyncBN, which mmengine converts.
+_base_ = '../_base_/mmdet3.py'
+
+model = dict(backbone=dict(norm_cfg=dict(type='SyncBN')))  # expect: sync-bn-single-gpu (note)

@@ -1,0 +1,4 @@
+# Asked mmengine to convert BN to SyncBN, which it does only with a launcher.
+_base_ = '../_base_/mmseg1.py'
+
+sync_bn = 'torch'

@@ -1,0 +1,4 @@
+# Used the dataset type of mmseg 0.x.
+_base_ = '../_base_/mmseg1.py'
+
+train_dataloader = dict(dataset=dict(type='CustomDataset'))  # expect: unknown-type

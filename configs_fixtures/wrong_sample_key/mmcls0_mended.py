@@ -1,0 +1,8 @@
+# Wrote `gt_label`.
+_base_ = '../_base_/mmcls0.py'
+
+data = dict(train=dict(pipeline=[
+    dict(type='LoadImageFromFile'),
+    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),
+    dict(type='ImageToTensor', keys=['img']),
+    dict(type='Collect', keys=['img', 'gt_label'])]))

@@ -1,0 +1,5 @@
+# Packed a further key that samples have.
+_base_ = '../_base_/mmdet3.py'
+
+pack = _base_.val_dataloader.dataset.pipeline[-1]
+pack.meta_keys = ('img_id', 'img_path', 'ori_shape', 'img_shape', 'scale_factor', 'instances')
