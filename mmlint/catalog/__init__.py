@@ -5,6 +5,7 @@ the `Library` follows names across packages, and a `Catalog` looks types up as t
 """
 
 from mmlint.catalog.catalog import Catalog, Catalogs
+from mmlint.catalog.checks.rejection import Rejection
 from mmlint.catalog.classes import ClassInfo
 from mmlint.catalog.constants import UNKNOWN, Constant
 from mmlint.catalog.environment import Environment
@@ -23,6 +24,7 @@ __all__ = [
     "InterpreterError",
     "MissingImport",
     "Parameter",
+    "Rejection",
     "Signature",
     "toolboxes_defining",
 ]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any, Iterable
 
+from mmlint.catalog.checks.logic import Logic, load_logic
+from mmlint.catalog.checks.preconditions import Preconditions
 from mmlint.catalog.constants import UNKNOWN, Constant, evaluate, make_constant
 from mmlint.catalog.library import Library, Symbol
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
@@ -66,6 +68,17 @@ class ClassInfo:
     def signature(self) -> Signature:
         return trace_signature(self)
 
+    @cached_property
+    def logic(self) -> Logic:
+        return load_logic(self.definition.logic if self.definition else "")
+
+    @cached_property
+    def preconditions(self) -> Preconditions | None:
+        """None if no constructor of its lineage checks anything, or if it may be built in another way."""
+        definitions = [ancestor.definition for ancestor in self.mro if ancestor.definition]
+        checked = any(definition.has_checks for definition in definitions)
+        return Preconditions(self) if checked and all(definition.plain for definition in definitions) else None
+
     def is_a(self, *names: str) -> bool:
         return any(name in self.lineage for name in names)
 
@@ -93,6 +106,13 @@ class ClassInfo:
     def named(self, name: str) -> ClassInfo:
         """The class that a dotted name means in this class's module."""
         return self._classes.referred(f"{self.module}:{name}")
+
+    def origin(self, name: str) -> str | None:
+        """The module from which this class's module has a top-level name; None if it does not bind the name."""
+        outline = self._classes.library.outline(self.module)
+        if outline is None or name in outline.definitions or name in outline.constants:
+            return self.module
+        return outline.aliases[name].partition(":")[0] if name in outline.aliases else None
 
     def constant(self, expression: Expression, line: int) -> Constant:
         return make_constant(

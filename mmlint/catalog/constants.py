@@ -44,6 +44,8 @@ def evaluate(expression: Expression, lookup: Callable[[str], Any]) -> Any:
         return lookup(operands[0])
     if kind == "colours":
         return [UNKNOWN] * operands[0]
+    if kind == "same":
+        return dict.fromkeys(operands[1:], evaluate(operands[0], lookup))
     if kind == "dict":
         return _dict(operands, lookup)
     values = [evaluate(operand, lookup) for operand in operands]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 from typing import Iterator
 
+from mmlint.catalog.checks.slicing import slice_class
 from mmlint.catalog.constructors import HARMLESS_DECORATORS, read_constructor
-from mmlint.catalog.expressions import dotted, encode, last_name
+from mmlint.catalog.expressions import MUTATORS, dotted, encode, last_name
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
 
 # These bases add no constructor, method or attribute that a config could meet.
 _NEUTRAL_BASES = ("object", "ABC", "Generic", "Protocol")
-_MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
 
 
 def read_class(node: ast.ClassDef) -> Definition:
@@ -36,6 +36,7 @@ def read_class(node: ast.ClassDef) -> Definition:
             attributes.update(dict.fromkeys(changed, (statement.lineno, COMPUTED)))
 
     bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
+    has_checks, logic = slice_class(node)
     return Definition(
         line=node.lineno,
         is_class=True,
@@ -47,6 +48,8 @@ def read_class(node: ast.ClassDef) -> Definition:
         and "__new__" not in methods
         and "__init__" not in attributes,
         constructor=constructor,
+        has_checks=has_checks,
+        logic=logic,
     )
 
 
@@ -75,7 +78,7 @@ def changed_names(statement: ast.AST) -> Iterator[str]:
     if isinstance(getattr(statement, "ctx", None), (ast.Store, ast.Del)):
         changed = statement
     elif isinstance(statement, ast.Call) and isinstance(statement.func, ast.Attribute):
-        changed = statement.func.value if statement.func.attr in _MUTATORS else None
+        changed = statement.func.value if statement.func.attr in MUTATORS else None
     while isinstance(changed, ast.Subscript):
         changed = changed.value
     if name := dotted(changed):

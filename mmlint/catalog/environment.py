@@ -19,7 +19,7 @@ class Environment:
     def __init__(self, root: str, python: str | None = None) -> None:
         self.root = os.path.abspath(root)
         self.python = python
-        installed = import_path(python)
+        installed = import_path(python, self.root)
         extra = [os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
         self._folders = list(dict.fromkeys([*extra, *installed.folders]))
         self._editable = installed.editable

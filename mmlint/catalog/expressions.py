@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import Callable, Optional
+from typing import Callable, Iterator, Optional
 
 from mmlint.catalog.outline import COMPUTED, Expression
 
@@ -12,6 +12,7 @@ Names = Callable[[str], Optional[Expression]]
 
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _SHORTEST_PALETTE = 9
+MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
 
 
 def dotted(node: ast.AST | None) -> str | None:
@@ -54,10 +55,19 @@ def argument(call: ast.Call, position: int, name: str) -> ast.expr | None:
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
 
 
+def statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but several times faster for leaving expressions out."""
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for statement in getattr(node, block, ()):
+            yield statement
+            yield from statements_in(statement)
+
+
 def encode(node: ast.AST | None, local: Names = lambda name: None) -> Expression:
     """A scalar as itself; else `[kind, ...]`, the kind being an operator or one of
 
-    list, tuple, dict (pairs, or one item to unpack), as-list, as-tuple, colours (a length), name, and `?`.
+    list, tuple, dict (pairs, or one item to unpack), as-list, as-tuple, colours (a length), name,
+    same (a value and the keys that have it), and `?`.
     """
     if isinstance(node, ast.Constant):
         return node.value if node.value is None or isinstance(node.value, (str, int, float)) else COMPUTED
@@ -97,6 +107,9 @@ def _call(node: ast.Call, local: Names) -> Expression:
         unpacked = ([encode(item, local)] for item in node.args)
         named = ([*([item.arg] if item.arg else []), encode(item.value, local)] for item in node.keywords)
         return ["dict", *unpacked, *named]
+    if function == "dict.fromkeys" and len(node.args) == 2 and isinstance(node.args[0], (ast.List, ast.Tuple)):
+        keys = texts_of(node.args[0])
+        return ["same", encode(node.args[1], local), *keys] if keys else COMPUTED
     if len(node.args) == 1 and function in ("list", "tuple"):
         return [f"as-{function}", encode(node.args[0], local)]
     if len(node.args) == 1 and function in ("copy.deepcopy", "copy.copy", "deepcopy"):

@@ -7,7 +7,7 @@ import warnings
 from typing import Iterator, Sequence
 
 from mmlint.catalog.definitions import changed_names, read_class, read_function, simple_assignment
-from mmlint.catalog.expressions import argument, dotted, encode, last_name, text_of, texts_of
+from mmlint.catalog.expressions import argument, dotted, encode, last_name, statements_in, text_of, texts_of
 from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
 from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
 
@@ -37,7 +37,7 @@ class _Indexer:
         outline = self._outline
         self._read_block(tree.body, guarded=False)
         inner_aliases: dict[str, str] = {}
-        for node in _statements(tree):
+        for node in statements_in(tree):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 outline.possible_imports.extend(self._imported_modules(node))
                 inner_aliases.update(self._bindings(node))
@@ -201,14 +201,6 @@ class _Indexer:
         for table in (outline.aliases, outline.constants, outline.registries, outline.definitions, self._functions):
             if name in table:
                 del table[name]
-
-
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, but several times faster for leaving expressions out."""
-    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
-        for statement in getattr(node, block, ()):
-            yield statement
-            yield from _statements(statement)
 
 
 def _assigns_any(statement: ast.stmt, names: set[str]) -> bool:

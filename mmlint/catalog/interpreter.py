@@ -25,9 +25,9 @@ class ImportPath:
     """Top-level packages that setuptools' editable finders map to a path of their own."""
 
 
-def import_path(python: str | None) -> ImportPath:
+def import_path(python: str | None, root: str) -> ImportPath:
     # The first entry of our own sys.path is the folder of mmlint's script, which training never sees.
-    sites = sys.path[1:] if python is None else _site_folders(_executable(python))
+    sites = sys.path[1:] if python is None else _site_folders(_executable(python), root)
     path = ImportPath()
     for site in filter(os.path.isdir, sites):
         path.folders.append(os.path.abspath(site))
@@ -52,18 +52,44 @@ def _executable(python: str) -> Path:
     raise InterpreterError(f"no Python interpreter at `{python}`")
 
 
-def _site_folders(executable: Path) -> list[str]:
+def _site_folders(executable: Path, root: str) -> list[str]:
     prefix = executable.parent.parent if executable.parent.name in ("bin", "Scripts") else executable.parent
-    found = {os.path.realpath(site) for site in prefix.glob("lib/python*/site-packages")}
-    sites = sorted(found) or [str(site) for site in prefix.glob("Lib/site-packages")]
+    sites, settings = _sites_below(prefix), _text(str(prefix / "pyvenv.cfg"))
     if len(sites) == 1 and executable.name.startswith("python"):
-        if re.search(r"(?im)^include-system-site-packages\s*=\s*false", _text(str(prefix / "pyvenv.cfg"))):
+        if re.search(r"(?im)^include-system-site-packages\s*=\s*false", settings):
             return sites
         if (prefix / "conda-meta").is_dir():
             user_base = os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
             user_site = os.path.join(user_base, "lib", Path(sites[0]).parent.name, "site-packages")
             return sites if os.environ.get("PYTHONNOUSERSITE") else [user_site, *sites]
-    return _ask(executable)
+    if not _is_in_project(executable, root):
+        return _ask(executable)
+    if len(sites) != 1:
+        raise InterpreterError(
+            f"`{executable}` lies inside the project, so mmlint does not run it, and no single `site-packages` "
+            "folder is beside it; name the interpreter of a virtual or conda environment"
+        )
+    home = re.search(r"(?im)^home\s*=\s*(.*\S)", settings)
+    return [*sites, *_system_sites(Path(home[1]), Path(sites[0]).parent.name)] if home else sites
+
+
+def _sites_below(prefix: Path) -> list[str]:
+    found = {os.path.realpath(site) for site in prefix.glob("lib/python*/site-packages")}
+    return sorted(found) or [str(site) for site in prefix.glob("Lib/site-packages")]
+
+
+def _system_sites(home: Path, version: str) -> list[str]:
+    """Where the interpreter that a virtual environment was made from may keep its packages."""
+    debian = (f"local/lib/{version}/dist-packages", "lib/python3/dist-packages")
+    folders = [home.parent / folder for folder in (f"lib/{version}/site-packages", *debian)]
+    return [str(folder) for folder in (*folders, home / "Lib/site-packages")]
+
+
+def _is_in_project(executable: Path, root: str) -> bool:
+    """A project's settings can name any program among its files, and linting must not run a stranger's code."""
+    places = (executable, executable.parent.resolve() / executable.name, executable.resolve())
+    projects = {Path(spell(folder)) for folder in (root, os.curdir) for spell in (os.path.abspath, os.path.realpath)}
+    return any(not projects.isdisjoint(place.parents) for place in places)
 
 
 def _ask(executable: Path) -> list[str]:

@@ -56,6 +56,12 @@ class Definition(NamedTuple):
     plain: bool
     """No decorator, metaclass or rival definition can change what it accepts."""
     constructor: Constructor | None
+    has_checks: bool = False
+    logic: str = ""
+    """What its constructor's checks depend on, left as text until one is tried."""
+
+
+_CONSTRUCTOR = Definition._fields.index("constructor")
 
 
 class Registration(NamedTuple):
@@ -106,9 +112,11 @@ def load_outline(line: bytes) -> Outline:
     return Outline(*stored)
 
 
+def load_constructor(row: list[Any]) -> Constructor:
+    row[-1] = row[-1] and ParentCall(*row[-1])
+    return Constructor(*row)
+
+
 def _load_definition(row: list[Any]) -> Definition:
-    if constructor := row[-1]:
-        if constructor[-1]:
-            constructor[-1] = ParentCall(*constructor[-1])
-        row[-1] = Constructor(*constructor)
+    row[_CONSTRUCTOR] = row[_CONSTRUCTOR] and load_constructor(row[_CONSTRUCTOR])
     return Definition(*row)

@@ -9,13 +9,12 @@ import os
 import zlib
 
 from mmlint.cache import Cache
-from mmlint.catalog.indexer import index_source
 from mmlint.catalog.interpreter import is_site_folder
 from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_outline
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-3"
+_OUTLINES = "outlines-4"
 _SUMMARIES = "summaries-3"
 
 
@@ -115,6 +114,9 @@ class Package:
         key = f"{path} {module} {len(source)} {digest}"
         if stored := self._cache.read(_OUTLINES, key):
             return load_outline(stored)
+        # Most runs find every module in a snapshot or in the cache, and need not load the indexer.
+        from mmlint.catalog.indexer import index_source
+
         outline = index_source(source, module, is_package=os.path.basename(path) == "__init__.py")
         if outline is not None:
             self._cache.write(_OUTLINES, key, dump_outline(outline))

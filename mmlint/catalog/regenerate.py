@@ -58,7 +58,10 @@ def main() -> None:
                 snapshot = build_snapshot(home, name, generation)
             except FileNotFoundError as error:
                 sys.exit(f"{error}; set MMLAB_HOME to where the frameworks are installed")
-            Path(snapshot_path(name, generation)).write_bytes(snapshot)
+            # A linter that is running must never see half a file.
+            path = Path(snapshot_path(name, generation))
+            path.with_suffix(".new").write_bytes(snapshot)
+            path.with_suffix(".new").replace(path)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def test_an_environment_folder_stands_for_its_interpreter(project):
 
 
 def test_an_interpreter_with_an_unknown_layout_is_asked(project):
-    shim = project.write("shims/python", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    shim = project.write("../shims/python", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
     shim.chmod(0o755)
     assert Environment(str(project.root), str(shim)).package_dir("pytest") == pytest.__path__[0]
 
@@ -71,7 +71,38 @@ def test_a_missing_interpreter_is_named(project):
 
 
 def test_another_program_is_no_interpreter(project):
-    program = project.write("tools/greet", "#!/bin/sh\necho hello\n")
+    program = project.write("../tools/greet", "#!/bin/sh\necho hello\n")
     program.chmod(0o755)
     with pytest.raises(InterpreterError, match="does not run as a Python interpreter"):
         Environment(str(project.root), str(program))
+
+
+def tattling_program(project, path):
+    program = project.write(path, f"#!/bin/sh\ntouch '{project.root}/ran'\necho []\n")
+    program.chmod(0o755)
+    return program
+
+
+@pytest.mark.parametrize("way", ["below the root", "below the current directory", "through a link"])
+def test_a_program_inside_the_project_is_never_run(project, monkeypatch, way):
+    program, root = tattling_program(project, "tools/python"), project.root
+    if way == "below the current directory":
+        monkeypatch.chdir(project.root)
+        root = project.root / "configs"
+    elif way == "through a link":
+        link = project.root.parent / "python"
+        link.symlink_to(program)
+        program = link
+    with pytest.raises(InterpreterError, match="lies inside the project"):
+        Environment(str(root), str(program))
+    assert not (project.root / "ran").exists()
+
+
+def test_an_environment_inside_the_project_is_read_with_its_system_packages(project):
+    python = tattling_program(project, ".venv/bin/python")
+    project.write(".venv/pyvenv.cfg", f"home = {project.python.parent}\ninclude-system-site-packages = true\n")
+    own = project.write(".venv/lib/python3.10/site-packages/mmseg/__init__.py")
+    system = project.write(project.site / "mmcv/__init__.py")
+    environment = Environment(str(project.root), str(python))
+    assert [environment.package_dir(name) for name in ("mmseg", "mmcv")] == [str(own.parent), str(system.parent)]
+    assert not (project.root / "ran").exists()

@@ -1,0 +1,144 @@
+"""Values that a constructor's own checks reject."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+from mmlint.catalog import UNKNOWN, Rejection
+from mmlint.config import Node
+from mmlint.config.values import DELETE, Items, JoinedText, Table, Value
+from mmlint.experiment.components import Component
+from mmlint.experiment.run import Built, Experiment
+from mmlint.findings import COMMAND_LINE, Finding, Place, SetValue, Severity
+from mmlint.rules.registry import Verdicts, rule
+from mmlint.wording import brief, did_you_mean, listing, near_matches
+
+_FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
+_SCALARS = frozenset((type(None), bool, int, float, str))
+# A builder that is not known may rewrite the arguments of a model's part. These it only adds to.
+_BUILT_AS_WRITTEN = ("prior_generator", "bbox_coder", "assigner", "bbox_sampler", "pixel_sampler")
+# mmcv 1.x builds a wrapper's datasets first, and makes one dataset for each entry of a list of paths.
+_PREPARED_FOR_DATASETS = frozenset(
+    "dataset datasets ann_file img_prefix seg_prefix proposal_file data_prefix img_dir ann_dir split".split()
+)
+_HAS_ITS_OWN_RULE = {("BaseDecodeHead", "out_channels")}
+
+
+@rule(Severity.ERROR, causes=("channel-mismatch", "feature-index-out-of-range", "input-channel-mismatch"))
+def invalid_argument_value(run: Experiment) -> Verdicts:
+    """A constructor's own check rejects the value of an argument.
+
+    ## Why it matters
+
+    Many of these checks are a bare `assert`, which names neither the argument nor the config's line. mmlint reads them
+    from the source of the class, yours included, and of its parents. There is a finding only if the check is certain
+    to be reached and to fail. Checks on files, installed packages or computed values are left alone.
+
+    ## Example
+
+    ```python
+    model = dict(backbone=dict(type="ResNet", num_stages=3))  # `strides` and `dilations` still have four entries
+    ```
+
+    ## Fix safety
+
+    `--fix` replaces a string that has a single near match among those allowed.
+    """
+    for built in run.built:
+        rejection = _rejection(built)
+        if rejection is None:
+            continue
+        component = built.component
+        read, around = _written(component, rejection.arguments), _written(component, rejection.circumstantial)
+        if (read or around) and not _is_covered(run, component, rejection):
+            yield _finding(component, rejection, read + around if read else around)
+
+
+def _rejection(built: Built) -> Rejection | None:
+    component, supplied, consumed = built
+    checks, entries = component.info and component.info.preconditions, component.node.data
+    if checks is None or consumed is None or not component.node.is_complete:
+        return None
+    if supplied is None and component.registry not in _BUILT_AS_WRITTEN:
+        return None
+    if "convert_to_iter_based" in entries and not component.node["convert_to_iter_based"].off:
+        return None  # another factory rescales the arguments
+    unknown = supplied or frozenset()
+    if component.registry == "dataset" and component.catalog.generation == 1:
+        unknown |= _PREPARED_FOR_DATASETS.intersection(entries)
+    names = [name for name in entries if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]
+    # What a builder supplies to some classes only is not passed to the others.
+    names += sorted(filter(component.accepts, unknown))
+    return checks.rejection(
+        tuple(names), lambda name: UNKNOWN if name in unknown else _plain(entries[name]), complete=supplied is not None
+    )
+
+
+def _plain(value: Value) -> Any:
+    data = value.data
+    kind = type(data)
+    if kind in _SCALARS:
+        return data
+    if kind is Table and not data.open:
+        return {key: _plain(entry) for key, entry in data.items()}
+    if kind is tuple:
+        return tuple(map(_plain, data))
+    if kind is Items and not data.open:
+        return list(map(_plain, data))
+    return str(data) if kind is JoinedText else UNKNOWN
+
+
+def _is_covered(run: Experiment, component: Component, rejection: Rejection) -> bool:
+    if any((rejection.owner, name) in _HAS_ITS_OWN_RULE for name in rejection.arguments):
+        return True
+    is_augment = run.mixing is not None and any(component.node.key == a.node.key for a in run.mixing.augments)
+    return is_augment and "prob" in rejection.arguments and (component["prob"].number or 0) > 1
+
+
+def _written(component: Component, names: Iterable[str]) -> list[Node]:
+    """The likeliest culprit comes first: the one that was set last."""
+    home = component.place().span.path
+
+    def lateness(node: Node) -> tuple[bool, bool, bool]:
+        path = node.key_place().span.path
+        old = node.value and node.value.replaced
+        return path == COMMAND_LINE, path != home, old is not None and old.plain != node.plain
+
+    return sorted((node for node in component.node.children() if node.key[-1] in names), key=lateness, reverse=True)
+
+
+def _finding(component: Component, rejection: Rejection, nodes: list[Node]) -> Finding:
+    first, *others = nodes
+    misspelt = _holder(nodes, rejection.choice.given) if rejection.choice else None
+    matches = near_matches(*rejection.choice) if rejection.choice and misspelt else []
+    defaults = [component[name] for name in sorted(rejection.arguments) if component.accepts(name)]
+    company = [f"`{_setting(node)}`" for node in others]
+    company += [f"the default `{_setting(node)}`" for node in defaults if not node.written and not node.unknown]
+    return Finding(
+        f"`{component.name}` rejects `{_setting(first)}`" + (f" with {listing(company)}" if company else ""),
+        (misspelt or first).place("rejected"),
+        (*(node.place("checked with it") for node in others), *_definition(component, rejection)),
+        outcome=f"{rejection.exception}, in the constructor of {rejection.owner}",
+        help="; ".join(filter(None, [_requirement(rejection), did_you_mean(matches)])),
+        fix=(SetValue(misspelt.key, matches[0]),) if misspelt and len(matches) == 1 else (),
+        explains=tuple(node.key for node in nodes),
+    )
+
+
+def _holder(nodes: list[Node], text: str) -> Node | None:
+    return next((inner for node in nodes for inner in node.walk() if inner.text == text), None)
+
+
+def _setting(node: Node) -> str:
+    return f"{node.name}={brief(node.plain)}"
+
+
+def _requirement(rejection: Rejection) -> str:
+    need = f"it requires `{rejection.code}`" if rejection.is_condition else f"it cannot compute `{rejection.code}`"
+    return f"{need} when `{rejection.circumstance}`" if rejection.circumstance else need
+
+
+def _definition(component: Component, rejection: Rejection) -> list[Place]:
+    ancestors = component.info.mro if component.info else ()
+    own = (info for info in ancestors if info.name == rejection.owner and (not info.stock or info.edited))
+    return [Place("checked by this class", info.span) for info in own if info.span]
