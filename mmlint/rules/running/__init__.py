@@ -1,0 +1,1 @@
+"""What a few real steps show. These rules speak only with `--dry-run`."""

@@ -1,0 +1,42 @@
+"""The dry run raised an exception."""
+
+from __future__ import annotations
+
+import re
+
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.trial import CodeLine
+from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.rules.registry import Verdicts, rule
+
+
+@rule(Severity.ERROR)
+def dry_run_crash(run: Experiment) -> Verdicts:
+    """The dry run raises an exception while it builds, trains or validates.
+
+    ## Why it matters
+
+    The real run does the same things, with the same code and data. The finding points at the innermost line of your
+    own code in the traceback, and at the part of the config that was being built or run. A failure that comes from the
+    lack of a GPU, of the network or of the whole validation set is listed as not checked instead.
+    """
+    crash = run.trial and run.trial.crash
+    if not crash:
+        return
+    places = []
+    if crash.own_code:
+        places.append(Place(f"in `{crash.own_code.function}`", Span(crash.own_code.path, crash.own_code.line)))
+    if crash.node:
+        places.append(crash.node.place(f"in `{crash.node.path}`"))
+    at, *related = places or [Place("", Span(run.config.path))]
+    yield Finding(
+        f"the dry run failed while {crash.doing}: {crash.error}",
+        at=at,
+        related=tuple(related),
+        outcome=None if crash.raised == crash.own_code else f"raised in {_shown(run, crash.raised)}",
+    )
+
+
+def _shown(run: Experiment, code: CodeLine) -> str:
+    path = re.split(r"(?:site|dist)-packages[/\\]", run.show(code.path))[-1]
+    return f"`{code.function}` at {path}:{code.line}"

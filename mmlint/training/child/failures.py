@@ -1,0 +1,96 @@
+"""What an exception says about where it came from."""
+
+from __future__ import annotations
+
+import os
+import sys
+import traceback
+from types import FrameType
+from typing import Any, Iterator
+
+from .confinement import Refused
+
+_FRAMEWORKS = frozenset(
+    "mmlint_child mmcv mmengine mmcls mmpretrain mmseg mmdet mmdet3d mmyolo mmrotate torch torchvision".split()
+)
+_CONFIG_READERS = ("_file2dict", "_parse_lazy_import")
+_LONGEST_MESSAGE = 2000
+
+
+def describe_failure(error: BaseException, model: Any, scratch: str) -> dict[str, object]:
+    chain = _chain(error)
+    frames = [frame for link in chain if _is_retold(link, error) for frame in traceback.walk_tb(link.__traceback__)]
+    names = {id(module): name for name, module in model.named_modules()} if hasattr(model, "named_modules") else {}
+    own = [[frame.f_code.co_filename, line, frame.f_code.co_name] for frame, line in frames if _is_users(frame)]
+    last, last_line = frames[-1]
+    return {
+        "kind": type(error).__name__,
+        "message": _text(error)[:_LONGEST_MESSAGE],
+        "refused": next((str(link) for link in chain if isinstance(link, Refused)), None),
+        "raised": [last.f_code.co_filename, last_line, last.f_code.co_name],
+        "own": own[-1] if own else None,
+        "in_config": _config_line(frames, scratch),
+        "parts": [part for frame, _ in frames for part in _parts(frame, names)],
+    }
+
+
+def _chain(error: BaseException) -> list[BaseException]:
+    chain = [error]
+    while True:
+        earlier = chain[-1].__cause__ or chain[-1].__context__
+        if earlier is None or earlier in chain:
+            return chain
+        chain.append(earlier)
+
+
+def _is_retold(link: BaseException, error: BaseException) -> bool:
+    """mmcv's builders raise an error anew, with the class's name in front."""
+    return link is error or link is error.__cause__ or type(link) is type(error)
+
+
+def _text(error: BaseException) -> str:
+    if isinstance(error, KeyError) and len(error.args) == 1 and " " in str(error.args[0]):
+        return str(error.args[0])
+    try:
+        return str(error)
+    except Exception:
+        return ""
+
+
+def _is_users(frame: FrameType) -> bool:
+    path = frame.f_code.co_filename
+    library = path.startswith(os.path.dirname(os.__file__)) or "site-packages" in path or "dist-packages" in path
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return not library and package not in _FRAMEWORKS and os.path.isfile(path)
+
+
+def _config_line(frames: list[tuple[FrameType, int]], scratch: str) -> list[object] | None:
+    """The loaders run a nameless or temporary copy of each file, which has the same lines."""
+    found: list[object] | None = None
+    reading = None
+    for frame, line in frames:
+        path = frame.f_code.co_filename
+        if frame.f_code.co_name in _CONFIG_READERS and "filename" in frame.f_locals:
+            reading = str(frame.f_locals["filename"])
+            found = [os.path.abspath(reading), None]
+        elif reading and (path in ("", reading) or path.startswith(scratch)):
+            found = [os.path.abspath(reading), line]
+    return found
+
+
+def _parts(frame: FrameType, module_names: dict[int, str]) -> Iterator[dict[str, object]]:
+    """The component that a frame builds or runs."""
+    local = frame.f_locals
+    settings = local.get("cfg")
+    if frame.f_code.co_name == "build_from_cfg" and isinstance(settings, dict):
+        kind = settings.get("type")
+        scalars = {str(key): value for key, value in settings.items() if type(value) in (bool, int, float, str)}
+        yield {"type": str(getattr(kind, "__name__", kind)), "arguments": scalars}
+    elif "self" in local and id(local["self"]) in module_names:
+        yield {"module": module_names[id(local["self"])]}
+    elif "self" in local and not _is_module(local["self"]):
+        yield {"type": type(local["self"]).__name__, "arguments": {}}
+
+
+def _is_module(value: object) -> bool:
+    return "torch.nn" in sys.modules and isinstance(value, sys.modules["torch.nn"].Module)

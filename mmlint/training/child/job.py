@@ -1,0 +1,61 @@
+"""Doing one job, and reporting how it ended."""
+
+from __future__ import annotations
+
+import faulthandler
+import json
+import os
+import sys
+import tempfile
+from typing import Any
+
+from . import confinement, loading, mmcv_trial, mmengine_trial
+from .failures import describe_failure
+from .journal import Finished, Journal
+
+_GRACE_SECONDS = 10
+
+
+def main(job_file: str) -> None:
+    with open(job_file, encoding="utf-8") as file:
+        job = json.load(file)
+    # The parent keeps the time limit. This one holds if the parent is killed.
+    faulthandler.dump_traceback_later(job["seconds"] + _GRACE_SECONDS, exit=True)
+    tempfile.tempdir = job["scratch"]
+    sys.argv[:] = ["train.py", job["config"]]
+    journal = Journal(job["answers"])
+    try:
+        (_train if job["task"] == "train" else _load)(job, journal)
+    except Finished:
+        pass
+    except loading.MissingPackage as missing:
+        journal.tell("missing", package=missing.args[0], why=missing.args[1])
+    except (Exception, SystemExit) as error:
+        journal.tell("failure", **describe_failure(error, journal.model, job["scratch"]))
+    journal.tell("end")
+    # Threads and exit handlers of the user's must not hold up the answer.
+    os._exit(0)
+
+
+def _load(job: dict[str, Any], journal: Journal) -> None:
+    generation, library = loading.first_library(job["generations"])
+    cfg = library.Config.fromfile(job["config"], import_custom_modules=False)
+    loading.apply_options(library, cfg, job["options"])
+    journal.tell("config", generation=generation, values=loading.encode_config(cfg))
+
+
+def _train(job: dict[str, Any], journal: Journal) -> None:
+    confinement.confine(job["scratch"])
+    journal.enter("importing the framework")
+    generation, library = loading.first_library(job["generations"])
+    for package in job["packages"]:
+        loading.require(package)
+    # With several threads, oneDNN's backward pass in torch 1.13 can spin for ever on small feature maps.
+    loading.require("torch.backends.mkldnn").enabled = False
+    journal.enter("loading the config", "custom_imports")
+    cfg = library.Config.fromfile(job["config"])
+    if generation == 1 and job["toolbox"] == "mmdet":
+        cfg = mmcv_trial.with_references_replaced(cfg)
+    loading.apply_options(library, cfg, job["options"])
+    cfg.work_dir = os.path.join(job["scratch"], "work")
+    (mmcv_trial if generation == 1 else mmengine_trial).train(cfg, job, journal)
