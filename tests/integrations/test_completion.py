@@ -1,4 +1,5 @@
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -80,9 +81,9 @@ def test_a_check_loads_none_of_this(project):
     assert not {"mmlint.cli.completion", "mmlint.integrations", "mmlint.report.html"} & set(loaded)
 
 
-def read_until(terminal, marker):
+def read_until(terminal, pattern):
     seen, deadline = b"", time.monotonic() + 30
-    while marker not in seen:
+    while not re.search(pattern, seen, re.DOTALL):
         assert select.select([terminal], [], [], max(0, deadline - time.monotonic()))[0], seen
         seen += os.read(terminal, 4096)
 
@@ -101,7 +102,7 @@ def test_tab_key_in_a_real_shell(environment, project, shell):
         for typed in TYPED:
             # Ctrl-A goes to the start of the completed line, to have it recorded rather than run.
             os.write(terminal, f"{typed}\t; echo done$((1+1))\x01echo >>lines \n".encode())
-            read_until(terminal, b"done2")
+            read_until(terminal, b"done2.*ready2")
     finally:
         process.kill()
         process.wait()
