@@ -145,7 +145,7 @@ class _Writer:
 
     def _compared(self, symbol: str, term: Term, binding: int) -> str:
         is_fixed = not any(self._scope.load(variable).sources for variable in variables_in(term))
-        options = _peek(self._scope, term) if symbol in ("in", "not in") and is_fixed else None
+        options: Any = _peek(self._scope, term) if symbol in ("in", "not in") and is_fixed else None
         if not _is_collection(options) or isinstance(options, range):
             return self.write(term, binding)
         unordered = isinstance(options, set)

@@ -106,6 +106,8 @@ class Scope:
         left = self.value(operands[0])
         for symbol, term in operands[1:]:
             right = self.value(term)
+            if symbol in ("is", "is not") and isinstance(left, float) and _is_global(term) and right is UNKNOWN:
+                right = None  # a config's float is no module's sentinel, such as torch's `required`
             if not operations.compare(self.heap, symbol, left, right):
                 return False
             left = right
@@ -143,6 +145,10 @@ class Scope:
             items = [UNKNOWN] * len(targets)
         for target, item in zip(targets, items):
             self.store(target, Traced(item, traced.sources))
+
+
+def _is_global(term: Term) -> bool:
+    return isinstance(term, list) and term[0] == "global"
 
 
 _SPECIAL_FORMS = {

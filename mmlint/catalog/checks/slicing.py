@@ -256,7 +256,7 @@ class _Slicer:
         """Neighbours of one kind merged, and untracked variables left out."""
         merged: list[Step] = []
         for step in steps:
-            last = merged[-1] if merged else [None]
+            last: Step = merged[-1] if merged else [None]
             if step[0] == "forget":
                 changed = set(filter(self._is_tracked, step[2]))
                 if last[0] == "forget":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Iterable
+from typing import Any, Container
 
 from mmlint.catalog import UNKNOWN, Rejection
 from mmlint.config import Node
@@ -56,7 +56,7 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
 
 def _rejection(built: Built) -> Rejection | None:
     component, supplied, consumed = built
-    checks, entries = component.info and component.info.preconditions, component.node.data
+    checks, entries = component.info.preconditions if component.info else None, component.node.data
     if checks is None or consumed is None or not component.node.is_complete:
         return None
     if supplied is None and component.registry not in _BUILT_AS_WRITTEN:
@@ -95,7 +95,7 @@ def _is_covered(run: Experiment, component: Component, rejection: Rejection) -> 
     return is_augment and "prob" in rejection.arguments and (component["prob"].number or 0) > 1
 
 
-def _written(component: Component, names: Iterable[str]) -> list[Node]:
+def _written(component: Component, names: Container[object]) -> list[Node]:
     """The likeliest culprit comes first: the one that was set last."""
     home = component.place().span.path
 
