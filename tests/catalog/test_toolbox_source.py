@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mmlint.catalog import package
+from mmlint.catalog import indexer
 
 ADDED = """
     from mmseg.registry import DATASETS
@@ -23,13 +23,13 @@ def checkout(project, mmlab):
 @pytest.fixture
 def parsed(monkeypatch):
     modules = []
-    index_source = package.index_source
+    index_source = indexer.index_source
 
     def recording(source, module, is_package):
         modules.append(module)
         return index_source(source, module, is_package)
 
-    monkeypatch.setattr(package, "index_source", recording)
+    monkeypatch.setattr(indexer, "index_source", recording)
     return modules
 
 
