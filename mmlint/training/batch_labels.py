@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any, Iterator, NamedTuple
 
 _CROSS_ENTROPY_IGNORES = -100
+_FEW = 256
+"""Up to this many labels, plain Python is quicker than numpy."""
 
 
 class LabelRange(NamedTuple):
@@ -59,13 +61,23 @@ def strays(labels: Any, accepted: LabelRange) -> list[int]:
     """The distinct values that are out of range."""
     if labels.is_floating_point():
         return []
-    values = labels.cpu().numpy()
-    # Seen as unsigned, negative values are large, which saves a pass over a mask.
-    outside = values.view(f"u{values.itemsize}") >= accepted.end
-    if not outside.any():
+    if labels.numel() > _FEW and _all_accepted(labels.cpu().numpy(), accepted):
         return []
-    outside &= values != accepted.ignored if accepted.ignored is not None else True
-    return sorted(set(values[outside].tolist())) if outside.any() else []
+    end = accepted.end
+    return sorted(
+        value for value in set(labels.reshape(-1).tolist()) if not 0 <= value < end and value != accepted.ignored
+    )
+
+
+def _all_accepted(mask: Any, accepted: LabelRange) -> bool:
+    import numpy
+
+    # Comparing 32 bits is several times quicker than 64, and as unsigned numbers the negative ones are large.
+    values = mask.astype(numpy.uint32)
+    outside: int = numpy.count_nonzero(values >= accepted.end)
+    if not outside or accepted.ignored is None or 0 <= accepted.ignored < accepted.end:
+        return not outside
+    return bool(outside == numpy.count_nonzero(values == accepted.ignored % 2**32))
 
 
 def sample_name(batch: dict[str, Any], position: int) -> str:

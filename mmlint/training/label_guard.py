@@ -11,7 +11,7 @@ from mmlint.training.import_hooks import when_imported
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say
 from mmlint.wording import listing, plural
 
-_NAME = "LabelGuardHook"
+HOOK_NAME = "LabelGuardHook"
 
 
 class LabelOutOfRangeError(ValueError):
@@ -31,7 +31,7 @@ class LabelGuard:
             return
         # Only a batch that passes keeps the guard on, so whatever it has to say is said once.
         self._watching, fault = False, None
-        with never_fatal(_NAME):
+        with never_fatal(HOOK_NAME):
             fault = self._inspect(runner, getattr(runner, "data_batch", None) if data_batch is None else data_batch)
         if fault and self._mode is Mode.STOP:
             from mmlint.report.text import printable
@@ -46,7 +46,7 @@ class LabelGuard:
         samples = labels_by_sample(batch, accepted) if accepted else []
         if accepted is None or not samples:
             unknown = "where this batch holds class indices" if accepted else "which labels this model accepts"
-            say(f"labels are not checked: {_NAME} cannot tell {unknown}")
+            say(f"labels are not checked: {HOOK_NAME} cannot tell {unknown}")
             return None
         for position, labels in enumerate(samples):
             if values := strays(labels, accepted):
@@ -76,5 +76,5 @@ def _register_with_mmengine(module: ModuleType) -> None:
 
 
 def _register(registry: Any, base: type) -> None:
-    if _NAME not in registry.module_dict:
-        registry.register_module(module=type(_NAME, (LabelGuard, base), {"__module__": __name__}))
+    if HOOK_NAME not in registry.module_dict:
+        registry.register_module(module=type(HOOK_NAME, (LabelGuard, base), {"__module__": __name__}))

@@ -14,6 +14,7 @@ from mmlint.config.overlay import overlay
 from mmlint.config.values import Table, Value, lift
 from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Finding, Place, Span, format_key
+from mmlint.training.label_guard import HOOK_NAME
 from mmlint.training.live_classes import LiveClasses
 from mmlint.training.pending_edits import anticipate_mmcv, anticipate_mmengine, leave_out_unused, use_runner_defaults
 from mmlint.training.script import MmcvScript, cfg_options, names_in_callers
@@ -47,6 +48,8 @@ def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Resu
     _follow_registries(linter, written, values)
     result = linter.lint_configs([overlay(written, values)])
     result.findings = [_naming_keys(finding) for finding in result.findings]
+    # mmlint's own hook is made at run time too, and has nothing to check.
+    result.skipped = [entry for entry in result.skipped if f"`{HOOK_NAME}`" not in entry.why]
     return result
 
 

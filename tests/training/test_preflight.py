@@ -54,7 +54,8 @@ def test_random_state_cuda_and_the_config_are_untouched(project):
         import os, pickle, random, warnings, numpy, torch
         def state():
             generators = random.getstate(), numpy.random.get_state(), torch.get_rng_state().tolist()
-            return pickle.dumps(generators), repr(cfg), torch.cuda.is_initialized(), dict(os.environ), warnings.filters[:]
+            process = torch.cuda.is_initialized(), dict(os.environ), list(warnings.filters)
+            return pickle.dumps(generators), repr(cfg), process
         before = state()
         assert mmlint.preflight(cfg).ok
         assert state() == before
