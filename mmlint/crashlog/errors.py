@@ -21,7 +21,7 @@ _FRAME = re.compile(
 )
 # What the launcher and the other ranks say once one rank has died.
 _AFTERMATH = re.compile(
-    r"ChildFailedError|CalledProcessError|SignalException|BrokenPipeError|ConnectionResetError|Connection (reset|closed)"
+    r"ChildFailedError|CalledProcessError|SignalException|BrokenPipeError|Connection ?([Rr]eset|closed)"
     r"|NCCL communicator was aborted|DataLoader worker \(pid\(s\)|Caught \w+ in (DataLoader|replica|pin)"
 )
 _LATE_GPU_ERROR = re.compile(

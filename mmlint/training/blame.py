@@ -17,8 +17,8 @@ def blamed_node(root: Node, keys: Sequence[str], parts: Sequence[Event]) -> Node
             blamed = _module(root["model"], part["module"])
         else:
             blamed = _component([blamed] if blamed else settings, part) or _component(settings, part) or blamed
-    sole = len(settings) == 1 or (settings and settings[0].key == tuple(keys[0].split(".")) and len(keys) < 3)
-    return blamed or (settings[0] if sole else None)
+    # A stage that works from many settings, as a training step does, points at none of them.
+    return blamed or (settings[0] if settings and len(keys) <= 2 else None)
 
 
 def _module(model: Node, name: str) -> Node:

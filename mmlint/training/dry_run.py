@@ -24,9 +24,16 @@ _NEEDS_GPU = re.compile(
     r"|not implemented for '(Half|BFloat16)'"
 )
 _NEEDS_MEMORY = re.compile(r"^MemoryError|(?i:can't|cannot|unable to) allocate|not enough memory")
+# Model hubs' clients try again, give up, and raise an error of their own.
+_NEEDS_NETWORK = re.compile(r"(?i)huggingface\.co|couldn't connect|internet connection|connection error")
 _NEEDS_RANKS = re.compile(r"(?i)process group|LOCAL_RANK|world.size")
 # What a metric raises however few predictions it has.
-_ANY_SUBSET = re.compile(r"do not correspond to current coco set|not supported|unsupported|k out of range|Top-\d+ acc")
+_ANY_SUBSET = re.compile(
+    r"do not correspond to current coco set|not supported|unsupported|k out of range|Top-\d+ acc"
+    r"|index out of range in (results2json|_det2json|_segm2json)"
+)
+# mmdet 2's NumClassCheckHook only reports a head's mistake.
+_HEAD_AT_FAULT = re.compile(r"The `num_classes` \((\d+)\) in (\w+) of")
 
 
 def add_trial(run: Experiment, settings: Settings, progress: Progress | None = None) -> None:
@@ -87,10 +94,12 @@ def _crash(run: Experiment, answers: Answers) -> Crash | None:
         return None
     in_config = failure["in_config"]
     own = [*in_config, "the config"] if in_config and in_config[1] else failure["own"]
+    head = _HEAD_AT_FAULT.search(error)
+    parts = [{"type": head[2], "arguments": {"num_classes": int(head[1])}}] if head else failure["parts"]
     return Crash(
         doing=stage["doing"],
         error=error,
-        node=None if in_config else blamed_node(run.config.root, stage["keys"], failure["parts"]),
+        node=None if in_config else blamed_node(run.config.root, stage["keys"], parts),
         own_code=CodeLine(*own) if own else None,
         raised=CodeLine(*failure["raised"]),
     )
@@ -102,12 +111,14 @@ def _excuse(run: Experiment, answers: Answers, failure: Event, error: str) -> st
         return f"{failure['refused']}, which a dry run does not allow"
     if _NEEDS_GPU.search(error) and failure["kind"] not in ("FileNotFoundError", "KeyError"):
         return f"it needs a GPU: {error}"
+    if _NEEDS_NETWORK.search(failure["message"]):
+        return "it needs the network, which a dry run does not allow"
     if _NEEDS_MEMORY.search(error):
         return f"memory ran out: {error}"
     if run.launch.distributed and _NEEDS_RANKS.search(error):
         return f"it needs several processes: {error}"
     validated = answers.last("validated")
-    if validated and not validated["whole"] and not _ANY_SUBSET.search(error):
+    if validated and not validated["whole"] and not _ANY_SUBSET.search(f"{error} in {failure['raised'][2]}"):
         return f"the metric may need the whole validation set: {error}"
     losses = [value for step in answers.all("step") for value in step["losses"].values()]
     if answers.all("unloaded") and not all(map(math.isfinite, losses)):

@@ -20,7 +20,7 @@ _TRACKERS = re.compile(r"(?i)wandb|mlflow|clearml|neptune|pavi|dvclive|segmind|^
 def shorten_pauses() -> None:
     """The runners sleep between epochs, for the sake of worker processes."""
     sleep = time.sleep
-    time.sleep = lambda seconds: sleep(min(seconds, 0.01))
+    time.sleep = lambda seconds: sleep(min(float(seconds), 0.01))
 
 
 def is_remote(path: object) -> bool:

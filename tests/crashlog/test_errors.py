@@ -1,0 +1,117 @@
+"""Which error a log ends with, and the order of its causes."""
+
+import json
+
+import pytest
+
+from mmlint.crashlog.signatures import SIGNATURES
+from mmlint.rules import all_rules
+from tests.crashlog.logs import DEVICE_ASSERT, SCATTER, explained, pointed_text, rules_of, traceback
+from tests.mmlab.installation import CHECKOUT
+
+NOISE = "".join(SCATTER.format(thread) for thread in range(32))
+OHEM = ("mmseg/models/decode_heads/decode_head.py:losses", "mmseg/core/seg/sampler/ohem_pixel_sampler.py:sample")
+REPORTS = {
+    "mixup": (NOISE + traceback(DEVICE_ASSERT, "mmcls/models/utils/augment/mixup.py:mixup"), "augment-num-classes"),
+    "ohem": (NOISE + traceback(DEVICE_ASSERT, *OHEM), "mask-value-out-of-range"),
+    "illegal access": (
+        traceback("RuntimeError: CUDA error: an illegal memory access was encountered", *OHEM),
+        "mask-value-out-of-range",
+    ),
+    "colour masks": (
+        "RuntimeError: 1only batches of spatial targets supported (3D tensors) but got targets of size: : [2, 8, 8, 3]",
+        "multi-channel-mask",
+    ),
+    "last batch": ("Expected more than 1 value per channel when training, got input size", "batch-of-one"),
+    "sync bn": (
+        traceback("RuntimeError: Default process group has not been initialized", "torch/nn/batchnorm.py:forward"),
+        "sync-bn-single-gpu",
+    ),
+    "weights": ("weight tensor should be defined either for all or no classes", "class-weight-length-mismatch"),
+    "cifar": (
+        "Loss.cu:247: nll_loss_forward_reduce_cuda_kernel_2d: block: [0,0,0], thread: [1,0,0] "
+        "Assertion `t >= 0 && t < n_classes` failed.\n" + traceback(DEVICE_ASSERT, "train.py:main"),
+        "head-num-classes",
+    ),
+    "image folder": (
+        "ClassNLLCriterion.cu:57: Assertion `cur_target >= 0 && cur_target < n_classes' failed.",
+        "head-num-classes",
+    ),
+    "point cloud": (NOISE + traceback(DEVICE_ASSERT, "models/pointnet2.py:forward"), "label-out-of-range"),
+}
+FORMS = {
+    "plain": lambda text: text,
+    "joined": lambda text: " ".join(text.split()),
+    "windows": lambda text: text.replace("/env", "C:").replace("/", "\\").replace("\n", "\r\n"),
+    "ranks": lambda text: "".join(f"[rank1]: {line}\n" for line in text.splitlines()),
+    "colours": lambda text: text.replace("Error", "\x1b[31mError\x1b[0m"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+}
+CASES = [
+    (file.parent.name, case["observed"])
+    for file in sorted((CHECKOUT.parent / "shared/cases").glob("*/*/case.json"))
+    if (case := json.loads(file.read_text(encoding="utf-8")))["verdict"] == "crash"
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("report", REPORTS)
+def test_the_public_reports_get_their_cause_first(report, form):
+    text, rule = REPORTS[report]
+    assert rule in rules_of(explained(FORMS[form](text)))[0]
+
+
+def test_a_wrong_folder_level_is_among_the_causes_of_a_label_out_of_range():
+    assert any("prefix-too-high" in rules for rules in rules_of(explained(REPORTS["image folder"][0])))
+
+
+def test_causes_of_another_task_are_left_out():
+    text = traceback("IndexError: Target 3 is out of bounds.", "mmcls/models/losses/cross_entropy_loss.py:forward")
+    assert not any("lossy-mask" in rules for rules in rules_of(explained(text)))
+
+
+@pytest.mark.skipif(not CASES, reason="needs ../shared/cases")
+def test_every_error_of_the_shared_cases_is_known():
+    assert [name for name, observed in CASES if not explained(observed).suspects] == []
+
+
+def test_causes_name_rules_that_exist():
+    named = {rule for signature in SIGNATURES for cause in signature.causes for rule in cause.rules.split()}
+    assert named - set(all_rules()) == set()
+
+
+@pytest.mark.parametrize("error", ["ZeroDivisionError: oops", "AssertionError", "IndexError: list index out of range"])
+def test_an_unknown_error_is_unknown(error):
+    text = traceback(error, "mine/hooks.py:after_epoch")
+    explanation = explained(text)
+    assert (explanation.meaning, explanation.suspects) == (None, ())
+    assert pointed_text(text, explanation.error.span) == error
+
+
+def test_the_aftermath_does_not_hide_the_error():
+    text = (
+        traceback("KeyError: Caught KeyError in DataLoader worker process 0.", "torch/_utils.py:reraise")
+        + traceback("KeyError: 'gt_masks'", "mmdet/datasets/pipelines/formatting.py:__call__")
+        + traceback("RuntimeError: Connection reset by peer", "torch/distributed/c10d.py:all_reduce")
+        + "Exception ignored in: <function __del__>\n"
+        + traceback("OSError: closed", "tempfile.py:close")
+        + traceback("torch.distributed.elastic.multiprocessing.errors.ChildFailedError: ", "torch/run.py:main")
+    )
+    assert explained(text).error.text == "KeyError: 'gt_masks'"
+
+
+def test_a_notebooks_frames_count():
+    text = (
+        "RuntimeError                Traceback (most recent call last)\n"
+        "/content/mmseg/core/seg/sampler/ohem_pixel_sampler.py in sample(self, seg_logit, seg_label)\n"
+        f"---> 64     sort_prob = seg_prob[valid_mask].sort()\n\n{DEVICE_ASSERT}\n"
+    )
+    assert explained(text).suspects[0].frame.function == "sample"
+
+
+def test_a_warning_is_no_crash_but_a_nan_loss_is():
+    healthy = "a.py:3: UserWarning: ImportError: No such file or directory\n- mmseg - INFO - Iter [50/80] loss: 0.5\n"
+    assert explained(healthy).error is None
+    diverged = explained(healthy + "- mmseg - INFO - Iter [60/80] loss: nan\n")
+    assert any("mixed precision" in suspect.cause.text for suspect in diverged.suspects)
