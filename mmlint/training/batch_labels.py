@@ -74,7 +74,7 @@ def _all_accepted(mask: Any, accepted: LabelRange) -> bool:
 
     # Comparing 32 bits is several times quicker than 64, and as unsigned numbers the negative ones are large.
     values = mask.astype(numpy.uint32)
-    outside: int = numpy.count_nonzero(values >= accepted.end)
+    outside = numpy.count_nonzero(values >= accepted.end)
     if not outside or accepted.ignored is None or 0 <= accepted.ignored < accepted.end:
         return not outside
     return bool(outside == numpy.count_nonzero(values == accepted.ignored % 2**32))
