@@ -1,2 +1,2 @@
 # Listed the config among its own bases.
-_base_ = ['../_base_/mmpretrain1.py', 'mmpretrain1_broken.py']  # expect: base-cycle
+_base_ = ['mmpretrain1_broken.py', '../_base_/mmpretrain1.py']  # expect: base-cycle

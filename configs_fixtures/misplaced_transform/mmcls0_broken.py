@@ -1,9 +1,8 @@
-# Cropped the image after making it a tensor.
+# Normalised the image after making it a tensor.
 _base_ = '../_base_/mmcls0.py'
 
 data = dict(val=dict(pipeline=[
     dict(type='LoadImageFromFile'),
-    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),
     dict(type='ImageToTensor', keys=['img']),
-    dict(type='CenterCrop', crop_size=48),  # expect: misplaced-transform
+    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),  # expect: misplaced-transform
     dict(type='Collect', keys=['img'])]))

@@ -5,5 +5,6 @@ data = dict(train=dict(pipeline=[
     dict(type='LoadImageFromFile'),
     dict(type='LoadAnnotations'),
     dict(type='RandomMosaic', prob=1, img_scale=(32, 32)),  # expect: mixing-without-wrapper
+    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),
     dict(type='DefaultFormatBundle'),
     dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]))

@@ -4,6 +4,7 @@ _base_ = '../_base_/mmseg0.py'
 pipeline = [
     dict(type='LoadImageFromFile'),
     dict(type='LoadAnnotations', reduce_zero_label=True),
+    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),
     dict(type='DefaultFormatBundle'),
     dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]
 data = dict(
