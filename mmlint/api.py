@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from typing import Iterable, Mapping, Union
 
@@ -77,7 +78,7 @@ def make_linter(
     if dry_run:
         from mmlint.training.dry_run import add_trial
 
-        linter.probe = add_trial
+        linter.probe = functools.partial(add_trial, progress=progress)
     return linter
 
 

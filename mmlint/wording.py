@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Iterable, Sequence
 
 _LONGEST_QUOTE = 60
@@ -55,7 +54,7 @@ def is_typo(word: str, meant: str) -> bool:
     if abs(len(word) - len(meant)) > 1 or word == meant or len(meant) < 5:
         return False
     word, meant = word.lower(), meant.lower()
-    start = len(os.path.commonprefix([word, meant]))
+    start = next((i for i, pair in enumerate(zip(word, meant)) if pair[0] != pair[1]), min(len(word), len(meant)))
     ours, theirs = word[start:], meant[start:]
     swapped = ours[1:2] + ours[:1] + ours[2:]
     return not ours[:1].isdigit() and (theirs in (ours, ours[1:], swapped) or theirs[1:] in (ours, ours[1:]))

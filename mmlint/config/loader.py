@@ -69,7 +69,15 @@ class Loader:
             values = apply_options(values, options, problems)
         root = Node(Value(values, Span(path)))
         return Config(
-            path, generation, root, tuple(problems), loaded.bases, tuple(options), loaded.pure_python, loaded.annotated, loaded.variables_read
+            path,
+            generation,
+            root,
+            tuple(problems),
+            loaded.bases,
+            tuple(options),
+            loaded.pure_python,
+            loaded.annotated,
+            loaded.variables_read,
         )
 
     def _detect(self, path: str) -> tuple[int, Loaded]:

@@ -26,7 +26,7 @@ _MAX_DISTINCT_QUADS = 1024
 def read_mask(path: str) -> tuple[Any, ...] | Problem:
     """The fields of a `Mask` after its path, as built-in types for the cache."""
     try:
-        with _opened(path) as picture:
+        with opened(path) as picture:
             description = (picture.size, picture.mode, picture.format, len(picture.getbands()))
             if len(picture.getbands()) > 1:
                 return (*description, {}, None, _is_grey(picture))
@@ -42,9 +42,9 @@ def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, i
     wanted = sorted(value for value in values if 0 <= value <= 255)
     with contextlib.suppress(Unreadable, OSError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        with _opened(path) as picture:
+        with opened(path) as picture:
             for top, strip in _strips(picture) if len(picture.getbands()) == 1 else ():
-                labels = _label_bytes(strip)
+                labels = label_bytes(strip)
                 for value in wanted:
                     if value not in positions and (offset := labels.find(value)) >= 0:
                         positions[value] = (offset % picture.width, top + offset // picture.width)
@@ -54,7 +54,7 @@ def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, i
 
 
 @contextlib.contextmanager
-def _opened(path: str) -> Iterator[Image.Image]:
+def opened(path: str) -> Iterator[Image.Image]:
     file = open_file(path)
     if isinstance(file, Problem):
         raise Unreadable(file.cause, file.detail)
@@ -136,7 +136,7 @@ def _as_label(value: float) -> int:
     return int(value) & 0xFF if math.isfinite(value) else 0
 
 
-def _label_bytes(strip: Image.Image) -> bytes:
+def label_bytes(strip: Image.Image) -> bytes:
     if strip.mode in ("L", "P"):
         return strip.tobytes()
     if strip.mode == "1":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from mmlint.findings import Finding, Severity
+from mmlint.findings import Finding, KeyPath, Severity
 from mmlint.rules import all_rules
 from mmlint.rules.registry import ANYTHING
 
@@ -25,15 +25,24 @@ def fold_consequences(findings: list[Finding]) -> list[Finding]:
 
 
 def _cause_of(index: int, findings: list[Finding]) -> int | None:
-    effect = findings[index]
+    return next((position for position, cause in enumerate(findings) if _explains(cause, findings[index])), None)
+
+
+def _explains(cause: Finding, effect: Finding) -> bool:
+    source, symptom = all_rules()[cause.rule], all_rules()[effect.rule]
+    if source is symptom:
+        return False
     keys = [place.key for place in effect.places if place.key]
-    for position, cause in enumerate(findings):
-        causes = all_rules()[cause.rule].causes
-        plausible = effect.rule in causes or (causes == ANYTHING and all_rules()[effect.rule].causes != ANYTHING)
-        related = plausible and any(key[: len(wrong)] == wrong for wrong in cause.explains for key in keys)
-        if related and effect.rule != cause.rule:
-            return position
-    return None
+    if symptom.catch_all and cause.level is Severity.ERROR and cause.rule not in symptom.causes:
+        ours = [place.key for place in cause.places if place.key]
+        if any(_within(own, key) for own in ours for key in keys):
+            return True
+    plausible = effect.rule in source.causes or (source.causes == ANYTHING and symptom.causes != ANYTHING)
+    return plausible and any(_within(key, wrong) for wrong in cause.explains for key in keys)
+
+
+def _within(key: KeyPath, outer: KeyPath) -> bool:
+    return key[: len(outer)] == outer
 
 
 def _told(cause: Finding, consequences: list[Finding]) -> Finding:

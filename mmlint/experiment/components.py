@@ -87,6 +87,10 @@ class Component:
         inherited = any(self.definer(method) for method in methods)
         return visible and inherited and not any(ancestor.methods.intersection(methods) for ancestor in own)
 
+    def default(self, argument: str) -> Any:
+        parameter = self.info.signature.parameters.get(argument) if self.info else None
+        return parameter.default.value if parameter and parameter.default else UNKNOWN
+
     def accepts(self, argument: str) -> bool:
         return self.info is not None and argument in self.info.signature.parameters
 

@@ -137,3 +137,7 @@ class LabelSpace:
             return self.dataset.count
         votes: Sequence[tuple[int, int]] = Counter(head.classes for head in self.heads).most_common(2)
         return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
+
+
+def is_softmax(loss: Component) -> bool:
+    return loss.is_stock("CrossEntropyLoss") and loss["use_sigmoid"].off

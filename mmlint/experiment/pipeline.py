@@ -39,6 +39,14 @@ class Pipeline:
         """The first step that is not the framework's. It may do anything to a sample."""
         return next((step for step in self.steps if not step.stock), None)
 
+    @cached_property
+    def unrolled(self) -> list[Component]:
+        """With the steps inside `MultiScaleFlipAug` after it."""
+        steps = []
+        for step in self.steps:
+            steps += [step, *step.parts("transforms", "transform")] if step.name == "MultiScaleFlipAug" else [step]
+        return steps
+
     def find(self, *names: str) -> Component | None:
         return next((step for step in self.steps if step.is_stock(*names)), None)
 

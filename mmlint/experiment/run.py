@@ -11,8 +11,9 @@ from mmlint.catalog import Catalog
 from mmlint.config import Config, Node
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Expectation, NeededStep, Required
 from mmlint.experiment.labels import Head, LabelSpace
-from mmlint.experiment.sources.base import DataPath, Source
+from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.splits import Split
 from mmlint.experiment.trial import Trial
 from mmlint.findings import Skipped, shown_path
@@ -101,6 +102,17 @@ class Pick(NamedTuple):
     decider: Node
 
 
+class Levels(NamedTuple):
+    """A head's strides, which have to number the levels of the pyramid below it."""
+
+    head: Component
+    strides: Node
+    available: int
+    decider: Node
+    exact: bool
+    """False where the head just leaves spare levels unused."""
+
+
 class Normalisation(NamedTuple):
     mean: Node
     std: Node
@@ -159,6 +171,13 @@ class Experiment:
     indexed_labels: bool = False
     """A classifier's head certainly gets class indices, rather than one-hot labels."""
     paddings: list[Padding] = field(default_factory=list)
+    required: list[Required] = field(default_factory=list)
+    """Those that are missing."""
+    expectations: list[Expectation] = field(default_factory=list)
+    needed_steps: Mapping[Role, Sequence[NeededStep]] = field(default_factory=dict)
+    needed_keys: Mapping[tuple[Role, str], Sequence[str]] = field(default_factory=dict)
+    """The keys that a transform has to pass on."""
+    levels: list[Levels] = field(default_factory=list)
     top_ks: list[TopK] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     picks: list[Pick] = field(default_factory=list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
+from types import MappingProxyType
 from typing import Any, ClassVar, Mapping, Sequence
 
 from mmlint.cache import Cache
@@ -12,11 +13,13 @@ from mmlint.config import Config, Node
 from mmlint.datasets.facts.common import Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Expectation, NeededStep, Shape
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Built, Checkpoint, Experiment, Launch, SyncBn
-from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Source
+from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.splits import Split, Wrapper
 from mmlint.frameworks.features import trace_features
+from mmlint.frameworks.shapes import expectations_of
 from mmlint.frameworks.slots import model_parts, transform_parts
 
 _LOADS_MODEL = ("loss", "forward_train", "train_step", "forward")
@@ -32,6 +35,8 @@ class Adapter(ABC):
     ignored_keys: ClassVar[Mapping[str, str]]
     wrappers: ClassVar[tuple[str, ...]] = ("RepeatDataset", "ClassBalancedDataset", "ConcatDataset")
     lenient_wrappers: ClassVar[tuple[str, ...]] = ()
+    needed_steps: Mapping[Role, Sequence[NeededStep]] = MappingProxyType({})
+    needed_keys: Mapping[tuple[Role, str], Sequence[str]] = MappingProxyType({})
 
     def __init__(
         self, config: Config, package: str, catalogs: Catalogs, scanner: Scanner | None, launch: Launch
@@ -65,11 +70,14 @@ class Adapter(ABC):
             run.built.extend(model_parts(run.model))
         self.add_run()
         self._add_checkpoints()
+        run.expectations.extend(expectation for built in run.built for expectation in expectations_of(built.component))
         if run.model is None or not run.model.keeps(*_LOADS_MODEL):
             self.skip("class counts", self.why_unknown(run.model) if run.model else "the config's model is unknown")
         else:
             trace_features(run, run.model)
             self.add_task(run.model)
+        if run.heads and run.model and run.model.node["detector"].unset:
+            run.needed_steps, run.needed_keys = self.needed_steps, self.needed_keys
         return run
 
     @abstractmethod
@@ -95,7 +103,11 @@ class Adapter(ABC):
         return Component(node, registry, self.catalog, default_type=default_type)
 
     def builds(self, component: Component, *supplied: str, consumed: Sequence[str] = ()) -> None:
-        self.experiment.built.append(Built(component, frozenset(supplied), frozenset(consumed)))
+        if component.type_name != "LabelGuardHook":  # mmlint's own, which it registers at run time
+            self.experiment.built.append(Built(component, frozenset(supplied), frozenset(consumed)))
+
+    def expects(self, shape: Shape, *nodes: Node) -> None:
+        self.experiment.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)
 
     @staticmethod
     def why_unknown(component: Component) -> str:
@@ -187,7 +199,11 @@ class Adapter(ABC):
             return "it lies on remote storage"
         if not dataset.node.is_complete or any(node.unknown for node in texts):
             return f"part of `{dataset.node.path}` is unknown"
-        return f"`{dataset.name}` reads its own format"
+        return (
+            f"mmlint does not read the files of `{dataset.name}`"
+            if dataset.stock
+            else f"`{dataset.name}` reads its own format"
+        )
 
     def _steps(self, dataset: Component) -> list[Component]:
         steps = dataset.parts("pipeline", "transform") if dataset.node["pipeline"].given else []

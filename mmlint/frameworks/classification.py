@@ -8,17 +8,20 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import POSITIVES, Shape, one_of
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
 from mmlint.experiment.run import Mixing, Normalisation, OneHot, SyncBn, TopK
-from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Source
+from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
+from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names, claim_of_samples
 from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_classifier
 
-_SHAPES_DIFFER = "RuntimeError: the size of the one-hot labels must match the head's output"
+_SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
+_ONE_HOT_CRASH = "RuntimeError, at the first such batch; on a GPU, too few classes give a device-side assert"
 
 
 class Classification(Adapter):
@@ -61,12 +64,13 @@ class Classification(Adapter):
             run.top_ks.append(TopK(part["topk"], head, "the first training step"))
         if run.val:
             run.top_ks.extend(TopK(node, head, "the first validation") for node in self.evaluated_top_k(task))
+        self.expects(POSITIVES, *(top_k.node for top_k in run.top_ks))
         if run.one_hot:
             counts = [run.one_hot.width] if run.one_hot.width else [part["num_classes"] for part in self._augments()]
             for count in counts:
                 if count.integer is not None and count.parent:
                     owner = model.beside(count.parent, "batch_augment")
-                    head.followers.append(Follower(Follows.AUGMENT, owner, count, count.integer, _SHAPES_DIFFER))
+                    head.followers.append(Follower(Follows.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH))
 
     def _single_labels(self) -> bool:
         sources = self.experiment.train.sources if self.experiment.train else []
@@ -139,6 +143,12 @@ class Mmcls0(Classification, MmcvAdapter):
     name, title = "mmcls-0", "mmcls 0.x"
     sync_bn = SyncBn.CRASHES
     stacks_images = True
+    needed_steps = dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.IMAGE_TO_TENSOR, steps.COLLECT, steps.NORMALIZE))
+    needed_keys = {
+        (Role.TRAIN, "Collect"): ("img", "gt_label"),
+        (Role.VAL, "Collect"): ("img",),
+        **{(role, "ImageToTensor"): ("img",) for role in Role},
+    }
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
         if dataset.definer("load_annotations") != "CustomDataset" or not dataset.hands_on("ann_file"):
@@ -169,12 +179,16 @@ class Mmcls0(Classification, MmcvAdapter):
             return []
         metrics = evaluation["metric"].defaulting_to("accuracy").each()
         top_k = evaluation["metric_options"]["topk"].defaulting_to((1, 5))
+        self.expects(one_of("accuracy", "precision", "recall", "f1_score", "support"), *metrics)
+        if any(metric.text == "accuracy" for metric in metrics):
+            self.expects(Shape("a whole number or a tuple", lambda node: not isinstance(node.data, list)), top_k)
         return [top_k] if any(metric.text == "accuracy" for metric in metrics) else []
 
 
 class Mmpretrain1(Classification, MmengineAdapter):
     name, title = "mmpretrain-1", "{package} 1.x"
     persistent_workers = stacks_images = True  # set by the package's tools/train.py
+    needed_steps = dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.pack("PackInputs")))
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         if dataset.info and dataset["metainfo"]["classes"].absent and not dataset.node["classes"].unset:
@@ -190,7 +204,7 @@ class Mmpretrain1(Classification, MmengineAdapter):
         reader = dataset.definer("load_data_list")
         if file is None or folder is None:
             return None
-        if reader == "CustomDataset" and dataset["with_label"].on:
+        if reader == "CustomDataset" and dataset.node["with_label"].defaulting_to(True).on:
             split = dataset["split"].text if dataset.is_a("ImageNet", "ImageNet21k") else None
             if split and prefix.off:
                 folder = folder._replace(path=os.path.join(folder.path, split))

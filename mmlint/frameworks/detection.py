@@ -8,10 +8,12 @@ from typing import Any, ClassVar, Mapping, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.detection import BoxFault
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import DICT, one_of
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Evaluation, Normalisation, SyncBn
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
+from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.claims import claim_of, claim_of_names
 from mmlint.frameworks.detection_heads import find_heads
@@ -31,7 +33,11 @@ class Detection(Adapter):
         run = self.experiment
         dataset = run.train.sources[0].dataset if run.train and run.train.sources else None
         panoptic = dataset is not None and "Panoptic" in dataset.name + str(dataset.info and dataset.info.lineage)
-        hook = None if panoptic else next((b.component for b in run.built if b.component.is_stock("NumClassCheckHook")), None)
+        hook = (
+            None
+            if panoptic
+            else next((b.component for b in run.built if b.component.is_stock("NumClassCheckHook")), None)
+        )
         # A tracker's detector often learns fewer classes than its dataset names.
         detector = model.part("detector") if model.node["detector"].is_dict else None
         found = find_heads(detector or model, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
@@ -62,6 +68,12 @@ class Detection(Adapter):
             )
         run.spaces.extend(space for space in (things, stuff) if space.heads)
         self.add_batch_handling(model)
+        stages = [
+            model.node["train_cfg"],
+            *model.node["train_cfg"]["rpn"].each(),
+            *model.node["train_cfg"]["rcnn"].each(),
+        ]
+        self.expects(DICT, *(stage["assigner"] for stage in stages))
         for source in run.sources(CocoSource):
             own_file = all(evaluation.file.path == source.file.path for evaluation in run.evaluations)
             source.evaluated = source.role is Role.VAL and self.evaluates_on_coco() and own_file
@@ -137,6 +149,16 @@ class Mmdet2(Detection, MmcvAdapter):
         BoxFault.BAD_RLE: "KeyError, in `LoadAnnotations`",
         BoxFault.SHORT_FIRST_POLYGON: "TypeError: Argument 'bb' has incorrect type",
     }
+    needed_steps = {
+        Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.TO_TENSOR, steps.COLLECT, steps.FLIP),
+        Role.VAL: (steps.LOAD_IMAGE, steps.TEST_AUGMENT, steps.TO_TENSOR, steps.COLLECT),
+    }
+    needed_keys = {
+        (Role.TRAIN, "Collect"): ("img", "gt_bboxes", "gt_labels"),
+        (Role.VAL, "Collect"): ("img",),
+        (Role.VAL, "ImageToTensor"): ("img",),
+    }
+    required_data = ("train", "val", "test")
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
         annotations, prefix, drops = dataset["ann_file"], dataset["img_prefix"], dataset["filter_empty_gt"]
@@ -148,7 +170,13 @@ class Mmdet2(Detection, MmcvAdapter):
         return [source for source in sources if source] if sources and all(sources) else None
 
     def add_batch_handling(self, model: Component) -> None:
-        self.experiment.normalisation = self.pipeline_normalisation()
+        run = self.experiment
+        run.normalisation = self.pipeline_normalisation()
+        readers = {source.dataset.definer("evaluate") for source in run.val.sources} if run.val else set()
+        if readers == {"CocoDataset"}:
+            self.expects(one_of("bbox", "segm", "proposal", "proposal_fast"), *run.metrics)
+        elif readers == {"VOCDataset"}:
+            self.expects(one_of("mAP", "recall"), *run.metrics)
 
     def evaluates_on_coco(self) -> bool:
         val = self.experiment.val
@@ -166,6 +194,11 @@ class Mmdet3(Detection, MmengineAdapter):
         BoxFault.EMPTY_SEGMENTATION: "KeyError: 'mask'",
         BoxFault.CROWD_WITHOUT_SEGMENTATION: "KeyError: 'mask'",
     }
+    needed_steps = {
+        Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackDetInputs")),
+        Role.VAL: (steps.LOAD_IMAGE, steps.pack("PackDetInputs"), steps.RESIZE),
+    }
+    needed_keys = {(Role.VAL, "PackDetInputs"): ("scale_factor",)}
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
         settings = dataset["filter_cfg"]
@@ -184,8 +217,15 @@ class Mmdet3(Detection, MmengineAdapter):
         if preprocessor and preprocessor.is_stock("DetDataPreprocessor"):
             run.normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
         for metric in self._coco_metrics():
+            self.needed_keys = {(Role.VAL, "PackDetInputs"): ("img_id", "ori_shape", "img_shape", "scale_factor")}
             if metric["ann_file"].on and (file := self.path(metric["ann_file"])):
                 run.evaluations.append(Evaluation(metric, file))
+        if (
+            not model.is_a("SingleStageDetector", "TwoStageDetector")
+            or model.node["bbox_head"].unset == model.node["roi_head"].unset
+        ):
+            # Other detectors scale their predictions back by `ori_shape` alone.
+            self.needed_keys, self.needed_steps = {}, {Role.TRAIN: self.needed_steps[Role.TRAIN]}
 
     def _coco_metrics(self) -> list[Component]:
         return [metric for metric in self.evaluators() if metric.is_stock("CocoMetric")] if self.experiment.val else []

@@ -6,7 +6,7 @@ from typing import NamedTuple, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.run import Experiment, Link, Pick
+from mmlint.experiment.run import Experiment, Levels, Link, Pick
 from mmlint.frameworks.backbones import backbone_widths
 
 _POOLS = ("GlobalAveragePooling", "GeneralizedMeanPooling")
@@ -92,6 +92,9 @@ def _link_detector(run: Experiment, model: Component, features: Features) -> Non
     for head in (*model.parts("rpn_head"), *model.parts("bbox_head")):
         if head.stock and head.is_a(*_DENSE_HEADS) and not head.is_a("DETRHead") and head["in_channels"].integer:
             _link(run, head, head["in_channels"], width, features)
+            strides = head["anchor_generator"]["strides"] if head.is_a("AnchorHead") else head["strides"]
+            exact = head.is_stock("RPNHead", "RetinaHead")
+            run.levels.append(Levels(head, strides, len(features.widths), features.deciders[-1], exact))
     roi = model.part("roi_head")
     if roi and roi.is_stock("StandardRoIHead", "CascadeRoIHead") and roi.node["shared_head"].unset:
         for kind in ("bbox", "mask"):

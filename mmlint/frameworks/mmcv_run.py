@@ -7,11 +7,25 @@ from typing import ClassVar
 from mmlint.config import Node
 from mmlint.config.generation import MMCV_KEYS
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import COUNT, DICT, DICTS, LOG_LEVEL, POSITIVE, TEXT, Required, Shape, optional
 from mmlint.experiment.run import Normalisation, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.spellings import COMMON_KEYS, NEW_KEYS_IN_OLD_CONFIGS
+
+_REQUIRED = """model data optimizer optimizer_config lr_config checkpoint_config log_config log_level load_from
+resume_from workflow""".split()
+
+
+def _is_phase(node: Node) -> bool:
+    return node.unknown or (isinstance(node.data, tuple) and node.length == 2 and node[0].text in ("train", "val"))
+
+
+_WORKFLOW = Shape(
+    "a list of tuples such as [('train', 1)]",
+    lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
+)
 
 
 class MmcvAdapter(Adapter):
@@ -23,6 +37,7 @@ class MmcvAdapter(Adapter):
     ignored_keys = NEW_KEYS_IN_OLD_CONFIGS
     wrappers = ("MultiImageMixDataset", "KFoldDataset")
     lenient_wrappers: ClassVar[tuple[str, ...]] = ("RepeatDataset", "ClassBalancedDataset", "ConcatDataset")
+    required_data: ClassVar[tuple[str, ...]] = ("train", "val", "samples_per_gpu", "workers_per_gpu")
     persistent_workers = True
     drops_last = fills_batches = stacks_images = False
 
@@ -45,9 +60,38 @@ class MmcvAdapter(Adapter):
                 self.builds(self.component(hook, "hook"), "interval", consumed=("priority",))
         if config["checkpoint_config"].is_dict:
             self.builds(self.component(config["checkpoint_config"], "hook", "CheckpointHook"))
-        if config["optimizer_config"].is_dict and config["fp16"].unset and self.name != "other-mmcv":
+        if config["optimizer_config"].is_dict and config["fp16"].unset and self.name != MmcvAdapter.name:
             self.builds(self.component(config["optimizer_config"], "hook", "OptimizerHook"))
         self._add_schedule(config["lr_config"])
+        if self.name != MmcvAdapter.name:
+            self._add_requirements()
+
+    def _add_requirements(self) -> None:
+        config, data = self.config, self.config["data"]
+        missing = [config[name] for name in _REQUIRED if config[name].absent]
+        if len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer")):
+            self.skip("the run's own settings", "the file is not a whole training config")
+            return
+        if all(config[name].absent for name in ("runner", "total_epochs", "total_iters")):
+            missing.append(config["runner"])
+        missing += [
+            data[name]
+            for name in self.required_data
+            if data.is_dict and data[name].absent and data["train_dataloader"][name].absent
+        ]
+        help = "add it, or inherit the toolbox's runtime and schedule bases"
+        self.experiment.required = [
+            Required(node, f"AttributeError or TypeError, for `{node.name}`", help) for node in missing
+        ]
+        self.expects(DICT, config["model"], data, config["optimizer"], config["runner"], config["evaluation"])
+        self.expects(optional(DICT), *(config[f"{name}_config"] for name in ("lr", "optimizer", "checkpoint", "log")))
+        self.expects(optional(DICTS), config["custom_hooks"])
+        self.expects(DICTS, config["log_config"]["hooks"])
+        self.expects(optional(TEXT), config["load_from"], config["resume_from"])
+        self.expects(POSITIVE, data["samples_per_gpu"], config["evaluation"]["interval"])
+        self.expects(COUNT, data["workers_per_gpu"])
+        self.expects(_WORKFLOW, config["workflow"])
+        self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         if (

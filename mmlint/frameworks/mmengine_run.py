@@ -6,12 +6,14 @@ from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import COUNT, DICT, DICTS, LOG_LEVEL, POSITIVE, TEXT, Required, one_of, optional
 from mmlint.experiment.run import Experiment, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.slots import model_parts
 from mmlint.frameworks.spellings import COMMON_KEYS, OLD_KEYS_IN_NEW_CONFIGS, new_spelling
+from mmlint.wording import is_typo, listing
 
 _DEFAULT_HOOKS = {
     "runtime_info": "RuntimeInfoHook",
@@ -21,6 +23,13 @@ _DEFAULT_HOOKS = {
     "param_scheduler": "ParamSchedulerHook",
     "checkpoint": "CheckpointHook",
 }
+_TOGETHER = (
+    ("train_dataloader", "train_cfg", "optim_wrapper"),
+    ("val_dataloader", "val_cfg", "val_evaluator"),
+    ("test_dataloader", "test_cfg", "test_evaluator"),
+)
+_DICTS = """model train_dataloader val_dataloader train_cfg val_cfg optim_wrapper default_hooks randomness env_cfg
+log_processor""".split()
 
 
 class MmengineAdapter(Adapter):
@@ -46,6 +55,7 @@ class MmengineAdapter(Adapter):
                 run.metrics.extend(metric.node["metric"].each())
         self._add_loops()
         self._add_optimization()
+        self._add_requirements()
         for hook in config["custom_hooks"].each():
             if hook.is_dict:
                 self.builds(self.component(hook, "hook"), consumed=("priority",))
@@ -122,12 +132,65 @@ class MmengineAdapter(Adapter):
         self.add_dataset(split, self.component(node["dataset"], "dataset"))
         return split
 
+    def _add_requirements(self) -> None:
+        run, config = self.experiment, self.config
+        if sum(config[name].given for name in _TOGETHER[0]) < 2:
+            self.skip("the run's own settings", "the file is not a whole training config")
+            return
+        for names in _TOGETHER:
+            if any(config[name].given for name in names):
+                outcome = f"ValueError: {listing(names)} should be either all None or not None"
+                help = f"set {listing(f'`{name}`' for name in names)} together, or none of them"
+                run.required += [Required(config[name], outcome, help) for name in names if config[name].unset]
+        if config["model"].absent:
+            run.required.append(Required(config["model"], "KeyError: 'model'", "add it, or inherit it"))
+        kind = config["model"]["type"].text or "."
+        if (
+            config["default_scope"].unset
+            and "." not in kind
+            and config["model"]["_scope_"].unset
+            and run.model
+            and run.model.stock
+        ):
+            outcome = f"KeyError: {kind} is not in the mmengine::model registry"
+            run.required.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))
+        scope = config["default_scope"]
+        self.expects(optional(TEXT), scope, config["load_from"])
+        if scope.text and is_typo(scope.text, self.package) and not self.experiment.config.pure_python:
+            self.expects(one_of(self.package), scope)
+        self.expects(optional(DICT), *(config[name] for name in _DICTS))
+        self.expects(optional(DICTS), config["custom_hooks"])
+        self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
+        for split in run.splits:
+            self.expects(optional(POSITIVE), split.loader.batch_size)
+            self.expects(COUNT, split.loader.workers)
+            self.expects(DICT, split.loader.node["dataset"])
+            if split.loader.node["dataset"].absent and split.loader.node.is_dict:
+                run.required.append(Required(split.loader.node["dataset"], "KeyError: 'dataset'", "add it"))
+            if split.loader.node["sampler"].absent and split.loader.node.is_dict:
+                help = "add `sampler=dict(type='DefaultSampler')`"
+                run.required.append(Required(split.loader.node["sampler"], "KeyError: 'sampler'", help))
+        self._expect_best_metric()
+
+    def _expect_best_metric(self) -> None:
+        """`save_best` names a result of the validation. mmlint knows those of `Accuracy` and `IoUMetric`."""
+        metrics = self.evaluators() if self.experiment.val else []
+        if len(metrics) != 1 or not metrics[0].node["prefix"].unset:
+            return
+        best, metric = self.config["default_hooks"]["checkpoint"]["save_best"].each(), metrics[0]
+        if metric.is_stock("Accuracy") and metric.node["thrs"].absent:
+            self.expects(one_of("auto", *(f"accuracy/top{k.data}" for k in metric["topk"].each())), *best)
+        elif metric.is_stock("IoUMetric"):
+            self.expects(one_of(*"auto aAcc mIoU mAcc mDice mFscore mPrecision mRecall".split()), *best)
+
     def _add_loops(self) -> None:
         train, val = self.config["train_cfg"], self.config["val_cfg"]
-        if train["type"].given or train["by_epoch"].given:
-            default = "EpochBasedTrainLoop" if train["by_epoch"].on else "IterBasedTrainLoop"
-            consumed = ("by_epoch",) if train["type"].absent else ()
-            self.builds(self.component(train, "loop", default), "runner", "dataloader", consumed=consumed)
+        if train["type"].given:
+            self.builds(self.component(train, "loop"), "runner", "dataloader")
+        elif train.is_complete and train.on:
+            loop = "EpochBasedTrainLoop" if train["by_epoch"].on else "IterBasedTrainLoop"
+            if not train["by_epoch"].unknown:
+                self.builds(self.component(train, "loop", loop), "runner", "dataloader", consumed=("by_epoch",))
         if val.is_dict and self.experiment.val:
             self.builds(self.component(val, "loop", "ValLoop"), "runner", "dataloader", "evaluator")
 

@@ -8,11 +8,13 @@ from typing import Any, Iterator, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.common import Problem
 from mmlint.experiment.components import Component
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
+from mmlint.experiment.expectations import one_of
+from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Normalisation, Padding, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
+from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names
 from mmlint.frameworks.mmcv_run import MmcvAdapter
@@ -39,6 +41,8 @@ class Segmentation(Adapter):
             space = LabelSpace(heads, evaluated, None)
         run.spaces.append(space)
         run.pooled_norms.extend(pooled_in_segmentor(model))
+        if run.val and model.definer("inference") == "EncoderDecoder":
+            self.expects(one_of("whole", "slide"), model.node["test_cfg"]["mode"])
         self.add_batch_handling(model)
 
     @abstractmethod
@@ -71,7 +75,7 @@ class Segmentation(Adapter):
             return head
         head.losses = part.parts("loss_decode") if part.is_a("BaseDecodeHead") else []
         one_channel = count.integer == 1 or (part["out_channels"].integer == 1 and count.integer == 2)
-        head.binary = one_channel and bool(head.losses) and not any(_is_softmax(loss) for loss in head.losses)
+        head.binary = one_channel and bool(head.losses) and not any(is_softmax(loss) for loss in head.losses)
         sampler = part.part("sampler", "pixel_sampler")
         if sampler and sampler["thresh"].given:
             head.crash = "RuntimeError: index {label} is out of bounds, in the OHEM sampler"
@@ -134,10 +138,6 @@ class Segmentation(Adapter):
     def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]: ...
 
 
-def _is_softmax(loss: Component) -> bool:
-    return loss.is_stock("CrossEntropyLoss") and loss["use_sigmoid"].off
-
-
 def _label_map(names: ClassNames | None) -> list[int]:
     """A subset of the type's classes renumbers them, and ignores the others."""
     table = list(range(256))
@@ -159,6 +159,15 @@ class Mmseg0(Segmentation, MmcvAdapter):
     sync_bn = SyncBn.CONVERTED_BY_SCRIPT
     lenient_wrappers = ("RepeatDataset",)
     drops_last = True
+    needed_steps = {
+        Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.TO_TENSOR, steps.COLLECT, steps.FLIP, steps.NORMALIZE),
+        Role.VAL: (steps.LOAD_IMAGE, steps.TEST_AUGMENT, steps.TO_TENSOR, steps.COLLECT, steps.NORMALIZE),
+    }
+    needed_keys = {
+        (Role.TRAIN, "Collect"): ("img", "gt_semantic_seg"),
+        (Role.VAL, "Collect"): ("img",),
+        (Role.VAL, "ImageToTensor"): ("img",),
+    }
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         names, nameless = super().class_names(dataset)
@@ -187,12 +196,15 @@ class Mmseg0(Segmentation, MmcvAdapter):
     def add_batch_handling(self, model: Component) -> None:
         run = self.experiment
         run.normalisation = self.pipeline_normalisation()
+        if run.val and all(source.dataset.definer("evaluate") == "CustomDataset" for source in run.val.sources):
+            self.expects(one_of("mIoU", "mDice", "mFscore"), *run.metrics)
         if run.train and run.train.sources and (pad := run.train.sources[0].pipeline.find("Pad")):
             run.paddings.append(Padding(pad["seg_pad_val"], pad["size"], pad))
 
 
 class Mmseg1(Segmentation, MmengineAdapter):
     name, title = "mmseg-1", "mmseg 1.x"
+    needed_steps = dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackSegInputs")))
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         names, nameless = super().class_names(dataset)

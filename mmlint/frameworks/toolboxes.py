@@ -13,6 +13,7 @@ from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.points import Mmdet3d
 from mmlint.frameworks.segmentation import Mmseg0, Mmseg1
+from mmlint.wording import is_typo
 
 _BY_PACKAGE: dict[tuple[str, int], type[Adapter]] = {
     ("mmcls", 1): Mmcls0,
@@ -38,6 +39,10 @@ def choose_adapter(config: Config, framework: str | None) -> tuple[type[Adapter]
     if framework:
         packages = [package for (package, _), adapter in _BY_PACKAGE.items() if adapter is ADAPTERS[framework]]
         return ADAPTERS[framework], scope if scope in packages else packages[0]
+    if scope and (scope, generation) not in _BY_PACKAGE:
+        # A scope that is a toolbox's name but for a slip is a mistake, which the adapter of that toolbox reports.
+        meant = _by_types(config.root, generation)
+        scope = meant if meant and is_typo(scope, meant) else scope
     package = scope if generation == 2 and scope else _by_types(config.root, generation) or _UNKNOWN_PACKAGE
     return _BY_PACKAGE.get((package, generation), MmcvAdapter if generation == 1 else MmengineAdapter), package
 

@@ -31,7 +31,7 @@ def lines(result: Result) -> Iterator[Line]:
 def _finding(finding: Finding, source: SourceLines, *, named: bool) -> Iterator[Line]:
     style = STYLES[finding.level]
     yield [(f"{finding.level.value}[{finding.rule}]", style), (f": {printable(finding.message)}", "bold")]
-    places = _distinct(finding.places)[:_MOST_PLACES]
+    places = distinct_places(finding.places)[:_MOST_PLACES]
     margin = " " * max(len(str(place.span.line or "")) for place in places)
     by_file: dict[tuple[str, bool], list[Place]] = {}
     for place in places:
@@ -55,7 +55,7 @@ def _finding(finding: Finding, source: SourceLines, *, named: bool) -> Iterator[
             yield [*lead, (printable(part), "")]
 
 
-def _distinct(places: tuple[Place, ...]) -> list[Place]:
+def distinct_places(places: tuple[Place, ...]) -> list[Place]:
     """Places that share a span, as train and val often do, are shown once."""
     kept: dict[object, Place] = {}
     for place in places:

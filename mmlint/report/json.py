@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from mmlint.engine import Result
 from mmlint.findings import Finding, Place, format_key
+from mmlint.report.json_text import json_text
 from mmlint.report.text import relative
 
 
@@ -23,7 +23,7 @@ def render(result: Result) -> str:
         ],
         "failures": [{**failure._asdict(), "config": relative(failure.config)} for failure in result.failures],
     }
-    return json.dumps(report, indent=1 if len(result.checked) < 20 else None) + "\n"
+    return json_text(report, 1 if len(result.checked) < 20 else None)
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -24,6 +24,8 @@ class Rule(NamedTuple):
     check: Check
     causes: Sequence[str]
     """The rules whose findings may be mere consequences of this one's."""
+    catch_all: bool
+    """It sees that something fails but not why, so any error in the same place is the better finding."""
 
     @property
     def summary(self) -> str:
@@ -39,12 +41,12 @@ class Rule(NamedTuple):
 _declared: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, *, causes: Sequence[str] = ()) -> Callable[[Check], Check]:
+def rule(severity: Severity, *, causes: Sequence[str] = (), catch_all: bool = False) -> Callable[[Check], Check]:
     """The function's name is the rule's name, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
-        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes)
+        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes, catch_all)
         return check
 
     return declare

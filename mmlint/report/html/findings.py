@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator, Sequence
 
 from mmlint.findings import Finding, Place, Span
-from mmlint.report.full import _distinct
+from mmlint.report.full import distinct_places
 from mmlint.report.html.markup import Content, Markup, left_out, prose, tag
 from mmlint.report.text import SourceLines, location, relative
 from mmlint.wording import plural
@@ -18,7 +18,7 @@ _CONTEXT_LINES = 1
 
 def finding_card(finding: Finding, source: SourceLines, pictures: Content, *, named: bool) -> Markup:
     by_file: dict[tuple[str, bool], list[Place]] = {}
-    for place in _distinct(finding.places)[:_MOST_PLACES]:
+    for place in distinct_places(finding.places)[:_MOST_PLACES]:
         readable = source.line(place.span.path, place.span.line or 0) is not None
         by_file.setdefault((place.span.path, readable), []).append(place)
     level = finding.level.value

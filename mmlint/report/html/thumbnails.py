@@ -11,7 +11,7 @@ from typing import Mapping, NamedTuple, Sequence
 from PIL import Image, ImageDraw
 
 from mmlint.datasets.files import Unreadable
-from mmlint.datasets.mask_pixels import _label_bytes, _opened
+from mmlint.datasets.mask_pixels import label_bytes, opened
 
 BAD_COLOUR = (255, 45, 85)
 _RING_COLOUR = (255, 224, 70)
@@ -37,10 +37,10 @@ def draw_mask(path: str, values: Sequence[int]) -> Thumbnail | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            with _opened(path) as picture:
+            with opened(path) as picture:
                 if len(picture.getbands()) > 1:
                     return Thumbnail(_png(_scaled(picture).convert("RGB")), picture.size, picture.mode, {})
-                return _draw_labels(_label_bytes(picture), picture.size, picture.mode, values)
+                return _draw_labels(label_bytes(picture), picture.size, picture.mode, values)
     except (Unreadable, OSError, ValueError):
         return None
 

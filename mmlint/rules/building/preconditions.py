@@ -24,7 +24,9 @@ _PREPARED_FOR_DATASETS = frozenset(
 _HAS_ITS_OWN_RULE = {("BaseDecodeHead", "out_channels")}
 
 
-@rule(Severity.ERROR, causes=("channel-mismatch", "feature-index-out-of-range", "input-channel-mismatch"))
+@rule(
+    Severity.ERROR, causes=("channel-mismatch", "feature-index-out-of-range", "input-channel-mismatch"), catch_all=True
+)
 def invalid_argument_value(run: Experiment) -> Verdicts:
     """A constructor's own check rejects the value of an argument.
 

@@ -106,9 +106,10 @@ def missing_import(run: Experiment) -> Verdicts:
         )
     if setting["allow_failed_imports"].on:
         return
-    for module, certain in run.catalog.missing_imports:
+    for module, found_nowhere in run.catalog.missing_imports:
         for node in setting["imports"].each():
-            if node.text == module and (certain or run.environment_known or "/" in module or module.endswith(".py")):
+            certain = found_nowhere or "/" in module or "\\" in module or module.endswith(".py")
+            if node.text == module and (certain or run.environment_known):
                 yield Finding(
                     f"the module `{module}` cannot be found",
                     node.place("not found"),

@@ -68,7 +68,9 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
         ),
         outcome=crashes[0][1] if crashes else _silent_outcome(space, first, target),
         help=_help(first, target, len({node.span for node in nodes})),
-        fix=tuple(SetValue(node.key, target) for node in nodes) if space.settled and fits else (),
+        fix=tuple(SetValue(node.key, target) for node in nodes)
+        if space.settled and fits and not _names_are_suspect(space)
+        else (),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
 
@@ -91,6 +93,12 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
     if run.val and head.tie and any(other.tie == head.tie and other.count != head.count for other in space.heads):
         return head.tie
     return head.surplus_crash if space.dataset and head.count > space.dataset.count else None
+
+
+def _names_are_suspect(space: LabelSpace) -> bool:
+    """A type's own names may be what is wrong, when the data on disk uses few of them."""
+    names = space.train.names if space.train else None
+    return bool(names and names.naming is Naming.BUILT_IN and space.labels and len(space.labels) < len(names.names))
 
 
 def _names_are_labels(space: LabelSpace) -> bool:

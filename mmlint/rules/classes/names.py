@@ -147,9 +147,16 @@ def duplicate_class_name(run: Experiment) -> Verdicts:
             repeated = [name for name, count in Counter(names.names).items() if count > 1 and name.strip()]
             if repeated:
                 at, *related = names.places(plural(len(names.names), "name"))
-                outcome = "two labels have the same name"
+                # COCO labels are the categories that match, so the last output has none.
+                crash = next((head.surplus_crash for head in run.heads if head.count >= len(names.names)), None)
+                outcome, severity = crash or "two labels have the same name", Severity.ERROR if crash else None
                 yield Finding(
-                    f"the class {quoted(repeated)} is named twice", at, tuple(related), outcome, "rename or remove one"
+                    f"the class {quoted(repeated)} is named twice",
+                    at,
+                    tuple(related),
+                    outcome,
+                    "rename or remove one",
+                    severity=severity,
                 )
 
 
@@ -213,7 +220,13 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
         written = names.list_of(str)
         # Class folders name themselves, and a dataset of the user's may need no names.
         matters = source.names is not None or source.needs_names
-        if written and matters and variable.written and _is_meant_for(run, variable, dataset.node) and written != list(source.class_names or ()):
+        if (
+            written
+            and matters
+            and variable.written
+            and _is_meant_for(run, variable, dataset.node)
+            and written != list(source.class_names or ())
+        ):
             passed = "metainfo=metainfo" if variable.name == "metainfo" else "metainfo=dict(classes=classes)"
             return variable, f"pass `{passed if dataset.accepts('metainfo') else 'classes=classes'}` to every dataset"
     return None
@@ -222,4 +235,6 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
 def _is_meant_for(run: Experiment, variable: Node, dataset: Node) -> bool:
     """Names that are passed on elsewhere may belong to other data, unless their file sets up this dataset too."""
     span = variable.key_place().span
-    return span not in run.config.variables_read or any(key.span.path == span.path for key in dataset.children())
+    if span not in run.config.variables_read:
+        return True
+    return span.path == run.config.path and any(key.span.path == span.path for key in dataset.children())

@@ -168,7 +168,15 @@ def missing_segmentation(run: Experiment) -> Verdicts:
                 break
 
 
-@rule(Severity.WARNING, causes=("head-num-classes", "class-order-mismatch", "class-list-length-mismatch"))
+@rule(
+    Severity.WARNING,
+    causes=(
+        "head-num-classes",
+        "class-order-mismatch",
+        "class-list-length-mismatch",
+        "splits-number-classes-differently",
+    ),
+)
 def duplicate_category(run: Experiment) -> Verdicts:
     """Two categories of a COCO file have the name of one class.
 

@@ -8,7 +8,7 @@ from typing import Iterator, NamedTuple
 from mmlint.datasets.facts.common import Cause, FileFault, FileFaults, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.base import DataPath, Naming, Source
+from mmlint.experiment.sources.base import DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.sources.detection import VocSource
 from mmlint.experiment.sources.segmentation import MaskSource, PointSource
@@ -206,6 +206,8 @@ def empty_dataset(run: Experiment) -> Verdicts:
         # mmengine builds each part of a concatenation by itself, and fails on an empty one.
         if empty and (len(empty) == len(split.sources) or empty[0].dataset.accepts("serialize_data")):
             at, help = empty[0].why_empty()
+            # mmseg 0.x scores an empty validation set as nan.
+            survives = split.role is Role.VAL and isinstance(empty[0], MaskSource) and empty[0].loads_masks is None
             yield Finding(
                 f"the {split.role.value} set has no samples",
                 at,
@@ -214,8 +216,9 @@ def empty_dataset(run: Experiment) -> Verdicts:
                     for place in (empty[0].dataset.place("this dataset"), *empty[0].locations())
                     if place.key != at.key
                 ),
-                outcome="ValueError or RuntimeError, when the dataset or its loader is built",
+                outcome="every score is nan" if survives else "ValueError or RuntimeError, when the dataset is built",
                 help=help,
+                severity=Severity.WARNING if survives else Severity.ERROR,
             )
     size, loader = (run.train.size(), run.train.loader) if run.train else (None, None)
     if size and loader and loader.drop_last.on and loader.finite and size < (loader.batch_size.integer or 0):

@@ -263,6 +263,6 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
                     (*([cause] if cause else []), *(other.node.place("and here") for _, other in weighted[1:])),
                     outcome=f"IndexError: index {ignored} is out of bounds"
                     + ("" if cause else ", if a mask or its padding has an ignored pixel"),
-                    help="remove `class_weight`, or use a loss that skips ignored pixels, such as `OhemCrossEntropy`",
+                    help="remove `class_weight`, or keep ignored pixels out of the masks and their padding",
                     severity=Severity.ERROR if cause else Severity.WARNING,
                 )

@@ -50,7 +50,7 @@ def ineffective_override(run: Experiment) -> Verdicts:
         span = variable.key_place().span
         # An intermediate base may have passed it on to something that a later file replaced.
         used_then = span.path != run.config.path and span in run.config.variables_read
-        if stale and not used_then and not any(_passes_on(reading.use, variable) for reading in own):
+        if stale and not used_then and not any(_passes_on(reading, variable) for reading in own):
             yield _finding(variable, stale, history[stale[0].use.defined])
 
 
@@ -85,9 +85,11 @@ def _trains(key: KeyPath) -> bool:
     return key[0] not in _NOT_TRAINING and key[:2] != ("data", "test")
 
 
-def _passes_on(use: Use, variable: Node) -> bool:
+def _passes_on(reading: _Reading, variable: Node) -> bool:
     span = variable.key_place().span
-    return use.defined == span or use.at.path == span.path
+    # Counting a list of names hands on none of them.
+    counted = not reading.use.whole and variable.list_of(str) is not None and reading.node.integer is not None
+    return not counted and (reading.use.defined == span or reading.use.at.path == span.path)
 
 
 def _finding(variable: Node, stale: list[_Reading], old: Value) -> Finding:
@@ -188,6 +190,8 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
                 node.key_place("ignored"),
                 outcome="training goes on without it",
                 help=did_you_mean([meant]),
-                fix=(RenameKey(node.key, meant),) if root[meant].key_place().span.path != span.path or root[meant].absent else (),
+                fix=(RenameKey(node.key, meant),)
+                if root[meant].key_place().span.path != span.path or root[meant].absent
+                else (),
                 explains=((meant,),) if root[meant].absent else tuple((meant, *key.key[1:]) for key in node.children()),
             )

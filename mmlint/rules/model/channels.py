@@ -61,6 +61,25 @@ def feature_index_out_of_range(run: Experiment) -> Verdicts:
 
 
 @rule(Severity.ERROR)
+def feature_level_mismatch(run: Experiment) -> Verdicts:
+    """A detection head has another number of strides than the neck has levels.
+
+    ## Why it matters
+
+    Anchors and points are laid out for each level, and a bare AssertionError follows if the two counts differ.
+    """
+    for head, strides, available, decider, exact in run.levels:
+        if strides.length is not None and (strides.length > available or (exact and strides.length < available)):
+            yield Finding(
+                f"`{head.name}` has {plural(strides.length, 'stride')} but gets {plural(available, 'level')}",
+                strides.place(plural(strides.length, "stride")),
+                (decider.place(plural(available, "level")),),
+                outcome="AssertionError, at the first step",
+                help="give one stride for each level",
+            )
+
+
+@rule(Severity.ERROR)
 def input_channel_mismatch(run: Experiment) -> Verdicts:
     """The loaded image, `mean` and `std`, and the backbone disagree on the number of channels.
 
@@ -73,12 +92,14 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
     if loaded is None:
         return
     channels, decider = loaded
-    for node in run.normalisation[:2] if run.normalisation and run.normalisation.broadcasts else ():
+    broadcasts = run.normalisation is not None and run.normalisation.broadcasts
+    for node in run.normalisation[:2] if run.normalisation else ():
         if node.unknown:
             return
-        if node.length and node.length > 1 and channels == 1:
+        if broadcasts and node.length and node.length > 1 and channels == 1:
             channels, decider = node.length, node
-        elif node.length not in (None, 1, channels):
+        # OpenCV takes one value, or a scalar of four, for any image.
+        elif node.length not in ((None, 1, channels) if broadcasts else (None, 1, channels, 4)):
             yield Finding(
                 f"`{node.name}` has {plural(node.length or 0, 'value')} but the images have {plural(channels, 'channel')}",
                 node.place(plural(node.length or 0, "value")),

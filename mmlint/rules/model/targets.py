@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mmlint.experiment.labels import is_softmax
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
@@ -87,7 +88,9 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
                 fix=(SetValue(outputs.key, head.count),) if head.count == run.spaces[0].settled else (),
                 explains=(head.node.key,),
             )
-        elif not head.binary and head.spare_labels is not None:
+        elif any(map(is_softmax, head.losses)) or (
+            head.count > 2 and run.spaces[0].settled == head.count and head.spare_labels is not None
+        ):
             yield Finding(
                 "one output channel needs two classes and a sigmoid loss",
                 outputs.place(),

@@ -10,7 +10,7 @@ from mmlint.findings import Finding, Place, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, catch_all=True)
 def dry_run_crash(run: Experiment) -> Verdicts:
     """The dry run raises an exception while it builds, trains or validates.
 

@@ -1,0 +1,63 @@
+"""What a training script takes for granted about a config, outside any constructor."""
+
+from __future__ import annotations
+
+from typing import Callable, NamedTuple, Sequence
+
+from mmlint.config import Node
+from mmlint.wording import listing
+
+
+class Shape(NamedTuple):
+    description: str
+    """Completes "it must be ..."."""
+    fits: Callable[[Node], bool]
+    choices: Sequence[str] = ()
+
+
+def one_of(*choices: str) -> Shape:
+    return Shape(listing(map(repr, choices), 12, "or"), lambda node: node.text in choices, choices)
+
+
+def optional(shape: Shape) -> Shape:
+    return shape._replace(fits=lambda node: node.unset or shape.fits(node))
+
+
+def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
+    return node.is_list and all(entry.unknown or fits(entry) for entry in node.children())
+
+
+DICT = Shape("a dict", lambda node: node.is_dict)
+DICTS = Shape("a list of dicts", lambda node: _entries_fit(node, DICT.fits))
+TEXT = Shape("a string", lambda node: node.text is not None)
+NUMBER = Shape("a number", lambda node: isinstance(node.data, (int, float)))
+WHOLE = Shape("a whole number", lambda node: isinstance(node.data, int))
+COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) and node.data >= 0)
+POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)
+POSITIVES = Shape(
+    "a whole number from 1, or several",
+    lambda node: POSITIVE.fits(node) or (node.on and _entries_fit(node, POSITIVE.fits)),
+)
+LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")
+
+
+class Expectation(NamedTuple):
+    node: Node
+    shape: Shape
+
+
+class Required(NamedTuple):
+    """A setting whose absence stops the run."""
+
+    node: Node
+    outcome: str
+    help: str
+
+
+class NeededStep(NamedTuple):
+    """A pipeline must have one of these transforms."""
+
+    names: Sequence[str]
+    why: str
+    unless: tuple[str, str] | None = None
+    """A transform and an argument of it that, when set, may do instead."""
