@@ -16,12 +16,12 @@ from mmlint.report.text import printable, relative
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def fix_files(paths: list[str], settings: Settings, *, write: bool) -> int:
+def fix_files(paths: list[str], settings: Settings, *, write: bool, only_configs: bool = False) -> int:
     """Apply the cures, or without `write` print them as a diff and return 1 if there is one."""
     with options.progress_bar() as progress:
         linter = Linter(settings, progress=progress)
-        configs = list(linter.configs(paths))
-        if not configs and not write:
+        configs = list(linter.configs(paths, only_configs=only_configs))
+        if not (configs or write or only_configs):
             raise UsageError(f"found no training config in {', '.join(paths)}")
         chosen = [config.path for config in files.to_fix(configs, paths)]
         curable = {config.path for config in configs if any(f.fix for f in linter.lint_configs([config]).findings)}

@@ -50,6 +50,10 @@ class Draft:
     def with_value(self, piece: Piece, value: Any) -> str:
         first = self.source(piece)[:1]
         style = self.style._replace(quote=first) if first in ("'", '"') else self.style
+        if style.language == "yaml" and not self.text.before(piece.start).strip():
+            # A block below its key need not be indented, but what takes its place would have to be.
+            key_end = len(self.text.content[: piece.start].rstrip())
+            return self.text.replaced(key_end, piece.end, f" {style.flat(value)}")
         written = style.write(value, self.text.indent(piece.start), len(self.text.before(piece.start)))
         return self.text.replaced(piece.start, piece.end, written)
 

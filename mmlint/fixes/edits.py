@@ -69,8 +69,10 @@ def _string_ends(content: str, piece: Piece) -> list[int]:
 def _in_expression(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """Keeps the variable of `data_root + 'train.json'` or `len(classes) + 1`."""
     piece = draft.piece(node)
-    tail = _LAST_TERM.search(draft.text.content, piece.start, piece.end) if piece else None
-    if piece is None or tail is None or tail.start() == piece.start:
+    if piece is None or piece.shape is not Shape.OTHER or draft.style.language != "py":
+        return
+    tail = _LAST_TERM.search(draft.text.content, piece.start + 1, piece.end)
+    if tail is None:
         return
     if tail["string"] is None:
         yield draft.text.replaced(*tail.span(), "")

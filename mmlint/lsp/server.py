@@ -98,7 +98,7 @@ def make_server(settings: Settings) -> Server:
     kinds: Sequence[str] = [types.CodeActionKind.QuickFix, FIX_ALL]
     features: list[tuple[str, Any, Any]] = [
         (types.INITIALIZED, None, _initialized),
-        (types.TEXT_DOCUMENT_DID_OPEN, None, _opened),
+        (types.TEXT_DOCUMENT_DID_OPEN, None, opened),
         (types.TEXT_DOCUMENT_DID_CHANGE, None, _changed),
         (types.TEXT_DOCUMENT_DID_SAVE, None, _saved),
         (types.TEXT_DOCUMENT_DID_CLOSE, None, _closed),
@@ -130,7 +130,7 @@ def _initialized(ls: Server, params: types.InitializedParams) -> None:
         ls.client_register_capability(types.RegistrationParams([registration]))
 
 
-def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     ls.note_edit(params.text_document.uri)
     ls.catch_up()
     ls.session.check_data(_path(params.text_document.uri) or "")

@@ -96,6 +96,7 @@ class Session:
         others = [path for path in paths if path not in configs]
         if any(path.endswith(".py") or os.path.basename(path) in _SETTINGS_FILES for path in others):
             self.reset(self._folders)
+        self._linters.forget_bases()
         self._edited.update(self.documents if others else paths)
         self._edited.update(path for path, document in self.documents.items() if document.has(Problem.MISSING_BASE))
         affected = list(self._affected(self._edited))
@@ -128,7 +129,7 @@ class Session:
         if not document.is_config and not looks_like_config(document.path, document.content.encode(errors="replace")):
             return
         try:
-            linter = self.linter(document.path)
+            linter = self._linters.for_edit(document.path, self.texts, document.bases)
             config = linter.load(document.path)
             document.is_config |= _is_whole(config)
             if document.is_config:

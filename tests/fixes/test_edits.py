@@ -191,6 +191,11 @@ def test_line_ends(cured, end):
         ("  neck: null  # none\nx: 1\n", COUNT, "  neck: null  # none\n  head:\n    num_classes: 4\nx: 1\n"),
         ("  head: {width: 1}\n", SetValue((*HEAD, "topk"), (1,)), "  head: {width: 1, topk: [1]}\n"),
         ("  head:\n    type: X\n", SetValue((*HEAD, "type"), "no"), "  head:\n    type: 'no'\n"),
+        (
+            "  head:\n    topk:\n    - 1\n    - 5\nx: 1\n",
+            SetValue((*HEAD, "topk"), (1,)),
+            "  head:\n    topk: [1]\nx: 1\n",
+        ),
         ("  head:\n    widht: 1\n", RenameKey((*HEAD, "widht"), "width"), "  head:\n    width: 1\n"),
         ("  head:\n    a: 1\n    b: 2\n", RemoveKey((*HEAD, "a")), "  head:\n    b: 2\n"),
         ("  head:\n    type: X\n", SetValue(HEAD, dict(type="X")), "  head:\n    _delete_: true\n    type: X\n"),

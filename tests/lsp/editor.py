@@ -60,7 +60,9 @@ class Buffer:
 
     async def problems(self):
         """The errors and warnings once the server has dealt with every edit so far."""
-        await self.client.text_document_hover_async(types.HoverParams(self.name, types.Position(0, 0)))
+        # Any request makes the server catch up. One about no open file has no further effect.
+        nothing = types.TextDocumentIdentifier("untitled:nothing")
+        await self.client.text_document_hover_async(types.HoverParams(nothing, types.Position(0, 0)))
         found = self.client.diagnostics.get(self.uri, ())
         return [entry for entry in found if entry.severity <= types.DiagnosticSeverity.Warning]
 

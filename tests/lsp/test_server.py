@@ -74,6 +74,16 @@ async def test_editing_a_base_checks_its_child_and_closing_it_undoes_that(edit):
     assert (await config.rules(), await base.rules()) == ([], [])
 
 
+async def test_a_base_that_changes_on_disk_is_seen_at_the_next_edit(edit, project):
+    config, base = edit(START), project / "base.py"
+    for text, rules in ((TYPO, ["unknown-argument"]), (START, [])):
+        config.type(text)
+        assert await config.rules() == rules
+    base.write_text(base.read_text().replace("'RandomFlip'", "'RandomFlipp'"))
+    config.type(START + "\n")
+    assert await config.rules() == ["unknown-type"]
+
+
 async def test_a_piece_shows_what_its_open_child_finds_in_it(edit):
     piece = edit("custom_hooks = [dict(type='EMAHok')]\n", "hooks.py")
     assert await piece.rules() == []
