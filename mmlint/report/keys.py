@@ -42,7 +42,8 @@ def _step(node: Node, parts: list[str]) -> tuple[Node, int]:
 def _advice(root: Node, parent: Node, parts: list[str]) -> str:
     siblings = {str(child.key[-1]): child for child in parent.children() if parent.is_dict}
     meant = [".".join([siblings[name].path, *parts[1:]]) for name in near_matches(parts[0], siblings)]
-    return did_you_mean(meant or _namesakes(parent, parts[-1]) or _namesakes(root, parts[-1])) or _contents(parent)
+    deeper = [] if parts[1:] else _namesakes(parent, parts[0])
+    return did_you_mean(deeper or meant or _namesakes(root, parts[-1])) or _contents(parent)
 
 
 def _namesakes(top: Node, name: str) -> list[str]:

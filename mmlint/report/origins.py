@@ -12,11 +12,12 @@ from mmlint.engine.result import Checked, Result
 from mmlint.findings import COMMAND_LINE, Span
 from mmlint.report.terminal import Line
 from mmlint.report.text import printable, relative, width
-from mmlint.wording import brief, listing
+from mmlint.wording import listing
 
 _INDENT = "    "
 _WIDEST_CODE = 80
 _LAST_COMMENT_COLUMN = 56
+_LONGEST_OLD_VALUE = 60
 
 
 class _Row(NamedTuple):
@@ -66,8 +67,8 @@ def _rows(node: Node, lead: str, indent: str, end: str) -> Iterator[_Row]:
 
 
 def _is_one_piece(node: Node) -> bool:
-    """Its parts were written on its own line, and have no story of their own."""
-    line = _origin(node)[:2]
+    """Its parts were written on one line with it, and have no story of their own."""
+    line = (node.value.span if node.value else node.span)[:2]
     return not any(getattr(part.data, "open", None) for part in node.walk()) and all(
         _origin(part)[:2] == line and not any(_remarks(part)) for part in node.walk() if part is not node
     )
@@ -136,7 +137,7 @@ def _set_at(value: Value) -> Span:
 def _where(span: Span) -> str:
     if span.path == COMMAND_LINE:
         return COMMAND_LINE
-    return f"{relative(span.path)}:{span.line}" if span.line else f"{relative(span.path)}, when it was run"
+    return f"{relative(span.path)}:{span.line}" if span.line else relative(span.path)
 
 
 def _remarks(node: Node) -> Iterator[str]:
@@ -144,6 +145,8 @@ def _remarks(node: Node) -> Iterator[str]:
         return
     if node.unknown:
         yield f"unknown: {_reason(node.data)}"
+    elif _origin(node).line is None and not (node.is_dict or node.is_list):
+        yield "set when the config was run"
     for lead, whole in (("via", True), ("made from", False)):
         uses = dict.fromkeys(f"`{use.name}` ({_where(use.defined)})" for use in node.value.uses if use.whole is whole)
         if uses:
@@ -158,7 +161,12 @@ def _overridden(newer: Value, older: Value) -> str:
     where = _where(_set_at(older))
     if isinstance(newer.data, Table) and isinstance(older.data, Table) and _was_merged(newer.data, older.data):
         return f"merged with {where}"
-    return f"overrides {brief(older.plain)} ({where})"
+    carrier = f", via `{older.uses[0].name}`" if older.uses and older.uses[0].whole else ""
+    return f"overrides {_cut(_inline(Node(older)))} ({where}{carrier})"
+
+
+def _cut(code: str) -> str:
+    return code if len(code) <= _LONGEST_OLD_VALUE else f"{code[: _LONGEST_OLD_VALUE - 3]}..."
 
 
 def _was_merged(newer: Table, older: Table) -> bool:

@@ -1,0 +1,92 @@
+"""`mmlint data PATH`"""
+
+import functools
+import os
+import sys
+from typing import Any, List, Mapping, Optional, Sequence
+
+import typer
+
+from mmlint.api import make_linter
+from mmlint.cache import Cache, user_cache_folder
+from mmlint.cli import options
+from mmlint.datasets.scanner import Scanner
+from mmlint.engine import Settings, UsageError
+from mmlint.survey.kinds import KINDS, detect_kind
+from mmlint.survey.output import FORMATS, write_survey
+from mmlint.survey.points import DTYPES
+from mmlint.survey.request import Request
+from mmlint.survey.surveys import MOST_CLASSES, survey_config, survey_path
+from mmlint.wording import did_you_mean, listing, near_matches
+
+
+def command(
+    path: str = typer.Argument(..., metavar="PATH", show_default=False),
+    num_classes: Optional[int] = typer.Option(None, metavar="N", min=1, max=MOST_CLASSES, help="The model's outputs."),
+    ignore_index: Optional[int] = typer.Option(None, metavar="I", help="The label that the loss ignores; else -100."),
+    kind: Optional[str] = typer.Option(None, metavar="NAME", help=f"{listing(KINDS, 9, 'or')}. Detected by default."),
+    dtype: Optional[str] = typer.Option(None, metavar="NAME", help="The type of the values in .bin files; else int64."),
+    class_weight: bool = typer.Option(False, "--class-weight", help="Also print a `class_weight` line."),
+    format: str = typer.Option("full", metavar="NAME", help=f"{listing(FORMATS, 9, 'or')}."),
+    full: bool = typer.Option(False, "--full", help="Decode every image."),
+    no_cache: bool = options.NO_CACHE,
+    cfg_options: Optional[List[str]] = options.CFG_OPTIONS,
+    framework: Optional[str] = options.FRAMEWORK,
+    python: Optional[str] = options.PYTHON,
+    root: Optional[str] = options.ROOT,
+    base_path: Optional[List[str]] = options.BASE_PATH,
+    execute: bool = options.EXEC,
+) -> None:
+    """Show a dataset's classes, labels and counts, and check them.
+
+    PATH is a config, a folder of class folders, a label list, a folder of masks, a COCO file, or point labels in .npy
+    or .bin files. Exits with 1 on an error, such as a label outside 0..N-1 that is not the ignored one.
+    """
+    _choose("format", format, FORMATS)
+    _choose("kind", kind, KINDS)
+    _choose("dtype", dtype, DTYPES)
+    _must_exist(path)
+    for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
+    for_config = _given(
+        cfg_options=tuple(cfg_options) if cfg_options else None,
+        framework=framework,
+        python=python,
+        root=root,
+        base_path=tuple(base_path) if base_path else None,
+    )
+    with options.progress_bar() as progress:
+        scanner = Scanner(Cache(None if no_cache else user_cache_folder()), full, progress=progress)
+        kind = kind or detect_kind(os.path.abspath(path), scanner)
+        if kind == "config":
+            _refuse(for_data, "is for data without a config; a config says it itself")
+            settings = Settings(cache=False if no_cache else None, full=full or None, **for_config)
+            survey = survey_config(path, settings, functools.partial(make_linter, execute=execute, progress=progress))
+        else:
+            _refuse(_given(**for_config, exec=execute or None), f"is for a config, and `{path}` is none")
+            survey = survey_path(Request(os.path.abspath(path), **for_data), kind, scanner)
+    write_survey(survey, format, sys.stdout, class_weight=class_weight)
+    for failure in survey.result.failures:
+        typer.echo(failure.traceback, err=True)
+    raise typer.Exit(survey.result.exit_status)
+
+
+def _choose(what: str, chosen: Optional[str], choices: Sequence[str]) -> None:
+    if chosen is not None and chosen not in choices:
+        raise UsageError(f"unknown {what} `{chosen}`; choose {listing(choices, len(choices), 'or')}")
+
+
+def _must_exist(path: str) -> None:
+    if not os.path.exists(path):
+        folder, name = os.path.split(os.path.normpath(path))
+        matches = near_matches(name, os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []
+        meant = did_you_mean([os.path.join(folder, match) for match in matches])
+        raise UsageError(f"`{path}` does not exist" + (f"; {meant}" if meant else ""))
+
+
+def _given(**values: object) -> Mapping[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _refuse(given: Mapping[str, Any], why: str) -> None:
+    if given:
+        raise UsageError(f"--{next(iter(given)).replace('_', '-')} {why}")

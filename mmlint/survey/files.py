@@ -1,0 +1,74 @@
+"""Finding a dataset's files, and reporting those that cannot be read."""
+
+from __future__ import annotations
+
+import os
+from typing import Sequence
+
+from mmlint.datasets.facts.common import Cause, FileFaults, Problem
+from mmlint.datasets.scanner import Scanner
+from mmlint.findings import Finding, Place, Severity, Skipped, Span
+from mmlint.report.text import relative
+from mmlint.survey.request import Reading, file_place, further_files
+from mmlint.wording import listing, plural
+
+_ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
+_CURES = {
+    Cause.BOM: "save it as UTF-8 without BOM",
+    Cause.ENCODING: "save it as UTF-8",
+    Cause.LINK_LOOP: "remove the link",
+}
+
+
+def find_files(reading: Reading, path: str, suffixes: Sequence[str], scanner: Scanner) -> tuple[str, Sequence[str]]:
+    """A folder and names in it: the one file that `path` is, or those below it."""
+    if not os.path.isdir(path):
+        return os.path.dirname(path), [os.path.basename(path)]
+    listed = scanner.files(path, suffixes)
+    if isinstance(listed, Problem):
+        add_problem(reading, listed)
+        return path, ()
+    add_faults(reading, "folder", listed.faults)
+    if not listed.names:
+        add_empty(reading, path, f"it needs files that end in {listing(suffixes, conjunction='or')}")
+    return path, listed.names
+
+
+def add_empty(reading: Reading, path: str, help: str) -> None:
+    reading.add("empty-dataset", Finding(f"`{relative(path)}` has no samples", file_place(path), help=help))
+
+
+def add_problem(reading: Reading, problem: Problem) -> None:
+    """For the file or folder that a scan starts from."""
+    if problem.cause.unchecked:
+        reading.skipped.append(Skipped(f"`{relative(problem.path)}`", f"it {_describe(problem)}"))
+        return
+    message = f"`{relative(problem.path)}` {_describe(problem)}"
+    finding = Finding(message, _place(problem), outcome="the dataset cannot be built", help=_CURES.get(problem.cause))
+    reading.add("unreadable-file", finding)
+
+
+def add_faults(reading: Reading, noun: str, faults: FileFaults, help: str = "replace or remove it") -> None:
+    for cause, (paths, (first, *_)) in faults.items():
+        if cause.unchecked:
+            reading.skipped.append(Skipped(plural(len(paths), noun), f"`{relative(first.path)}` {_describe(first)}"))
+            continue
+        more = f", like {len(paths) - 1:,} more" if len(paths) > 1 else ""
+        finding = Finding(
+            f"the {noun} `{relative(first.path)}` {_describe(first)}{more}",
+            _place(first),
+            further_files(paths),
+            outcome=f"training fails when it reaches such a {noun}",
+            help=_CURES.get(cause, help),
+            files=paths,
+        )
+        reading.add("missing-sample-file" if cause in _ABSENT else "unreadable-file", finding, Severity.ERROR)
+
+
+def _describe(problem: Problem) -> str:
+    looks = f" (it looks like {problem.hint})" if problem.hint and problem.cause not in _ABSENT else ""
+    return problem.cause.value + looks + (f": {problem.detail}" if problem.detail else "")
+
+
+def _place(problem: Problem) -> Place:
+    return Place("", Span(problem.path, problem.line, problem.line and (problem.column or 1)))
