@@ -67,7 +67,7 @@ def command(
     if fix or diff:
         from mmlint.cli.fix import fix_files
 
-        status = fix_files(paths, settings, write=not diff)
+        status = fix_files(paths, settings, write=not diff, only_configs=only_configs)
         if diff:
             raise typer.Exit(status)
     with options.progress_bar() as progress:

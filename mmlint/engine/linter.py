@@ -47,6 +47,7 @@ class _Workspace:
     def forget(self, buffers: Mapping[str, str]) -> None:
         self.loader = Loader(self.root, self.finder, buffers)
         self.scanner = self.new_scanner()
+        self.proven: set[tuple[object, object]] = set()
 
 
 @dataclass
@@ -139,11 +140,16 @@ class Linter:
             run = self.describe(config)
             if self.probe:
                 self.probe(run, settings)
-            for rule in self._workspace(settings).rules:
+            workspace = self._workspace(settings)
+            run.proven = workspace.proven
+            for rule in workspace.rules:
                 try:
                     _apply(rule, run, findings, skipped)
                 except Exception:
                     _record_failure(result, config, f"the rule {rule.name}")
+            if not findings and not result.failures:
+                parts = (built.component for built in run.unproven)
+                workspace.proven.update((part.node.value, part.info) for part in parts if part.info)
             skipped.extend(what_was_not(run))
             result.checked.append(Checked(config.path, run.framework, run.title, what_was_checked(run)))
             result.experiments.extend([run] if self.keep_experiments else [])

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from mmlint.catalog import UNKNOWN, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
-from mmlint.findings import Place
+from mmlint.config.values import Value, lift
+from mmlint.findings import Place, Span
 
 _NOT_READ = Unknown("its class computes it", computed=False)
 
 
 class Component:
-    __slots__ = ("catalog", "info", "name", "node", "registry", "scope", "type_name")
+    __slots__ = (
+        "_lineage",
+        "_stock_name",
+        "catalog",
+        "info",
+        "name",
+        "node",
+        "registry",
+        "scope",
+        "stock",
+        "type_name",
+    )
 
     def __init__(
         self, node: Node, registry: str, catalog: Catalog, scope: str | None = None, default_type: str | None = None
@@ -26,6 +39,9 @@ class Component:
             self.type_name = written.data
         self.info: ClassInfo | None = catalog.find(registry, self.type_name, self.scope) if self.type_name else None
         self.name = (self.type_name or node.name).rpartition(".")[2]
+        self._lineage, self._stock_name = _names_of(self.info)
+        self.stock = self._stock_name is not None
+        """It is a framework's class, rather than the user's or an unknown one."""
 
     def __getitem__(self, argument: str) -> Node:
         """An argument as the constructor gets it: written, fixed by the class, or by default."""
@@ -63,15 +79,11 @@ class Component:
         return Component(node, registry, self.catalog, self.scope, default_type)
 
     def is_a(self, *names: str) -> bool:
-        return self.info is not None and self.info.is_a(*names)
+        return not self._lineage.isdisjoint(names)
 
     def is_stock(self, *names: str) -> bool:
         """Exactly one of these framework classes."""
-        return self.info is not None and self.info.name in names and self.info.stock
-
-    @property
-    def stock(self) -> bool:
-        return self.info is not None and self.info.stock
+        return self._stock_name in names
 
     def definer(self, method: str) -> str | None:
         """The name of the framework class whose `method` runs; None if it is the user's, or unknown."""
@@ -107,7 +119,31 @@ class Component:
 
     def _constant(self, node: Node, constant: Constant) -> Node:
         own = self.info and any(a.name == constant.owner and (not a.stock or a.edited) for a in self.info.mro)
-        return node.defaulting_to(_with_unknowns(constant.value), constant.span if own else self.place().span)
+        span = (constant.span if own else None) or self.place().span
+        return Node(_lifted(_Identical(constant.value), span), node.key, node.parent, written=False)
+
+
+@functools.lru_cache(maxsize=4096)
+def _names_of(info: ClassInfo | None) -> tuple[frozenset[str], str | None]:
+    return (frozenset(info.lineage), info.name if info.stock else None) if info else (frozenset(), None)
+
+
+class _Identical:
+    """Lets a catalog's constant, which may be a dict, be the key of a cache."""
+
+    def __init__(self, data: Any) -> None:
+        self.data = data
+
+    def __hash__(self) -> int:
+        return id(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identical) and other.data is self.data
+
+
+@functools.lru_cache(maxsize=1024)  # a folder's configs ask for the same thousand class names again and again
+def _lifted(constant: _Identical, span: Span) -> Value:
+    return lift(_with_unknowns(constant.data), span)
 
 
 def _with_unknowns(value: Any) -> Any:

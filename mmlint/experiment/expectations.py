@@ -30,7 +30,7 @@ def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
 DICT = Shape("a dict", lambda node: node.is_dict)
 DICTS = Shape("a list of dicts", lambda node: _entries_fit(node, DICT.fits))
 TEXT = Shape("a string", lambda node: node.text is not None)
-NUMBER = Shape("a number", lambda node: isinstance(node.data, (int, float)))
+INTERVAL = Shape("a number other than 0", lambda node: isinstance(node.data, (int, float)) and node.data != 0)
 WHOLE = Shape("a whole number", lambda node: isinstance(node.data, int))
 COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) and node.data >= 0)
 POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)

@@ -47,6 +47,12 @@ class Pipeline:
             steps += [step, *step.parts("transforms", "transform")] if step.name == "MultiScaleFlipAug" else [step]
         return steps
 
+    @cached_property
+    def all_names(self) -> str:
+        """The types of its steps and of those nested in them, in one text to search."""
+        nested = (node["type"].text for step in self.steps for node in step.node["transforms"].dicts())
+        return " ".join(filter(None, (*(step.name for step in self.steps), *nested)))
+
     def find(self, *names: str) -> Component | None:
         return next((step for step in self.steps if step.is_stock(*names)), None)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Callable, Iterator, Mapping, NamedTuple, Sequence, TypeVar
+from typing import Callable, Container, Iterator, Mapping, NamedTuple, Sequence, TypeVar
 
 from mmlint.catalog import Catalog
 from mmlint.config import Config, Node
@@ -163,6 +163,8 @@ class Experiment:
     """The packages that mmlint sees are the training's."""
     model: Component | None = None
     built: list[Built] = field(default_factory=list)
+    proven: Container[tuple[object, object]] = frozenset()
+    """Inherited dicts, with their classes, in which an earlier config of the same run had no fault."""
     train: Split | None = None
     val: Split | None = None
     spaces: list[LabelSpace] = field(default_factory=list)
@@ -207,6 +209,11 @@ class Experiment:
 
     def skip(self, what: str, why: str) -> None:
         self.skipped.append(Skipped(what, why))
+
+    @cached_property
+    def unproven(self) -> list[Built]:
+        """The components whose type and arguments are still to be judged."""
+        return [built for built in self.built if (built.component.node.value, built.component.info) not in self.proven]
 
     def components(self, *names: str) -> Iterator[Component]:
         """Those that training builds and that are exactly one of these framework classes."""

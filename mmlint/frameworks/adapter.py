@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from abc import ABC, abstractmethod
 from types import MappingProxyType
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, Mapping, Sequence
 from mmlint.cache import Cache
 from mmlint.catalog import Catalogs
 from mmlint.config import Config, Node
+from mmlint.config.values import Value
 from mmlint.datasets.facts.common import Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
@@ -19,7 +21,6 @@ from mmlint.experiment.run import Built, Checkpoint, Experiment, Launch, SyncBn
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.splits import Split, Wrapper
 from mmlint.frameworks.features import trace_features
-from mmlint.frameworks.shapes import expectations_of
 from mmlint.frameworks.slots import model_parts, transform_parts
 
 _LOADS_MODEL = ("loss", "forward_train", "train_step", "forward")
@@ -70,7 +71,6 @@ class Adapter(ABC):
             run.built.extend(model_parts(run.model))
         self.add_run()
         self._add_checkpoints()
-        run.expectations.extend(expectation for built in run.built for expectation in expectations_of(built.component))
         if run.model is None or not run.model.keeps(*_LOADS_MODEL):
             self.skip("class counts", self.why_unknown(run.model) if run.model else "the config's model is unknown")
         else:
@@ -131,7 +131,7 @@ class Adapter(ABC):
 
     def names_in(self, node: Node, *, tolerated: bool = False) -> ClassNames | None:
         """Names given as a list or as a file. With `tolerated`, a string that names no file is no error."""
-        if (names := node.list_of(str)) is not None:
+        if (names := _texts(node.value)) is not None:
             own = not node.written and node.span.path != (node.parent or node)["type"].span.path
             return ClassNames(
                 names, Naming.WRITTEN if node.written else Naming.OWN_CLASS if own else Naming.BUILT_IN, node
@@ -224,3 +224,8 @@ class Adapter(ABC):
             self.experiment.checkpoints.append(Checkpoint(DataPath(path, node), prefix, into))
         elif node.text:
             self.skip("checkpoints", "they are downloaded")
+
+
+@functools.lru_cache(maxsize=256)  # the configs of a folder share their long lists of names
+def _texts(value: Value | None) -> list[str] | None:
+    return Node(value).list_of(str)

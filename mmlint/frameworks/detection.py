@@ -220,11 +220,8 @@ class Mmdet3(Detection, MmengineAdapter):
             self.needed_keys = {(Role.VAL, "PackDetInputs"): ("img_id", "ori_shape", "img_shape", "scale_factor")}
             if metric["ann_file"].on and (file := self.path(metric["ann_file"])):
                 run.evaluations.append(Evaluation(metric, file))
-        if (
-            not model.is_a("SingleStageDetector", "TwoStageDetector")
-            or model.node["bbox_head"].unset == model.node["roi_head"].unset
-        ):
-            # Other detectors scale their predictions back by `ori_shape` alone.
+        if not any(head.component.is_a("BBoxHead", "AnchorHead", "AnchorFreeHead", "YOLOXHead") for head in run.heads):
+            # Other heads scale their predictions back without `scale_factor`.
             self.needed_keys, self.needed_steps = {}, {Role.TRAIN: self.needed_steps[Role.TRAIN]}
 
     def _coco_metrics(self) -> list[Component]:

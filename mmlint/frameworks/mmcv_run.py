@@ -7,7 +7,18 @@ from typing import ClassVar
 from mmlint.config import Node
 from mmlint.config.generation import MMCV_KEYS
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import COUNT, DICT, DICTS, LOG_LEVEL, POSITIVE, TEXT, Required, Shape, optional
+from mmlint.experiment.expectations import (
+    COUNT,
+    DICT,
+    DICTS,
+    INTERVAL,
+    LOG_LEVEL,
+    POSITIVE,
+    TEXT,
+    Required,
+    Shape,
+    optional,
+)
 from mmlint.experiment.run import Normalisation, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
@@ -88,7 +99,8 @@ class MmcvAdapter(Adapter):
         self.expects(optional(DICTS), config["custom_hooks"])
         self.expects(DICTS, config["log_config"]["hooks"])
         self.expects(optional(TEXT), config["load_from"], config["resume_from"])
-        self.expects(POSITIVE, data["samples_per_gpu"], config["evaluation"]["interval"])
+        self.expects(POSITIVE, data["samples_per_gpu"])
+        self.expects(INTERVAL, config["evaluation"]["interval"])
         self.expects(COUNT, data["workers_per_gpu"])
         self.expects(_WORKFLOW, config["workflow"])
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))

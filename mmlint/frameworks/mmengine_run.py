@@ -167,9 +167,6 @@ class MmengineAdapter(Adapter):
             self.expects(DICT, split.loader.node["dataset"])
             if split.loader.node["dataset"].absent and split.loader.node.is_dict:
                 run.required.append(Required(split.loader.node["dataset"], "KeyError: 'dataset'", "add it"))
-            if split.loader.node["sampler"].absent and split.loader.node.is_dict:
-                help = "add `sampler=dict(type='DefaultSampler')`"
-                run.required.append(Required(split.loader.node["sampler"], "KeyError: 'sampler'", help))
         self._expect_best_metric()
 
     def _expect_best_metric(self) -> None:

@@ -16,7 +16,7 @@ TO_TENSOR = NeededStep(("DefaultFormatBundle", "ImageToTensor", "Transpose"), "n
 IMAGE_TO_TENSOR = TO_TENSOR._replace(names=("ImageToTensor", "Transpose"))
 COLLECT = NeededStep(("Collect",), "it picks what the model gets")
 TEST_AUGMENT = NeededStep(("MultiScaleFlipAug",), "at test time the model expects a list of views")
-RESIZE = NeededStep(("Resize", "Scale", "Center"), "boxes are scaled back by its `scale_factor`")
+RESIZE = NeededStep(("Resize", "Scale"), "boxes are scaled back by its `scale_factor`")
 
 
 def pack(name: str) -> NeededStep:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Iterator
 
 from mmlint.catalog import Signature
@@ -21,15 +22,20 @@ _FOLLOWS_A_WRONG_KEY = (
 )
 
 
-def _rejected(run: Experiment) -> Iterator[tuple[Component, Signature, list[Node]]]:
+@functools.lru_cache(maxsize=1)  # three rules share the answer
+def _rejected(run: Experiment) -> list[tuple[Component, Signature, list[Node]]]:
     """Each component whose constructor is certain to raise on some of its keys."""
-    for component, _, consumed in run.built:
+    found = []
+    for component, _, consumed in run.unproven:
         if component.info is None or consumed is None or not component.node.is_dict:
             continue
         signature = component.info.signature
-        extra = component.node.data.keys() - signature.parameters.keys() - _FOR_THE_REGISTRY - consumed
+        extra = (
+            {name for name in component.node.data if name not in signature.parameters} - _FOR_THE_REGISTRY - consumed
+        )
         if names := extra if signature.closed else extra & signature.fixed.keys():
-            yield component, signature, [node for node in component.node.children() if node.key[-1] in names]
+            found.append((component, signature, [node for node in component.node.children() if node.key[-1] in names]))
+    return found
 
 
 def _old_type(component: Component) -> Value | None:
@@ -147,7 +153,7 @@ def stray_delete(run: Experiment) -> Verdicts:
 
     `--fix` removes it.
     """
-    for component, _, consumed in run.built:
+    for component, _, consumed in run.unproven:
         node = component.node
         if (
             isinstance(node.data, Table)
@@ -209,7 +215,7 @@ def missing_argument(run: Experiment) -> Verdicts:
 
     It often follows `_delete_=True`, which drops every inherited key, the needed ones too.
     """
-    for component, supplied, _ in run.built:
+    for component, supplied, _ in run.unproven:
         if component.info is None or supplied is None or not component.node.is_complete:
             continue
         given = component.node.data

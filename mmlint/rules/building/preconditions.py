@@ -46,7 +46,7 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
 
     `--fix` replaces a string that has a single near match among those allowed.
     """
-    for built in run.built:
+    for built in run.unproven:
         rejection = _rejection(built)
         if rejection is None:
             continue

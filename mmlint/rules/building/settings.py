@@ -8,6 +8,7 @@ from typing import Iterator
 from mmlint.config import Node
 from mmlint.config.values import kind_of
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.shapes import expectations_of
 from mmlint.findings import Change, Finding, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
@@ -53,7 +54,8 @@ def invalid_setting(run: Experiment) -> Verdicts:
 
     `--fix` corrects a name that has a single near match, and writes a whole number as one.
     """
-    for node, shape in run.expectations:
+    of_parts = (expectation for built in run.unproven for expectation in expectations_of(built.component))
+    for node, shape in (*run.expectations, *of_parts):
         if node.absent or node.unknown or shape.fits(node):
             continue
         matches = near_matches(node.text, shape.choices) if node.text else []
@@ -112,7 +114,7 @@ def quoted_value(run: Experiment) -> Verdicts:
 
 
 def _quoted(run: Experiment) -> Iterator[tuple[Node, object]]:
-    for component, _, _ in run.built:
+    for component, _, _ in run.unproven:
         for name, value in component.node.data.items() if component.stock and component.node.is_dict else ():
             if name == "type" or type(value.data) is not str or value.data[:1] not in "-.0123456789TF":
                 continue

@@ -11,7 +11,7 @@ from mmlint.wording import did_you_mean, near_matches
 
 
 def _unfound(run: Experiment) -> list[Component]:
-    return [built.component for built in run.built if built.component.info is None and built.component.type_name]
+    return [built.component for built in run.unproven if built.component.info is None and built.component.type_name]
 
 
 def _kind(component: Component) -> str:
@@ -130,7 +130,7 @@ def missing_type(run: Experiment) -> Verdicts:
     `type` also results from overriding a key that the base does not have.
     """
     seen = set()
-    for component in (built.component for built in run.built):
+    for component in (built.component for built in run.unproven):
         node = component.node
         if component.type_name or not node.is_complete or not node["type"].unset or node.parent is None:
             continue

@@ -55,7 +55,7 @@ def missing_comma(run: Experiment) -> Verdicts:
                 explains=keys,
                 severity=Severity.WARNING if names.tolerated and not _rejects_letters(run) else Severity.ERROR,
             )
-        elif joined := next((entry for entry in node.children() if len(_parts(entry)) > 1), None):
+        elif joined := next((entry for entry in _written(node) if len(_parts(entry)) > 1), None):
             mended = type(node.plain)(part for entry in node.children() for part in _parts(entry))
             yield Finding(
                 f"{quoted(_parts(joined))} are joined into one class name",
@@ -66,6 +66,10 @@ def missing_comma(run: Experiment) -> Verdicts:
                 explains=keys,
                 severity=Severity.WARNING,
             )
+
+
+def _written(names: Node) -> list[Node]:
+    return names.children() if names.written else []
 
 
 def _parts(entry: Node) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ _MILD = {
     Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
     Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
 }
-_CURES = {
+CURES = {
     Cause.BOM: "save it as UTF-8 without BOM",
     Cause.ENCODING: "save it as UTF-8",
     Cause.LINK_LOOP: "remove the link",
@@ -98,11 +98,11 @@ def unreadable_file(run: Experiment) -> Verdicts:
             yield Skipped(f"`{run.show(problem.path)}`", f"it {problem.cause.value}")
         elif problem.cause not in _ABSENT:
             yield Finding(
-                f"`{run.show(problem.path)}` {_describe(problem)}",
+                f"`{run.show(problem.path)}` {describe(problem)}",
                 _place(problem, path),
                 (path.node.place("named here"),),
                 outcome="the dataset cannot be built",
-                help=_CURES.get(problem.cause),
+                help=CURES.get(problem.cause),
             )
     for group in _scanned(run):
         for cause, fault in group.faults.items():
@@ -110,7 +110,7 @@ def unreadable_file(run: Experiment) -> Verdicts:
                 yield Skipped(plural(len(fault.paths), group.noun), f"each {cause.value}")
             else:
                 outcome = _MILD.get(cause) or f"training fails when it reaches such a {group.noun}"
-                help = _CURES.get(cause, "replace or remove it")
+                help = CURES.get(cause, "replace or remove it")
                 yield _many(run, group, fault, outcome, help, Severity.WARNING if cause in _MILD else Severity.ERROR)
 
 
@@ -168,7 +168,7 @@ def _many(run: Experiment, group: _Faulty, fault: FileFault, outcome: str, help:
     first, count, index = fault.examples[0], len(fault.paths), group.source.index()
     more = f", like {count - 1:,} more" + (f" of the {group.total:,}" if group.total else "") if count > 1 else ""
     return Finding(
-        f"the {group.noun} `{run.show(first.path)}` {_describe(first)}{more}",
+        f"the {group.noun} `{run.show(first.path)}` {describe(first)}{more}",
         _place(first, group.folder),
         (
             *(_place(problem, group.folder, "and this") for problem in fault.examples[1:3]),
@@ -182,7 +182,7 @@ def _many(run: Experiment, group: _Faulty, fault: FileFault, outcome: str, help:
     )
 
 
-def _describe(problem: Problem) -> str:
+def describe(problem: Problem) -> str:
     looks = f" (it looks like {problem.hint})" if problem.hint and problem.cause not in _ABSENT else ""
     return problem.cause.value + looks + (f": {problem.detail}" if problem.detail else "")
 

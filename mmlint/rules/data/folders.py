@@ -12,7 +12,7 @@ from mmlint.findings import Finding, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import listing, plural, quoted
 
-_SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
+SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
 _COUNTING = (
     *("folder-count-mismatch", "head-num-classes", "splits-number-classes-differently"),
     *("label-out-of-range", "class-without-samples", "class-list-length-mismatch"),
@@ -25,7 +25,7 @@ def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolder
     )
 
 
-def _is_stray(folder: ClassFolder) -> bool:
+def is_stray(folder: ClassFolder) -> bool:
     return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
 
 
@@ -39,7 +39,7 @@ def stray_class_folder(run: Experiment) -> Verdicts:
     moves every later label up by one: past the head's last output in training, or silently in validation.
     """
     for source, scan in scanned_folders(run):
-        strays = [folder for folder in scan.classes if _is_stray(folder)]
+        strays = [folder for folder in scan.classes if is_stray(folder)]
         if not strays or set(source.class_names or ()) >= {folder.name for folder in strays}:
             continue
         label = scan.classes.index(strays[0])
@@ -68,9 +68,9 @@ def prefix_too_high(run: Experiment) -> Verdicts:
     the splits apart. With more folders than outputs the run fails instead.
     """
     for source, scan in scanned_folders(run):
-        folders = [folder for folder in scan.classes if not _is_stray(folder)]
+        folders = [folder for folder in scan.classes if not is_stray(folder)]
         nested = [folder for folder in folders if len(folder.subfolders) > 1]
-        splits = [folder for folder in nested if folder.name.lower() in _SPLIT_NAMES]
+        splits = [folder for folder in nested if folder.name.lower() in SPLIT_NAMES]
         named = [folder for folder in nested if set(source.class_names or "?") <= set(folder.subfolders)]
         lone = nested if len([folder for folder in folders if folder.images]) == 1 else []
         if candidates := splits or named or lone:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterator, NamedTuple
 
 from mmlint.config import Node
@@ -183,7 +184,7 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
         name, span = node.name, node.key_place().span
         if name in run.read_keys or name in run.ignored_keys or span in run.config.variables_read or node.off:
             continue
-        meant = next((key for key in run.read_keys if is_typo(name, key)), None)
+        meant = _nearly(name, run.read_keys)
         if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, {name}):
             yield Finding(
                 f"nothing reads `{name}`",
@@ -195,3 +196,8 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
                 else (),
                 explains=((meant,),) if root[meant].absent else tuple((meant, *key.key[1:]) for key in node.children()),
             )
+
+
+@functools.lru_cache(maxsize=1024)
+def _nearly(name: str, keys: frozenset[str]) -> str | None:
+    return next((key for key in sorted(keys) if is_typo(name, key)), None)

@@ -42,10 +42,10 @@ def missing_transform(run: Experiment) -> Verdicts:
     `flip`, which only `RandomFlip` sets, and a detector's validation reads `scale_factor`, which only a resize sets.
     """
     for source, steps in _plain_pipelines(run):
-        names = [step.name for step in steps]
+        names = source.pipeline.all_names
         for needed, why, unless in run.needed_steps.get(source.role, ()):
             excused = unless and any(step.name == unless[0] and not step.node[unless[1]].absent for step in steps)
-            if not excused and not any(part in name for name in names for part in needed):
+            if not excused and not any(part in names for part in needed):
                 yield Finding(
                     f"the {source.role.value} pipeline has no `{needed[0]}`",
                     source.pipeline.node.key_place(),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import DICT, DICTS, POSITIVE, WHOLE, Expectation, Shape, one_of, optional
+from mmlint.experiment.expectations import DICT, DICTS, INTERVAL, POSITIVE, WHOLE, Expectation, Shape, one_of, optional
 
 _WIDTH = Shape("a whole number", lambda node: node.is_list or node.is_dict or isinstance(node.data, int))
 _LISTS_TOO = Shape("a dict", lambda node: node.is_dict or DICTS.fits(node))
@@ -58,7 +58,7 @@ def expectations_of(part: Component) -> Iterator[Expectation]:
     elif info.name == "VOCMetric":
         yield Expectation(node["eval_mode"], one_of("area", "11points"))
     elif info.name in ("RepeatDataset", "EpochBasedTrainLoop", "IterBasedTrainLoop"):
-        yield from (Expectation(node[name], POSITIVE) for name in ("times", "val_interval"))
+        yield from (Expectation(node["times"], POSITIVE), Expectation(node["val_interval"], INTERVAL))
     elif "pipeline" in node.data and part.registry == "dataset":
         yield Expectation(node["pipeline"], optional(DICTS))
         if "data_prefix" in node.data and isinstance(part.default("data_prefix"), dict):
