@@ -9,15 +9,11 @@ from mmlint.datasets.facts.common import Cause, FileFaults, Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.report.text import relative
+from mmlint.rules.data.files import CURES, describe
 from mmlint.survey.request import Reading, file_place, further_files
 from mmlint.wording import listing, plural
 
 _ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
-_CURES = {
-    Cause.BOM: "save it as UTF-8 without BOM",
-    Cause.ENCODING: "save it as UTF-8",
-    Cause.LINK_LOOP: "remove the link",
-}
 
 
 def find_files(reading: Reading, path: str, suffixes: Sequence[str], scanner: Scanner) -> tuple[str, Sequence[str]]:
@@ -41,33 +37,28 @@ def add_empty(reading: Reading, path: str, help: str) -> None:
 def add_problem(reading: Reading, problem: Problem) -> None:
     """For the file or folder that a scan starts from."""
     if problem.cause.unchecked:
-        reading.skipped.append(Skipped(f"`{relative(problem.path)}`", f"it {_describe(problem)}"))
+        reading.skipped.append(Skipped(f"`{relative(problem.path)}`", f"it {describe(problem)}"))
         return
-    message = f"`{relative(problem.path)}` {_describe(problem)}"
-    finding = Finding(message, _place(problem), outcome="the dataset cannot be built", help=_CURES.get(problem.cause))
+    message = f"`{relative(problem.path)}` {describe(problem)}"
+    finding = Finding(message, _place(problem), outcome="the dataset cannot be built", help=CURES.get(problem.cause))
     reading.add("unreadable-file", finding)
 
 
 def add_faults(reading: Reading, noun: str, faults: FileFaults, help: str = "replace or remove it") -> None:
     for cause, (paths, (first, *_)) in faults.items():
         if cause.unchecked:
-            reading.skipped.append(Skipped(plural(len(paths), noun), f"`{relative(first.path)}` {_describe(first)}"))
+            reading.skipped.append(Skipped(plural(len(paths), noun), f"`{relative(first.path)}` {describe(first)}"))
             continue
         more = f", like {len(paths) - 1:,} more" if len(paths) > 1 else ""
         finding = Finding(
-            f"the {noun} `{relative(first.path)}` {_describe(first)}{more}",
+            f"the {noun} `{relative(first.path)}` {describe(first)}{more}",
             _place(first),
             further_files(paths),
             outcome=f"training fails when it reaches such a {noun}",
-            help=_CURES.get(cause, help),
+            help=CURES.get(cause, help),
             files=paths,
         )
         reading.add("missing-sample-file" if cause in _ABSENT else "unreadable-file", finding, Severity.ERROR)
-
-
-def _describe(problem: Problem) -> str:
-    looks = f" (it looks like {problem.hint})" if problem.hint and problem.cause not in _ABSENT else ""
-    return problem.cause.value + looks + (f": {problem.detail}" if problem.detail else "")
 
 
 def _place(problem: Problem) -> Place:

@@ -11,12 +11,12 @@ from mmlint.datasets.facts.common import Cause, Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place, Severity
 from mmlint.report.text import relative
+from mmlint.rules.data.folders import SPLIT_NAMES, is_stray
 from mmlint.survey.files import add_empty, add_faults, add_problem
 from mmlint.survey.ranges import out_of_range, stray_labels
 from mmlint.survey.request import Reading, Request, file_place
 from mmlint.wording import listing, plural, quoted
 
-_SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
 _OPENCV_ONLY = (Cause.FOREIGN_FORMAT, Cause.RECENT_FORMAT)
 """ImageFolder loads with Pillow, which knows more formats."""
 _EMPTY_CRASH = "FileNotFoundError: Found no valid file for the classes {names}"
@@ -51,10 +51,6 @@ def _others(scan: ClassFolders, folders: Sequence[ClassFolder]) -> tuple[Place, 
     return tuple(_place(scan, folder, "and this") for folder in folders[1:4])
 
 
-def _is_stray(folder: ClassFolder) -> bool:
-    return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
-
-
 def _why_empty(scan: ClassFolders) -> str:
     if scan.loose_images:
         return "it holds images, not class folders: name the folder above it, or say --kind masks"
@@ -63,9 +59,9 @@ def _why_empty(scan: ClassFolders) -> str:
 
 
 def _check_level(reading: Reading, scan: ClassFolders) -> None:
-    filled = [folder for folder in scan.classes if folder.images and not _is_stray(folder)]
+    filled = [folder for folder in scan.classes if folder.images and not is_stray(folder)]
     nested = [folder for folder in filled if len(folder.subfolders) > 1]
-    splits = [folder for folder in nested if folder.name.lower() in _SPLIT_NAMES]
+    splits = [folder for folder in nested if folder.name.lower() in SPLIT_NAMES]
     candidates = splits or (nested if len(filled) == 1 else [])
     if not candidates:
         return
@@ -81,7 +77,7 @@ def _check_level(reading: Reading, scan: ClassFolders) -> None:
 
 
 def _check_strays(reading: Reading, scan: ClassFolders) -> None:
-    strays = [folder for folder in scan.classes if _is_stray(folder)]
+    strays = [folder for folder in scan.classes if is_stray(folder)]
     if not strays:
         return
     empty = [folder.name for folder in strays if not folder.images]
@@ -96,7 +92,7 @@ def _check_strays(reading: Reading, scan: ClassFolders) -> None:
 
 
 def _check_empty(reading: Reading, scan: ClassFolders) -> None:
-    empty = [folder for folder in scan.classes if not folder.images and not _is_stray(folder)]
+    empty = [folder for folder in scan.classes if not folder.images and not is_stray(folder)]
     # A folder that cannot be listed only looks empty.
     if not empty or scan.faults:
         return
