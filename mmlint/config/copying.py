@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Callable
+from typing import Any, Callable
 
 from mmlint.config.limits import Budget, check_depth
-from mmlint.config.values import Items, Table, Value
+from mmlint.config.values import Items, Members, Table, Value
 
 
 def deep_copy(
@@ -14,22 +14,35 @@ def deep_copy(
     *,
     attributes: bool | None = None,
     on_text: Callable[[Value], Value] | None = None,
+    aliases: dict[int, Any] | None = None,
 ) -> Value:
-    """A copy without aliases. `attributes` sets the kind of its tables; `on_text` may replace its strings."""
+    """A copy without aliases, unless `aliases` is there to remember them.
+
+    `attributes` sets the kind of its tables; `on_text` may replace its strings.
+    """
 
     def copy(value: Value, depth: int) -> Value:
         data = value.data
-        if not isinstance(data, (Table, Items, tuple)):
+        if not isinstance(data, (Table, Items, tuple, Members)):
             return on_text(value) if on_text and type(data) is str else value
         check_depth(depth, value.span)
         budget.spend(len(data), value.span)
+        if aliases is None:
+            return value.holding(contents(data, depth + 1))
+        if id(data) not in aliases:
+            aliases[id(data)] = contents(data, depth + 1)
+        return value.holding(aliases[id(data)])
+
+    def contents(data: Any, depth: int) -> Any:
         if isinstance(data, Table):
-            table = data.like({key: copy(entry, depth + 1) for key, entry in data.items()})
+            table = data.like({key: copy(entry, depth) for key, entry in data.items()})
             if attributes is not None:
                 table.attributes = attributes
-            return value.holding(table)
-        items = [copy(item, depth + 1) for item in data]
-        return value.holding(tuple(items) if isinstance(data, tuple) else data.open or Items(items))
+            return table
+        if isinstance(data, Members):
+            return data.open or Members(data)
+        items = [copy(item, depth) for item in data]
+        return tuple(items) if isinstance(data, tuple) else data.open or Items(items)
 
     return copy(value, 0)
 

@@ -7,19 +7,25 @@ import json
 import re
 from typing import Any
 
-from mmlint.config.limits import MOST_YAML_BYTES, Budget, LimitExceeded, check_depth
+from mmlint.config.copying import deep_copy
+from mmlint.config.limits import MOST_YAML_BYTES, Budget, LimitExceeded, check_bits, check_depth
 from mmlint.config.problems import Problem, Unreadable
 from mmlint.config.source import Source
 from mmlint.config.values import Items, Table, Unknown, Value
-from mmlint.findings import Span
+from mmlint.findings import Finding, Span
 
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f]")
 _JSON_FILLER = re.compile(r"[\s,:]*")
 
 
 def read_document(source: Source, budget: Budget) -> Table:
-    document = _JsonReader(source, budget).read() if source.path.endswith(".json") else _read_yaml(source)
+    if source.text.lstrip().startswith("```"):
+        message = "the file starts with a Markdown code fence"
+        raise Unreadable(Problem.SYNTAX.at(Span(source.path, 1, 1), message, "remove the lines of backticks"))
+    document = _JsonReader(source, budget).read() if source.path.endswith(".json") else _read_yaml(source, budget)
     if document is None or not isinstance(document.data, Table):
-        raise Unreadable(Problem.SYNTAX.at(Span(source.path, 1, 1), "a config must be a mapping of names to values"))
+        message = "a config must be a mapping of names to values" if source.text.strip() else "the file is empty"
+        raise Unreadable(Problem.SYNTAX.at(Span(source.path, 1, 1), message, "give each setting a name and a value"))
     for key, entry in document.data.items():
         if not isinstance(key, str):
             raise Unreadable(Problem.SYNTAX.at(entry.key_span or entry.span, "a top-level key must be a string"))
@@ -35,7 +41,9 @@ class _JsonReader:
         self.decoder = json.JSONDecoder()
         self.offset = 0
 
-    def read(self) -> Value:
+    def read(self) -> Value | None:
+        if not self.text.strip():
+            return None
         try:
             json.loads(self.text)
         except ValueError as error:
@@ -71,7 +79,7 @@ class _JsonReader:
         return self.source.span(first, start - self.line_starts[first - 1], last, end - self.line_starts[last - 1])
 
 
-def _read_yaml(source: Source) -> Value | None:
+def _read_yaml(source: Source, budget: Budget) -> Value | None:
     import yaml
 
     if len(source.text) > MOST_YAML_BYTES:
@@ -80,37 +88,72 @@ def _read_yaml(source: Source) -> Value | None:
 
     def convert(node: Any, depth: int) -> Value:
         if id(node) not in converted:
-            span = source.span(
-                node.start_mark.line + 1, node.start_mark.column, node.end_mark.line + 1, node.end_mark.column
-            )
+            span = _yaml_span(source, node)
             check_depth(depth, span)
-            converted[id(node)] = Value(content(node, depth + 1), span)
+            data = content(node, depth + 1)
+            check_bits(data.bit_length() if isinstance(data, int) else 0, span)
+            converted[id(node)] = Value(data, span)
         return converted[id(node)]
 
     def content(node: Any, depth: int) -> Any:
         if node.tag.endswith(":python/tuple") and isinstance(node, yaml.SequenceNode):
             return tuple(convert(item, depth) for item in node.value)
-        if ":python/" in node.tag:
+        if ":python/" in node.tag or node.tag.endswith((":set", ":omap", ":pairs")):
             return Unknown("the YAML tag builds a Python object")
+        if node.tag not in loader.yaml_constructors:
+            loader.construct_undefined(node)
         if isinstance(node, yaml.SequenceNode):
             return Items(convert(item, depth) for item in node.value)
         if isinstance(node, yaml.ScalarNode):
+            # Numbers in base 60 take quadratic time.
+            check_bits(node.value.count(":") if node.tag.endswith((":int", ":float")) else 0, _yaml_span(source, node))
             return loader.construct_object(node)
         table = Table()
         for key, entry in sorted(node.value, key=lambda pair: not pair[0].tag.endswith(":merge")):
             value = convert(entry, depth)
             if key.tag.endswith(":merge"):
                 for merged in reversed(value.data if isinstance(value.data, list) else [value]):
+                    budget.spend(len(merged.data), value.span)
                     table.update(merged.data)
             else:
-                table[loader.construct_object(key)] = value.stored(convert(key, depth).span)
+                name = convert(key, depth)
+                table[deep_copy(name, budget).plain] = value.stored(name.span)
         return table
 
+    # The frameworks prefer libyaml too, which allows tabs in more places. It recurses in C, so depth comes first.
+    reader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        loader = yaml.SafeLoader(source.text)
+        depth = 0
+        for event in yaml.parse(source.text, reader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            check_depth(depth, _yaml_span(source, event))
+        loader: Any = reader(source.text)
         root = loader.get_single_node()
         return None if root is None else convert(root, 0)
-    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError) as error:
-        mark = getattr(error, "problem_mark", None)
-        span = Span(source.path, mark.line + 1, mark.column + 1) if mark else Span(source.path, 1, 1)
-        raise Unreadable(Problem.SYNTAX.at(span, f"invalid YAML: {getattr(error, 'problem', error)}")) from error
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise Unreadable(_yaml_problem(source, error)) from error
+
+
+def _yaml_span(source: Source, part: Any) -> Span:
+    return source.span(part.start_mark.line + 1, part.start_mark.column, part.end_mark.line + 1, part.end_mark.column)
+
+
+def _yaml_problem(source: Source, error: Exception) -> Finding:
+    mark, opening = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
+    lines = source.text.rstrip().split("\n")
+    # What is never closed is noticed only at the end of the file; the mistake is where it was opened.
+    if mark and opening and (mark.line, mark.column) >= (len(lines) - 1, len(lines[-1])):
+        mark = opening
+    line, column = (min(mark.line, len(lines) - 1), mark.column) if mark else (0, 0)
+    if not mark and (control := _CONTROL_CHARACTER.search(source.text)):
+        before = source.text[: control.start()].split("\n")
+        line, column = len(before) - 1, len(before[-1])
+    reason = getattr(error, "problem", None) or getattr(error, "reason", error)
+    nearby = "\n".join(lines[max(line - 1, 0) : line + 1])
+    if re.search(r"^ *\t", nearby, re.MULTILINE):
+        help = "indent with spaces, not tabs"
+    elif "\xa0" in nearby:
+        help = "replace the no-break space here or just above with a plain space"
+    else:
+        help = "check the indentation, quotes and brackets here or just above"
+    return Problem.SYNTAX.at(source.span(line + 1, column, line + 1, column + 1), f"invalid YAML: {reason}", help)

@@ -11,18 +11,24 @@ from typing import Callable
 from mmlint.config.bases import BaseFinder, PackageAbsent
 from mmlint.config.copying import deep_copy, with_scope
 from mmlint.config.documents import read_document
-from mmlint.config.limits import Budget
+from mmlint.config.limits import MOST_STEPS, Budget
 from mmlint.config.merge import merge
-from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.node import Node
+from mmlint.config.problems import Problem, Unreadable, record, suggestion
 from mmlint.config.python import syntax
-from mmlint.config.python.scope import BASE, FUNCTION, Scope, misused_template
+from mmlint.config.python.expressions import ITERATOR
+from mmlint.config.python.scope import BASE, Scope
+from mmlint.config.python.site import FUNCTION, Site
 from mmlint.config.python.statements import Statements
-from mmlint.config.source import PLACEHOLDER, UNSET_VARIABLE, Source
+from mmlint.config.source import UNSET_VARIABLE, Source
+from mmlint.config.templates import Templates
 from mmlint.config.values import Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, Place, Span
-from mmlint.wording import did_you_mean, listing, near_matches
+from mmlint.wording import listing
 
 _BASE_AS_NAME = re.compile(r"(?<![\w/])_base_(?!\w|/)")
+_SEARCH_STEPS = MOST_STEPS // 50
+"""What a base that cannot be read costs: folders are searched for a suggestion."""
 
 
 class Dialect(str, Enum):
@@ -62,10 +68,12 @@ class FileReader:
         if not self.source.path.endswith(".py"):
             self.source.replace_templates(environment=self.dialect is not Dialect.MMCV)
             own = read_document(self.source, self.budget)
-            self._finish(own, self._inherit(own.pop(BASE, None)))
+            names = own.pop(BASE, None)
+            self._finish(own, self._inherit(names), has_bases=names is not None)
             return
-        if self.dialect is not Dialect.PURE_PYTHON:
-            self.source.replace_templates(environment=self.dialect is Dialect.MMENGINE)
+        if self.dialect is Dialect.MMCV:
+            self.source.replace_templates(environment=False)
+        # mmengine parses the file as it is written, to tell its style, before it replaces any template.
         tree = syntax.parse(self.source)
         scope = Scope(self.source, self.budget, self.root)
         scope.variables_read = self.result.variables_read
@@ -78,14 +86,15 @@ class FileReader:
         elif self.dialect is Dialect.PURE_PYTHON or (marker and not self.is_base):
             self._read_pure_python(tree, scope)
         else:
-            self._read_mmengine(tree, scope)
+            replaced = self.source.replace_templates(environment=True)
+            self._read_mmengine(syntax.parse(self.source) if replaced else tree, scope)
 
     def _read_mmcv(self, tree: ast.Module, scope: Scope) -> None:
         scope.names["__file__"] = Value(Unknown("mmcv 1.x runs a temporary copy of the file"), Span(self.source.path))
         scope.names["__name__"] = Value("config", Span(self.source.path))
         Statements(scope).run(tree.body)
         own = self._settings(scope)
-        self._finish(own, self._inherit(scope.names.get(BASE)))
+        self._finish(own, self._inherit(scope.names.get(BASE)), has_bases=BASE in scope.names)
 
     def _read_mmengine(self, tree: ast.Module, scope: Scope) -> None:
         statements = Statements(scope)
@@ -108,21 +117,23 @@ class FileReader:
     def _read_pure_python(self, tree: ast.Module, scope: Scope) -> None:
         self.result.pure_python = scope.lazy = True
         scope.names["__file__"] = Value(self.source.path, Span(self.source.path))
-        statements, inherited = Statements(scope), Table()
+        statements, inherited, unread = Statements(scope), Table(), None
         for node in tree.body:
             if isinstance(node, ast.With) and syntax.reads_bases(node):
                 for line in node.body:
                     inherited.update(self._import_base(line, scope))
             elif isinstance(node, ast.With) or syntax.assigns_base(node):
-                self._reject_in_pure_python(node, scope)
+                unread = self._reject_in_pure_python(node, scope)
             else:
                 statements.run([node])
         self._mark_changes(scope.names, inherited, scope)
         self.result.imports |= scope.imports
         kept = scope.names.like((name, value) for name, value in scope.names.items() if not name.startswith("__"))
-        self.result.values = self._copy(kept).data
+        values = self._copy(kept).data
+        # The file was written to be merged into a base, which has not been read.
+        self.result.values = merge(values, unknown_table(unread), self.result.problems) if unread else values
 
-    def _reject_in_pure_python(self, node: ast.stmt, scope: Scope) -> None:
+    def _reject_in_pure_python(self, node: ast.stmt, scope: Scope) -> Unknown:
         span = scope.span(node)
         if isinstance(node, ast.With):
             message, help = "mmengine allows no `with` but `with read_base():` here", "put `_base_ = []` above it"
@@ -131,7 +142,9 @@ class FileReader:
             help = "move the `_base_` line above the imports, or inherit under `with read_base():` throughout"
         self._report(Problem.STYLE.at(span, message, help))
         unknown = Unknown("the config mixes two styles", computed=False)
-        scope.forget_everything(unknown)
+        scope.forget_everything(Site(span, self.budget), unknown)
+        scope.lazy = False
+        return unknown
 
     def _import_base(self, line: ast.stmt, scope: Scope) -> Table:
         span = scope.span(line)
@@ -145,12 +158,12 @@ class FileReader:
         for alias in line.names:
             if alias.name == "*":
                 if base.open:
-                    scope.forget_everything(base.open)
+                    scope.forget_everything(Site(span, self.budget), base.open)
                 scope.names.update(copied)
             elif alias.name in copied or base.open:
                 scope.names[alias.asname or alias.name] = copied.get(alias.name) or Value(base.open, span)
             else:
-                help = did_you_mean(near_matches(alias.name, copied))
+                help = suggestion(alias.name, copied)
                 self._report(Problem.EVALUATION.at(span, f"KeyError: the base defines no `{alias.name}`", help))
                 scope.names[alias.asname or alias.name] = Value(Unknown("its import fails", computed=False), span)
         return base
@@ -163,17 +176,27 @@ class FileReader:
 
     def _settings(self, scope: Scope) -> Table:
         dropped = {BASE, *scope.imports}
-        return scope.names.like(
+        settings = scope.names.like(
             (name, value)
             for name, value in scope.names.items()
             if name not in dropped and not name.startswith("__") and value.data is not FUNCTION
         )
+        if scope.uncopyable and self.dialect is Dialect.MMENGINE:
+            self._reject_iterators(settings, scope.uncopyable)
+        return settings
+
+    def _reject_iterators(self, settings: Table, made_at: set[Span]) -> None:
+        for node in Node(self._copy(settings)).walk():
+            if node.data is ITERATOR and node.span in made_at:
+                message = "TypeError: mmengine copies every value, and cannot copy a generator or a view of a dict"
+                self._report(Problem.EVALUATION.at(node.span, message, "wrap it in `list(...)`"))
 
     def _inherit(self, names: Value | None) -> Table:
         inherited = Table()
         entries = [] if names is None else names.data if isinstance(names.data, Items) else [names]
         for entry in entries:
             base = self._load_entry(entry)
+            self.budget.spend(len(base), entry.span)
             inherited.open = inherited.open or base.open
             if shared := [key for key in base if key in inherited]:
                 self._report(_duplicate(entry, shared, inherited[shared[0]], base[shared[0]]))
@@ -202,9 +225,11 @@ class FileReader:
             return unknown_table(Unknown(str(absent), computed=False))
         except Unreadable as error:
             self._report(error.finding)
+            self.budget.spend(_SEARCH_STEPS, span)
             return unknown_table(Unknown("a base cannot be read", computed=False))
         for problem in base.problems:
             self._report(problem)
+        self.budget.spend((len(base.bases) + len(base.variables_read)) // 10, span)
         self.result.bases.update({span: path, **base.bases})
         self.result.imports |= base.imports
         self.result.variables_read |= base.variables_read
@@ -212,37 +237,13 @@ class FileReader:
         values: Table = with_scope(Value(base.values, span), package).data if package else base.values
         return values
 
-    def _finish(self, own: Table, inherited: Table) -> None:
+    def _finish(self, own: Table, inherited: Table, *, has_bases: bool = True) -> None:
         own.pop("_deprecation_", None)
-        templated = self.source.placeholders or UNSET_VARIABLE in self.source.text
-        own = self._copy(own, on_text=(lambda text: self._fill_template(text, inherited)) if templated else None).data
+        templated = self.source.placeholders or self.source.garbled or UNSET_VARIABLE in self.source.text
+        # mmcv 1.x fills templates only in a file that has bases.
+        bases = inherited if has_bases or self.dialect is not Dialect.MMCV else None
+        own = self._copy(own, on_text=Templates(self.source, bases, self.budget).fill if templated else None).data
         self.result.values = merge(own, inherited, self.result.problems)
-
-    def _fill_template(self, text: Value, inherited: Table) -> Value:
-        if UNSET_VARIABLE in text.data:
-            return text.holding(Unknown("an environment variable is not set", computed=False))
-        if PLACEHOLDER not in text.data:
-            return text
-        keys = self.source.placeholders.get(text.data)
-        if keys is None:
-            self._report(misused_template(text.span))
-            return text.holding(Unknown("it holds a random placeholder", computed=False))
-        found = Value(inherited, text.span)
-        for key in keys:
-            table = found.data
-            if not isinstance(table, Table) or key not in table:
-                return text.holding(self._unfilled(text, keys, table))
-            found = table[key].read_as(key, text.span) if table is inherited else table[key].taken_from(found)
-        return deep_copy(found, self.budget).stored(text.key_span)
-
-    def _unfilled(self, text: Value, keys: tuple[str, ...], reached: object) -> Unknown:
-        if isinstance(reached, Unknown):
-            return reached
-        if isinstance(reached, Table) and reached.open:
-            return reached.open
-        help = did_you_mean(near_matches(keys[-1], map(str, reached))) if isinstance(reached, Table) else None
-        self._report(Problem.TEMPLATE.at(text.span, f"the bases define no `{'.'.join(keys)}`", help))
-        return Unknown("its template names nothing", computed=False)
 
     def _copy(
         self, table: Table, *, attributes: bool | None = None, on_text: Callable[[Value], Value] | None = None
@@ -251,8 +252,7 @@ class FileReader:
         return deep_copy(whole, self.budget, attributes=attributes, on_text=on_text)
 
     def _report(self, problem: Finding) -> None:
-        if problem not in self.result.problems:
-            self.result.problems.append(problem)
+        record(problem, self.result.problems)
 
 
 def unknown_table(why: Unknown) -> Table:

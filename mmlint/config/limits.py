@@ -12,6 +12,7 @@ MOST_TEXT = 1_000_000
 MOST_INTEGER_BITS = 4096
 MOST_BASE_DEPTH = 40
 MOST_PROBLEMS = 20
+MOST_SUGGESTION_CANDIDATES = 1000
 
 
 class LimitExceeded(Exception):
@@ -41,6 +42,11 @@ class Budget:
     @staticmethod
     def exhausted(span: Span) -> LimitExceeded:
         return LimitExceeded(f"reading the config takes more than {MOST_STEPS:,} steps or values", span)
+
+
+def check_bits(bits: int, span: Span) -> None:
+    if bits > MOST_INTEGER_BITS:
+        raise LimitExceeded(f"this makes a number of more than {MOST_INTEGER_BITS:,} bits", span)
 
 
 def check_depth(depth: int, span: Span) -> None:

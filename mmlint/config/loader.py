@@ -90,6 +90,9 @@ class Loader:
             if seen == tried and not (loaded.pure_python and generation_of(loaded.values) == 1):
                 self._likely_generation = tried
                 return tried, loaded
+            # Another dialect would only spend as much again.
+            if any(problem.rule == Problem.LIMIT for problem in loaded.problems):
+                return seen or tried, loaded
             told = told or seen
         # With no telling keys, the config gets the benefit of the doubt.
         told = told or min((2, 1), key=lambda generation: len(readings[generation].problems))
@@ -107,18 +110,20 @@ class Loader:
                 )
             if len(chain) > MOST_BASE_DEPTH:
                 raise LimitExceeded(f"bases are nested more than {MOST_BASE_DEPTH} deep", span)
+            budget.spend(100, span)
             loaded = self._bases.get((base, dialect)) or self._read((*chain, base), dialect, budget)
             # A cycle or a spent budget says more about this chain than about the base.
             if not any(problem.rule in (Problem.CYCLE, Problem.LIMIT) for problem in loaded.problems):
                 self._bases[base, dialect] = loaded
-            budget.spend(100, span)
             return loaded
 
         path, result = chain[-1], Loaded(unknown_table(Unknown("the file cannot be read", computed=False)))
         try:
             if not path.endswith(CONFIG_SUFFIXES):
-                raise Unreadable(Problem.SYNTAX.at(Span(path), "a config must be a .py, .json, .yaml or .yml file"))
+                message = "a config must be a .py, .json, .yaml or .yml file"
+                raise Unreadable(Problem.SYNTAX.at(Span(path), message, "rename it, with the extension in lower case"))
             text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
+            budget.spend(len(text) // 5, Span(path, 1, 1))
             source = Source(path, text, result.problems)
             if "mmlint" in text:
                 result.annotated[path] = source.text
@@ -126,7 +131,9 @@ class Loader:
         except Unreadable as error:
             result.problems.append(error.finding)
         except LimitExceeded as limit:
-            result.problems.append(Problem.LIMIT.at(limit.span, str(limit), "mmlint reads no further"))
+            # A base that has spent the budget is the cause; its child only finds nothing left.
+            if not any(problem.rule == Problem.LIMIT for problem in result.problems):
+                result.problems.append(Problem.LIMIT.at(limit.span, str(limit), "mmlint reads no further"))
         except (RecursionError, MemoryError):
             result.problems.append(Problem.LIMIT.at(Span(path, 1, 1), "the file is nested too deeply to be read"))
         return result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mmlint.config.problems import Problem
+from mmlint.config.problems import Problem, record
 from mmlint.config.values import DELETE, Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, KeyPath, Place, SetValue, format_key
 
@@ -34,7 +34,7 @@ def _override(value: Value, inherited: Value, problems: list[Finding], path: Key
         data = merge(table, inherited.data, problems, path)
     else:
         if not table.open:
-            problems.append(_conflict(value, inherited, path))
+            record(_conflict(value, inherited, path), problems)
         data = Unknown(f"`{format_key(path)}` cannot be merged", computed=False)
     return Value(data, value.span, value.key_span, value.uses, inherited)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 
 from mmlint.config.limits import MOST_DEPTH
 from mmlint.config.problems import Problem
@@ -12,17 +12,26 @@ from mmlint.findings import COMMAND_LINE, Finding, KeyPath, Span, format_key
 
 
 def apply_options(root: Table, options: Sequence[str], problems: list[Finding]) -> Table:
+    # Every option is parsed, but a repeated key keeps its first position and its last value.
+    latest: dict[str, tuple[int, Value]] = {}
+    for line, option in enumerate(options, 1):
+        with _reporting(option, line, problems):
+            latest[option.partition("=")[0]] = line, _parse(option, line)
     nested = Table()
-    # A repeated key keeps its first position and its last value.
-    latest = {option.partition("=")[0]: (line, option) for line, option in enumerate(options, 1)}
-    for line, option in latest.values():
-        try:
-            _insert(nested, option, line)
-        except ValueError as error:
-            span = Span(COMMAND_LINE, line, 1, line, len(option) + 1)
-            problems.append(Problem.OPTION.at(span, f"`{option}` {error}", "write each override as `a.b.c=value`"))
+    for key, (line, value) in latest.items():
+        with _reporting(options[line - 1], line, problems):
+            _insert(nested, key, value)
     merged: Table = _merge(nested, Value(root, Span(COMMAND_LINE)), problems, ())
     return merged
+
+
+@contextlib.contextmanager
+def _reporting(option: str, line: int, problems: list[Finding]) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        span = Span(COMMAND_LINE, line, 1, line, len(option) + 1)
+        problems.append(Problem.OPTION.at(span, f"`{option}` {error}", "write each override as `a.b.c=value`"))
 
 
 def parse_option_value(text: str, depth: int = 0) -> Any:
@@ -59,12 +68,16 @@ def _scalar(text: str) -> Any:
     return None if text == "None" else {"true": True, "false": False}.get(text.lower(), text)
 
 
-def _insert(table: Table, option: str, line: int) -> None:
+def _parse(option: str, line: int) -> Value:
     key, equals, text = option.partition("=")
     if not equals:
         raise ValueError("has no `=`")
-    key_span = Span(COMMAND_LINE, line, 1, line, len(key) + 1)
     value = lift(parse_option_value(text), Span(COMMAND_LINE, line, len(key) + 2, line, len(option) + 1))
+    return value.stored(Span(COMMAND_LINE, line, 1, line, len(key) + 1))
+
+
+def _insert(table: Table, key: str, value: Value) -> None:
+    key_span = value.key_span or value.span
     *parents, last = key.split(".")
     if len(parents) > MOST_DEPTH:
         raise ValueError("is nested too deeply")
@@ -72,7 +85,7 @@ def _insert(table: Table, option: str, line: int) -> None:
         table = table.setdefault(part, Value(Table(), key_span, key_span)).data
         if not isinstance(table, Table):
             raise ValueError(f"goes through `{part}`, which another override sets to a {kind_of(table)}")
-    table[last] = value.stored(key_span)
+    table[last] = value
 
 
 def _merge(options: Table, target: Value, problems: list[Finding], path: KeyPath) -> Any:

@@ -41,7 +41,7 @@ def _reconcile(live: Any, read: Value | None, fallback: Span, depth: int) -> Val
         # A class is known by the module that defines it, which need not be the one it was imported from.
         if isinstance(data, Symbol) and isinstance(made, str) and made.endswith(data[data.rfind(".") :]):
             made = data
-        agrees = (type(data) is type(made) or isinstance(data, str)) and data == made
+        agrees = (type(data) is type(made) or isinstance(data, (str, set))) and data == made
     if read is not None and (agrees or isinstance(data, Unknown)):
         return read.holding(made)
     return Value(made, fallback, replaced=read)

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from enum import Enum
+from typing import Iterable
 
+from mmlint.config.limits import MOST_PROBLEMS, MOST_SUGGESTION_CANDIDATES
 from mmlint.findings import Change, Finding, KeyPath, Place, Severity, Span
+from mmlint.wording import did_you_mean, near_matches
 
 
 class Problem(str, Enum):
@@ -39,3 +43,18 @@ class Unreadable(Exception):
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding.message)
         self.finding = finding
+
+
+def record(problem: Finding, problems: list[Finding]) -> None:
+    """Note a problem once. A file that keeps failing is given up."""
+    if problem in problems:
+        return
+    if len(problems) + 1 >= MOST_PROBLEMS:
+        raise Unreadable(problem)
+    problems.append(problem)
+
+
+def suggestion(word: object, names: Iterable[object]) -> str | None:
+    candidates = itertools.islice(names, MOST_SUGGESTION_CANDIDATES)
+    short = [name for name in candidates if isinstance(name, str) and len(name) <= 200]
+    return did_you_mean(near_matches(str(word)[:201], short))

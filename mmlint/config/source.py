@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import bisect
 import codecs
 import functools
+import itertools
 import os
 import re
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
-from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.problems import Problem, Unreadable, record
 from mmlint.findings import Finding, Severity, Span
 
 _FILE_TEMPLATE = r"\{\{\s*(?P<file>fileDirname|fileBasenameNoExtension|fileBasename|fileExtname)\s*\}\}"
 _BASE_TEMPLATE = r"\{\{\s*_base_\.(?P<key>[\w.]+)\s*\}\}"
 _ENVIRONMENT_TEMPLATE = r"""\{\{['"]?\s*\$(?P<variable>\w+)\s*:\s*(?P<default>\S{0,500}?)\s*['"]?\}\}"""
+REPLACEMENT = "\ufffd"
 PLACEHOLDER = "_base_template_"
 UNSET_VARIABLE = "_unset_environment_variable_"
 
@@ -46,25 +49,37 @@ class Source:
         self.placeholders: dict[str, tuple[str, ...]] = {}
         """The strings that stand for `{{_base_.a.b}}`, and the keys that they name."""
         self._shifts: dict[int, list[tuple[int, int]]] = {}
+        self.garbled = bool(problems) and REPLACEMENT in text
+        """Bytes that are not UTF-8 were replaced. What follows from that is no second mistake."""
+        self._byte_ends: dict[int, list[int]] = {}
         if text.startswith("\ufeff") and not path.endswith((".yaml", ".yml")):
             message = "the file starts with a byte order mark"
             problems.append(Problem.SYNTAX.at(Span(path, 1, 1), message, "save it as UTF-8 without BOM"))
         self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._lines = [] if self.text.isascii() else self.text.split("\n")
 
-    def replace_templates(self, *, environment: bool) -> None:
+    def replace_templates(self, *, environment: bool) -> bool:
+        """Returns whether there were any."""
         if "{{" not in self.text:
-            return
+            return False
         pattern = re.compile("|".join([_FILE_TEMPLATE, _BASE_TEMPLATE, *[_ENVIRONMENT_TEMPLATE] * environment]))
         lines = [self._replace_in(line, number, pattern) for number, line in enumerate(self.text.split("\n"), 1)]
         self.text = "\n".join(lines)
         if len(self.text) > 2 * MOST_BYTES:
             raise LimitExceeded("the file's templates make it too large", Span(self.path, 1, 1))
-        self._lines = [] if self.text.isascii() else lines
+        self._lines = [] if self.text.isascii() else self.text.split("\n")
+        self._byte_ends = {}
+        return bool(self._shifts)
 
     @functools.cached_property
     def encoded_lines(self) -> list[bytes]:
         return self.text.encode(errors="replace").split(b"\n")
+
+    def between(self, line: int, start: int, end_line: int, end: int) -> str:
+        """The text between two UTF-8 offsets."""
+        first, *others = self.encoded_lines[line - 1 : end_line]
+        pieces = [first[start:], *others[:-1], others[-1][:end]] if others else [first[start:end]]
+        return b"\n".join(pieces).decode(errors="replace")
 
     def span(self, line: int, start: int, end_line: int, end: int) -> Span:
         """The place of a stretch of `text`, from character offsets within its lines."""
@@ -80,13 +95,16 @@ class Source:
 
     def _characters(self, line: int, offset: int) -> int:
         text = self._lines[line - 1] if line <= len(self._lines) else ""
-        # On a huge line exact columns would cost quadratic time.
-        if text.isascii() or len(text) > 20_000:
+        if text.isascii():
             return offset
-        return len(text.encode(errors="replace")[:offset].decode(errors="ignore"))
+        if line not in self._byte_ends:
+            self._byte_ends[line] = list(itertools.accumulate(len(part.encode(errors="replace")) for part in text))
+        return bisect.bisect(self._byte_ends[line], offset)
 
     def _unshift(self, line: int, offset: int) -> int:
-        return offset - next((shift for end, shift in reversed(self._shifts.get(line, ())) if end <= offset), 0)
+        shifts = self._shifts.get(line, ())
+        passed = bisect.bisect(shifts, (offset + 1, -2 * MOST_BYTES))
+        return offset - shifts[passed - 1][1] if passed else offset
 
     def _replace_in(self, line: str, number: int, pattern: re.Pattern[str]) -> str:
         shifts: list[tuple[int, int]] = []
@@ -99,7 +117,7 @@ class Source:
 
         replaced = pattern.sub(replace, line)
         if shifts:
-            self._shifts[number] = shifts[:100]
+            self._shifts[number] = shifts
         return replaced
 
     def _expand(self, match: re.Match[str], span: Span) -> str:
@@ -117,5 +135,5 @@ class Source:
             return match.group() if re.search(r"[+?^$(\[]", default) else value
         message = f"loading fails unless the environment variable `{name}` is set"
         help = "set it, or give a default after the colon"
-        self.problems.append(Problem.TEMPLATE.at(span, message, help, severity=Severity.WARNING))
+        record(Problem.TEMPLATE.at(span, message, help, severity=Severity.WARNING), self.problems)
         return UNSET_VARIABLE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Dict, List, NamedTuple
+from typing import Any, Dict, List, NamedTuple, Set
 
 from mmlint.findings import Span
 
@@ -90,6 +90,8 @@ class Value:
             return [item.plain for item in data]
         if isinstance(data, tuple):
             return tuple(item.plain for item in data)
+        if isinstance(data, set):
+            return set(data)
         return str(data) if isinstance(data, str) else data
 
 
@@ -110,6 +112,18 @@ class Items(List[Value]):
     """Set when code that mmlint cannot follow may have changed the list."""
 
 
+class Members(Set[Any]):
+    """A set. Its members are plain data."""
+
+    open: Unknown | None = None
+
+
+class Iteration(Items):
+    """What a generator, a `zip` or the like would yield. It is good only for the loop or call that takes it at once."""
+
+    copyable = True
+
+
 _MOST_USES = 12
 
 
@@ -126,14 +140,13 @@ def lift(data: Any, span: Span) -> Value:
         return Value(Items(lift(item, span) for item in data), span)
     if isinstance(data, tuple):
         return Value(tuple(lift(item, span) for item in data), span)
-    return Value(data, span)
+    return Value(Members(data) if isinstance(data, set) else data, span)
 
 
 def kind_of(data: object) -> str:
     """The name that Python would give the data's type."""
-    if isinstance(data, (Table, Items)):
-        return "dict" if isinstance(data, Table) else "list"
-    return "None" if data is None else type(data).__name__
+    kind = next((kind for kind in (dict, list, set, str) if isinstance(data, kind)), type(data))
+    return "None" if data is None else kind.__name__
 
 
 def has_unknown(value: Value | None) -> bool:

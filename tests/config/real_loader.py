@@ -1,10 +1,12 @@
 """Run by a framework's interpreter: loads each job of a JSON list with the real Config, and pickles the outcomes."""
 
 import argparse
+import gc
 import json
 import pickle
 import sys
 import warnings
+from datetime import date
 
 warnings.simplefilter("ignore")
 if sys.argv[1] == "1":
@@ -18,7 +20,7 @@ def plain(data):
         return {key: plain(value) for key, value in data.items()}
     if isinstance(data, (list, tuple)):
         return type(data)(plain(item) for item in data)
-    return data if data is None or isinstance(data, (int, float, str, bytes, set, range)) else repr(data)
+    return data if data is None or isinstance(data, (int, float, str, bytes, set, range, date)) else repr(data)
 
 
 def load(path, options):
@@ -29,10 +31,11 @@ def load(path, options):
             parser.add_argument("--options", nargs="+", action=DictAction)
             config.merge_from_dict(parser.parse_args(["--options", *options]).options)
         return plain(config._cfg_dict if sys.argv[1] == "1" else config.to_dict())
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return f"{type(error).__name__}: {error}"
 
 
+gc.freeze()  # or every collection walks all of torch
 outcomes = [load(path, options) for path, options in json.load(sys.stdin)]
 with open(sys.argv[2], "wb") as file:
     pickle.dump(outcomes, file)

@@ -6,10 +6,11 @@ from typing import Any
 
 from mmlint.config.copying import deep_copy
 from mmlint.config.limits import check_depth
+from mmlint.config.problems import suggestion
 from mmlint.config.python.site import Raises, Site, known, truth
 from mmlint.config.values import DELETE, Items, Symbol, Table, Value, kind_of
 from mmlint.findings import Span
-from mmlint.wording import brief, did_you_mean, near_matches
+from mmlint.wording import brief
 
 
 def get_item(site: Site, container: Value, key: Any) -> Value:
@@ -50,6 +51,7 @@ def delete_item(site: Site, container: Value, key: Any) -> None:
     get_item(site, container, key)
     if not isinstance(container.data, (Table, Items)):
         raise Raises(f"TypeError: the items of a {kind_of(container.data)} cannot be deleted")
+    site.budget.spend(len(container.data) // 1000, site.span)
     del container.data[key]
 
 
@@ -124,5 +126,4 @@ def merge_in_place(site: Site, target: Value, changes: Value) -> None:
 
 
 def missing_key(table: Table, key: Any) -> Raises:
-    names = [name for name in table if isinstance(name, str)]
-    return Raises(f"KeyError: there is no key {brief(key)}", did_you_mean(near_matches(str(key), names)))
+    return Raises(f"KeyError: there is no key {brief(key)}", suggestion(key, table))

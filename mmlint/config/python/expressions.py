@@ -3,40 +3,53 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
 from typing import Any, Callable, Iterator, Sequence
 
+from mmlint.config.limits import check_bits
 from mmlint.config.python import containers, functions, operators
-from mmlint.config.python.methods import CHANGING_METHODS, call_method
+from mmlint.config.python.methods import CHANGING_METHODS, TAKE_ITERATIONS, call_method
 from mmlint.config.python.scope import Scope
-from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil, truth
+from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known, spoil, truth
 from mmlint.config.source import UNSET_VARIABLE
-from mmlint.config.values import Items, JoinedText, Symbol, Table, Unknown, Value, kind_of
+from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Unknown, Value, kind_of
 
 _SIMPLE_STRING = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|#.*""")
+_REPEATED = Unknown("its keyword cannot be passed", computed=False)
+ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
 
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
 
-    def evaluate(self, node: Any) -> Value:
+    def evaluate(self, node: Any, *, iterated: bool = False) -> Value:
+        """`iterated` says that the caller only runs through the result, once and at once."""
         span, budget = self.scope.span(node), self.scope.budget
         budget.spend(1, span)
         if type(node) is ast.Constant:
+            if type(node.value) is int:
+                check_bits(node.value.bit_length(), span)
             return Value(node.value, span)
+        site = Site(span, budget)
         try:
             handler: Callable[[Any, Site], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
             if handler is None:
                 raise CannotTell(f"a `{type(node).__name__}` expression is not evaluated")
-            return handler(node, Site(span, budget))
+            value = handler(node, site)
         except CannotTell as gap:
-            if not isinstance(node, (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.Lambda)):
-                self.scope.forget_effects(node, gap.unknown)
-            return self.scope.unknown(gap.unknown, span)
+            unknown = self.scope.unknown(gap.unknown, span)
+            if not isinstance(node, (ast.Name, ast.Attribute)):
+                self.scope.forget_effects(site, node, unknown.data)
+            return unknown
         except Raises as error:
             return self.scope.fail(error, span)
+        if type(value.data) is not Iteration or iterated:
+            return value
+        if not value.data.copyable:
+            self.scope.uncopyable.add(span)
+        self.scope.forget_effects(site, node, Unknown(ITERATOR.why))
+        return Value(ITERATOR, span)
 
     def bind(self, target: Any, value: Value, store: Callable[[Any, Value], None]) -> None:
         """Unpack `value` over the tuples in `target`, and `store` each piece."""
@@ -83,8 +96,8 @@ class Expressions:
             raise CannotTell(Unknown("an environment variable is not set", computed=False))
         if self.scope.names.open and node.id != "dict":
             raise CannotTell(self.scope.names.open)
-        if hasattr(builtins, node.id):
-            return Value(Symbol(f"builtins.{node.id}"), site.span)
+        if symbol := functions.builtin(node.id):
+            return Value(symbol, site.span)
         raise self.scope.undefined(node.id)
 
     def _attribute(self, node: ast.Attribute, site: Site) -> Value:
@@ -109,15 +122,15 @@ class Expressions:
     def _set(self, node: ast.Set, site: Site) -> Value:
         return site.compute(set, Value(tuple(self._sequence(node.elts, site)), site.span))
 
-    def _sequence(self, nodes: Sequence[ast.expr], site: Site) -> list[Value]:
+    def _sequence(self, nodes: Sequence[ast.expr], site: Site, *, iterated: bool = False) -> list[Value]:
         values: list[Value] = []
         for node in nodes:
             if isinstance(node, ast.Starred):
-                values.extend(site.elements(self.evaluate(node.value)))
+                values.extend(site.elements(self.evaluate(node.value, iterated=True)))
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 values.append(self._text_entry(node, node.value))
             else:
-                values.append(self.evaluate(node))
+                values.append(self.evaluate(node, iterated=iterated))
         return values
 
     def _text_entry(self, node: Any, text: str) -> Value:
@@ -126,9 +139,8 @@ class Expressions:
             node.lineno != node.end_lineno
             or node.end_col_offset - node.col_offset >= len(text.encode(errors="replace")) + 4
         ):
-            lines = self.scope.source.encoded_lines[node.lineno - 1 : node.end_lineno]
-            lines[-1] = lines[-1][: node.end_col_offset]
-            written = b"\n".join(lines)[node.col_offset :].decode(errors="replace")
+            written = self.scope.source.between(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+            self.scope.budget.spend(len(written) // 50, value.span)
             parts = tuple(filter(None, map("".join, _SIMPLE_STRING.findall(written))))
             if len(parts) > 1 and "".join(parts) == text:
                 value.data = JoinedText(text)
@@ -165,10 +177,13 @@ class Expressions:
             else:
                 given = Table({keyword.arg: self.evaluate(keyword.value).stored(self.scope.keyword_span(keyword))})
             for name, value in given.items():
+                if name in table and table[name].data is _REPEATED:
+                    continue
                 if name in table or not isinstance(name, str):
                     fault = "is given twice" if name in table else "is not a string"
                     where = value.key_span if keyword.arg else None
                     self.scope.fail(Raises(f"the keyword `{name}` {fault}", "remove one"), where or site.span)
+                    value = value.holding(_REPEATED)
                 table[str(name)] = value
         return table
 
@@ -179,7 +194,9 @@ class Expressions:
         if function == "builtins.dict" and not node.args:
             return Value(self._keywords(node, site), site.span)
         try:
-            arguments, keywords = self._sequence(node.args, site), self._keywords(node, site)
+            iterated = method in TAKE_ITERATIONS or function in functions.TAKES_ITERATIONS
+            iterated &= len(node.args) == 1 or function not in ("builtins.min", "builtins.max")
+            arguments, keywords = self._sequence(node.args, site, iterated=iterated), self._keywords(node, site)
             if function is not None:
                 self.scope.check_callable(function)
                 return functions.call_function(site, function, arguments, keywords, self.scope.root)
@@ -190,11 +207,7 @@ class Expressions:
             return call_method(site, callee, method, arguments, keywords)
         except CannotTell as gap:
             if method in CHANGING_METHODS:
-                spoil(callee, gap.unknown)
-            if function in functions.SEES_EVERY_NAME:
-                self.scope.forget_everything(gap.unknown)
-            elif method is None or function is not None or isinstance(callee.data, Unknown):
-                self.scope.forget_effects(node, gap.unknown)
+                spoil(site, callee, gap.unknown)
             raise
 
     def _binop(self, node: ast.BinOp, site: Site) -> Value:
@@ -216,7 +229,7 @@ class Expressions:
     def _compare(self, node: ast.Compare, site: Site) -> Value:
         left = result = self.evaluate(node.left)
         for sign, operand in zip(node.ops, node.comparators):
-            right = self.evaluate(operand)
+            right = self.evaluate(operand, iterated=isinstance(sign, (ast.In, ast.NotIn)))
             result, left = operators.compare(site, sign, left, right), right
             if not result.data:
                 break
@@ -233,10 +246,11 @@ class Expressions:
     def _formattedvalue(self, node: ast.FormattedValue, site: Site) -> Value:
         value = self.evaluate(node.value)
         conversion = {ord("s"): str, ord("r"): repr, ord("a"): ascii}.get(node.conversion)
+        check_order(value.data)
         if conversion:
             value = site.compute(conversion, value)
         specification = self.evaluate(node.format_spec) if node.format_spec else site.make("")
-        operators.check_format(site, f":{site.plain(specification)}")
+        operators.check_format(site, [site.plain(specification)])
         return site.compute(format, value, specification)
 
     def _listcomp(self, node: Any, site: Site) -> Value:
@@ -244,7 +258,11 @@ class Expressions:
         items = Items(self.evaluate(node.elt) for _ in self._loops(node.generators, site, sources))
         return site.make(items, *sources)
 
-    _generatorexp = _listcomp
+    def _generatorexp(self, node: ast.GeneratorExp, site: Site) -> Value:
+        value = self._listcomp(node, site)
+        generator = Iteration(value.data)
+        generator.copyable = False
+        return value.holding(generator)
 
     def _setcomp(self, node: ast.SetComp, site: Site) -> Value:
         return site.compute(set, self._listcomp(node, site))
@@ -258,11 +276,11 @@ class Expressions:
 
     def _loops(self, loops: Sequence[ast.comprehension], site: Site, sources: list[Value]) -> Iterator[None]:
         """Bind a comprehension's variables to each combination in turn; `sources` gets what it loops over."""
-        iterable = self.evaluate(loops[0].iter)
+        iterable = self.evaluate(loops[0].iter, iterated=True)
         sources.extend([iterable][: 4 - len(sources)])
         items = site.elements(iterable)
         with self.scope.comprehension() as local:
-            for item in items:
+            for item in self.scope.rounds(items):
                 self.bind(loops[0].target, item, lambda target, value: local.update({_local_name(target): value}))
                 if all(truth(self.evaluate(condition)) for condition in loops[0].ifs):
                     yield from self._loops(loops[1:], site, sources) if loops[1:] else [None]

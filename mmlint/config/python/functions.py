@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import builtins
 import math
 import os.path
 from typing import Any, Callable, Sequence
 
 from mmlint.config.copying import deep_copy
 from mmlint.config.python.containers import entries_of, update
-from mmlint.config.python.site import CannotTell, Raises, Site, known, length, truth
-from mmlint.config.values import Items, Symbol, Table, Value, kind_of
+from mmlint.config.python.methods import check_sortable
+from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known, length, truth
+from mmlint.config.values import Items, Iteration, Members, Symbol, Table, Value, kind_of
 
 CONSTANTS = {"math.pi": math.pi, "math.e": math.e, "math.inf": math.inf, "os.sep": os.sep, "os.path.sep": os.sep}
 
@@ -21,16 +23,29 @@ _ON_PLAIN_DATA: dict[str, Callable[..., Any]] = {
     "os.path.expanduser": os.path.expanduser,
     "builtins.round": lambda number, ndigits=None: round(number, ndigits and max(-400, ndigits)),
 }
-_HARMLESS_MODULES = frozenset("os math numpy torch json time datetime pathlib glob re copy itertools".split())
-_HARMLESS_BUILTINS = frozenset("print isinstance open type hasattr format pow len sorted min max sum list".split())
+_COMPUTING_MODULES = frozenset("os math numpy torch json time datetime pathlib glob re".split())
+_COMPUTING_BUILTINS = frozenset("print isinstance open type hasattr format pow len int float str bool range".split())
 SEES_EVERY_NAME = frozenset(f"builtins.{name}" for name in ("exec", "eval", "globals", "locals", "vars"))
+TAKES_ITERATIONS = frozenset(
+    f"builtins.{name}"
+    for name in "all any dict enumerate frozenset len list max min reversed set sorted sum tuple zip".split()
+)
+
+
+def builtin(name: str) -> Symbol | None:
+    return Symbol(f"builtins.{name}") if hasattr(builtins, name) else None
+
+
+def keeps_nothing(function: str) -> bool:
+    """It changes no argument, and its result holds none."""
+    module, _, name = function.partition(".")
+    if module == "builtins":
+        return name in _COMPUTING_BUILTINS
+    return module in _COMPUTING_MODULES and not name.endswith("shuffle")
 
 
 def leaves_arguments_alone(function: str) -> bool:
-    module, _, name = function.partition(".")
-    if module == "builtins":
-        return name in _HARMLESS_BUILTINS or function in _ON_PLAIN_DATA or name in _ON_VALUES
-    return module in _HARMLESS_MODULES and not name.endswith("shuffle")
+    return function in _ON_PLAIN_DATA or function in TAKES_ITERATIONS or function.startswith(("copy.", "itertools."))
 
 
 def call_function(site: Site, function: str, arguments: Sequence[Value], keywords: Table, root: str) -> Value:
@@ -49,6 +64,10 @@ def call_function(site: Site, function: str, arguments: Sequence[Value], keyword
             return site.make(apply(site, *arguments), *arguments)
     if name == "os.path.abspath":
         return site.compute(lambda path: os.path.normpath(os.path.join(root, path)), *arguments)
+    if name in ("sorted", "min", "max"):
+        check_sortable(site, arguments)
+    if name in ("str", "repr") and arguments:
+        check_order(known(arguments[0]))
     if function in _ON_PLAIN_DATA:
         return site.compute(_ON_PLAIN_DATA[function], *arguments, **keywords)
     raise CannotTell(f"`{name}()` is not evaluated")
@@ -65,18 +84,28 @@ def _length(site: Site, value: Value) -> int:
 
 def _enumerate(site: Site, items: Value, start: Value | None = None) -> Items:
     first = 0 if start is None else site.compute(range, start).data.stop
-    return Items(site.make((site.make(index), item)) for index, item in enumerate(site.elements(items), first))
+    return Iteration(site.make((site.make(index), item)) for index, item in enumerate(site.elements(items), first))
 
 
 def _sum(site: Site, items: Value, start: Value | None = None) -> Any:
     if start is None or not isinstance(known(start), (Items, tuple)):
         return site.compute(sum, items, *([start] if start else [])).data
-    return type(start.data)([element for part in (start, *site.elements(items)) for element in site.elements(part)])
+    parts = (start, *site.elements(items))
+    if len(parts) == 1 or any(kind_of(known(part)) != kind_of(start.data) for part in parts):
+        raise CannotTell("this `sum()` is not evaluated")
+    return type(start.data)([element for part in parts for element in site.elements(part)])
 
 
 def _shallow_copy(site: Site, value: Value) -> Any:
     data = known(value)
-    return data.like(data) if isinstance(data, Table) else Items(data) if isinstance(data, Items) else data
+    if isinstance(data, Table):
+        return data.like(data)
+    return type(data)(data) if isinstance(data, (Items, Members)) else data
+
+
+def _deep_copy(site: Site, value: Value) -> Any:
+    """`copy.deepcopy` keeps the aliases inside a value, which the loaders' copies do not."""
+    return deep_copy(value, site.budget, aliases={}).data
 
 
 def _isinstance(site: Site, value: Value, kinds: Value) -> bool:
@@ -90,8 +119,8 @@ def _isinstance(site: Site, value: Value, kinds: Value) -> bool:
 _ON_VALUES: dict[str, tuple[int, int, Callable[..., Any]]] = {
     "list": (0, 1, lambda site, items=None: Items(site.elements(items) if items else ())),
     "tuple": (0, 1, lambda site, items=None: tuple(site.elements(items) if items else ())),
-    "reversed": (1, 1, lambda site, items: Items(reversed(site.elements(items)))),
-    "zip": (0, 99, lambda site, *lists: Items(site.make(row) for row in zip(*map(site.elements, lists)))),
+    "reversed": (1, 1, lambda site, items: Iteration(reversed(site.elements(items)))),
+    "zip": (0, 99, lambda site, *lists: Iteration(site.make(row) for row in zip(*map(site.elements, lists)))),
     "bool": (1, 1, lambda site, value: truth(value)),
     "print": (0, 99, lambda site, *values: None),
     "len": (1, 1, _length),
@@ -99,5 +128,5 @@ _ON_VALUES: dict[str, tuple[int, int, Callable[..., Any]]] = {
     "sum": (1, 2, _sum),
     "isinstance": (2, 2, _isinstance),
     "copy.copy": (1, 1, _shallow_copy),
-    "copy.deepcopy": (1, 1, lambda site, value: deep_copy(value, site.budget).data),
+    "copy.deepcopy": (1, 1, _deep_copy),
 }

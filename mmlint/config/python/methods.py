@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Sequence
+from typing import Any, Iterable, Sequence
 
 from mmlint.config.python import containers
 from mmlint.config.python.operators import check_format
-from mmlint.config.python.site import CannotTell, Raises, Site, known
-from mmlint.config.values import Items, Table, Value, kind_of, lift
+from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known
+from mmlint.config.values import Items, Iteration, Table, Value, kind_of, lift
 
 CHANGING_METHODS = frozenset(
-    "append extend insert pop remove clear reverse sort update merge setdefault popitem add discard".split()
+    """append extend insert pop remove clear reverse sort update merge setdefault popitem add discard
+    difference_update intersection_update symmetric_difference_update __setitem__ __delitem__ __setattr__""".split()
 )
+TAKE_ITERATIONS = frozenset(["extend", "join", "update"])
 _TEXT_METHODS = frozenset(
     """capitalize casefold count endswith find index isalpha isdigit lower lstrip partition rfind rindex rpartition
     rsplit rstrip split splitlines startswith strip title upper join replace format zfill ljust rjust""".split()
@@ -35,7 +37,7 @@ def call_method(site: Site, owner: Value, name: str, arguments: Sequence[Value],
     if (
         isinstance(data, (Table, Items, tuple, str))
         and not getattr(data, "attributes", False)
-        and not hasattr(site.plain(owner), name)
+        and not any(isinstance(data, kind) and hasattr(kind, name) for kind in (dict, list, tuple, str))
     ):
         raise Raises(f"AttributeError: a {kind_of(data)} has no method `{name}`")
     raise CannotTell(f"`.{name}()` is not evaluated")
@@ -46,13 +48,29 @@ def _text_method(site: Site, text: Value, name: str, arguments: Sequence[Value],
         # Fields such as `{0.__class__}` would reach into mmlint's own objects.
         if re.search(r"\{[^{}:]*[.\[]|:[^{}]*\{", text.data):
             raise CannotTell("the format is computed")
-        check_format(site, text.data, *arguments, *keywords.values())
-    elif name in ("join", "replace", "zfill", "ljust", "rjust"):
+        check_format(site, re.findall(r"\{[^{}]*\}", text.data), *arguments, *keywords.values())
+    elif name == "join" and arguments:
+        check_order(known(arguments[0]))
+    elif arguments and isinstance(arguments[0].data, str):
+        # A search may compare every character of one string with every character of the other.
+        site.budget.spend(len(text.data) * len(arguments[0].data) // 10_000, site.span)
+    if name in ("join", "replace", "zfill", "ljust", "rjust"):
         sizes = [_size(site.plain(argument)) for argument in (*arguments, *keywords.values())]
         growth = max(sizes, default=0)
         repeats = {"join": len(text.data), "replace": text.data.count(str(arguments[0].data)) if arguments else 0}
         site.budget.spend_on_text(growth * repeats.get(name, 1), site.span)
     return site.compute(lambda own, *rest, **named: getattr(own, name)(*rest, **named), text, *arguments, **keywords)
+
+
+def check_sortable(site: Site, arguments: Sequence[Value]) -> None:
+    """Sorting works on plain copies, which is right only for entries that cannot be changed afterwards."""
+    entries = arguments
+    if len(arguments) == 1:
+        entries = arguments[0].data if isinstance(arguments[0].data, (Items, tuple)) else []
+    try:
+        hash(tuple(map(site.plain, entries)))
+    except TypeError as error:
+        raise CannotTell("lists or dicts are sorted") from error
 
 
 def _size(argument: Any) -> int:
@@ -67,7 +85,7 @@ def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
     if call in (("pop", 0), ("pop", 1)):
         index = site.key(arguments[0]) if arguments else -1
         popped = containers.get_item(site, owner, index)
-        del items[index]
+        containers.delete_item(site, owner, index)
         return popped
     if call == ("append", 1):
         items.append(arguments[0])
@@ -79,6 +97,7 @@ def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
     elif call == ("remove", 1):
         del items[site.compute(list.index, owner, arguments[0]).data]
     elif call == ("sort", 0):
+        check_sortable(site, [owner])
         items[:] = site.compute(sorted, owner).data
     elif call in (("clear", 0), ("reverse", 0)):
         site.budget.spend(len(items) // 100, site.span)
@@ -113,13 +132,21 @@ def _dict_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
         table.clear()
         return site.make(None)
     if name == "keys":
-        return site.make(Items(site.elements(owner)), owner)
+        return site.make(_view(site.elements(owner), as_list=False), owner)
     if name == "values":
-        return site.make(Items(known(owner).values()), owner)
+        return site.make(_view(known(owner).values(), as_list=table.attributes), owner)
     if name == "items":
         pairs = (site.make((lift(key, site.span), entry)) for key, entry in known(owner).items())
-        return site.make(Items(pairs), owner)
+        return site.make(_view(pairs, as_list=table.attributes), owner)
     return None
+
+
+def _view(entries: Iterable[Value], *, as_list: bool) -> Items:
+    if as_list:
+        return Items(entries)
+    view = Iteration(entries)
+    view.copyable = False
+    return view
 
 
 def _look_up(site: Site, owner: Value, name: str, arguments: Sequence[Value]) -> Value:

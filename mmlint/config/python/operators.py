@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
-from mmlint.config.python.site import CannotTell, Site, known
+from mmlint.config.limits import check_bits
+from mmlint.config.python.site import CannotTell, Site, check_order, known
 from mmlint.config.values import Items, Table, Value
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -57,13 +58,13 @@ def binary(site: Site, sign: ast.AST, left: Value, right: Value) -> Value:
             site.budget.spend_on_text(len(repeated) * max(times, 0), site.span)
     if isinstance(a, int) and isinstance(b, int) and b > 0:
         if isinstance(sign, ast.Pow) and abs(a) > 1:
-            site.check_bits((a.bit_length() - 1) * b)
+            check_bits((a.bit_length() - 1) * b, site.span)
         elif isinstance(sign, ast.LShift):
-            site.check_bits(b)
+            check_bits(b, site.span)
     if isinstance(sign, ast.Mod) and isinstance(a, (str, bytes)):
-        if not isinstance(a, str) or re.search(r"%[^%a-zA-Z]{0,20}\*", a):
+        if not isinstance(a, str) or re.search(r"[%)][-+ #\d.]*\*", a):
             raise CannotTell("the format is computed")
-        check_format(site, a, right)
+        check_format(site, re.findall(r"[%)][-+ #\d.]*", a), right)
     return site.compute(_OPERATORS[type(sign)], left, right)
 
 
@@ -78,9 +79,11 @@ def compare(site: Site, sign: ast.AST, left: Value, right: Value) -> Value:
     return site.compute(_OPERATORS[type(sign)], left, right)
 
 
-def check_format(site: Site, template: str, *arguments: Value) -> None:
+def check_format(site: Site, fields: Sequence[str], *arguments: Value) -> None:
     """Refuse a format whose widths, or whose repeated fields, would make a giant string."""
-    specifications = re.findall(r"(?:%(?:\([^)]{0,200}\))?|:[^{}\d]{0,6})([-+ #\d.,_<>^=]+)", template)
-    widths = sum(int(digits[:12]) for text in specifications for digits in re.findall(r"[1-9]\d*", text))
+    numbers = [digits for field in fields for digits in re.findall(r"\d+", field)]
+    widths = sum(int(digits) if len(digits) < 100 else 10**100 for digits in numbers)
+    for argument in arguments:
+        check_order(known(argument))
     longest = max((len(str(site.plain(argument))) for argument in arguments), default=0)
-    site.budget.spend_on_text(widths + (template.count("{") + template.count("%")) * longest, site.span)
+    site.budget.spend_on_text(widths + len(fields) * longest, site.span)

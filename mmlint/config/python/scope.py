@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import itertools
 import sys
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
-from mmlint.config.limits import MOST_PROBLEMS, Budget
-from mmlint.config.problems import Problem
+from mmlint.config.limits import Budget
+from mmlint.config.problems import Problem, record, suggestion
 from mmlint.config.python import functions
-from mmlint.config.python.methods import CHANGING_METHODS
-from mmlint.config.python.site import MISUSED_TEMPLATE, Raises, spoil
+from mmlint.config.python.effects import Effects, binds_no_setting
+from mmlint.config.python.site import FUNCTION, MISUSED_TEMPLATE, CannotTell, Raises, Site, spoil
 from mmlint.config.source import Source
-from mmlint.config.values import Symbol, Table, Unknown, Value
+from mmlint.config.values import Items, Symbol, Table, Unknown, Value
 from mmlint.findings import Finding, Severity, Span
-from mmlint.wording import did_you_mean, near_matches
 
 BASE = "_base_"
-FUNCTION = Unknown("functions defined in a config are not evaluated")
 _FAILED = Unknown("its expression fails", computed=False)
 # Before Python 3.10 there is no list of the standard library; these are the modules that configs import.
 _STANDARD_MODULES = getattr(sys, "stdlib_module_names", None) or frozenset(
@@ -43,7 +42,12 @@ class Scope:
         self.functions: dict[str, ast.AST] = {}
         self.variables_read: set[Span | None] = set()
         self.imports: set[str] = set()
+        self.failures = 0
+        self.uncopyable: set[Span] = set()
+        """Where generators and views of dicts were made without being used up."""
         self._locals: list[dict[str, Value]] = []
+        self._escaped = Items()
+        """Values that an unknown value may be an alias of."""
 
     def span(self, node: Any) -> Span:
         return self.source.byte_span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
@@ -74,6 +78,8 @@ class Scope:
         if old is not None and (old.key_span or old.span).path == at.path:
             old = old.replaced
         self.names[name] = value.stored(at, old)
+        if not self.lazy:
+            self.imports.discard(name)
 
     @contextlib.contextmanager
     def comprehension(self) -> Iterator[dict[str, Value]]:
@@ -108,94 +114,57 @@ class Scope:
         return Value(why, span)
 
     def fail(self, error: Raises, span: Span) -> Value:
+        self.failures += 1
         self.report(Problem.EVALUATION.at(span, str(error), error.help))
         return Value(_FAILED, span)
 
+    def rounds(self, items: Iterable[Value]) -> Iterator[Value]:
+        """The rounds of a loop, up to the first that fails: one mistake is reported once."""
+        failures = self.failures
+        for item in items:
+            yield item
+            if self.failures > failures:
+                raise CannotTell(_FAILED)
+
     def report(self, problem: Finding) -> None:
-        if len(self.source.problems) < MOST_PROBLEMS and problem not in self.source.problems:
-            self.source.problems.append(problem)
+        record(problem, self.source.problems)
 
     def undefined(self, name: str) -> Raises:
         if name in self.base_names:
             help: str | None = f"a child cannot see its bases' names; write `{{{{_base_.{name}}}}}`, or define it here"
         else:
-            help = did_you_mean(near_matches(name, [*self.names, "True", "False", "None", "dict"]))
+            help = suggestion(name, itertools.chain(["True", "False", "None", "dict"], self.names))
         return Raises(f"NameError: `{name}` is not defined", help)
 
     def base_hint(self, owner: Value) -> str | None:
         is_base = BASE in self.names and owner.data is self.names[BASE].data
         return "mmcv 1.x has no `_base_.name`; write `{{_base_.name}}`" if is_base else None
 
-    def forget_everything(self, why: Unknown) -> None:
-        spoil(Value(self.names, Span(self.source.path)), why)
+    def forget_everything(self, site: Site, why: Unknown) -> None:
+        spoil(site, Value(self.names, site.span), why)
 
-    def forget_effects(self, code: ast.AST, why: Unknown) -> None:
+    def forget_effects(self, site: Site, code: ast.AST, why: Unknown) -> None:
         """Make unknown whatever `code`, which is not evaluated, could assign or change."""
-        pending, followed = [code], set()
-        while pending:
-            node = pending.pop()
-            self.budget.spend(1, Span(self.source.path, getattr(code, "lineno", 1), 1))
-            pending.extend(ast.iter_child_nodes(node))
-            if isinstance(node, ast.Name) and node.id in self.functions and node.id not in followed:
-                followed.add(node.id)
-                pending.append(self.functions[node.id])
-            if isinstance(
-                node, (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.For, ast.With, ast.NamedExpr, ast.Delete)
-            ):
-                self._forget_targets(node, why)
-            elif isinstance(node, (ast.Import, ast.ImportFrom)):
-                for alias in node.names:
-                    self.write(
-                        alias.asname or alias.name.partition(".")[0], Value(FUNCTION, self.span(node)), self.span(node)
-                    )
-            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node not in self.functions.values():
-                self.define(node.name, node)
-            elif isinstance(node, ast.Call):
-                self._forget_arguments(node, why)
+        effects = Effects(code, self.names, self.functions, site)
+        if effects.sees_every_name:
+            self.forget_everything(site, why)
+        if effects.changes_values or why.computed:
+            self._escaped.extend(filter(None, (self.read(name, self.span(at)) for name, at in effects.reached.items())))
+        if effects.changes_values:
+            spoil(site, Value(self._escaped, site.span), why)
+            self._escaped = Items()
+        for name, node in effects.assigned.items():
+            if name == "*":
+                self.names.open = why
+            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                self.define(name, node)
+            else:
+                dropped = binds_no_setting(node) and (name not in self.names or name in self.imports)
+                self.write(name, Value(FUNCTION if dropped else why, site.span), self.span(node))
 
     def define(self, name: str, function: ast.AST) -> None:
         self.functions[name] = function
         self.write(name, Value(FUNCTION, self.span(function)), self.span(function))
-
-    def _forget_targets(self, node: Any, why: Unknown) -> None:
-        if isinstance(node, ast.With):
-            targets = [item.optional_vars for item in node.items if item.optional_vars]
-        else:
-            targets = getattr(node, "targets", None) or [node.target]
-        # The new name may be an alias, through which later code changes the original.
-        aliased = node.iter if isinstance(node, ast.For) else getattr(node, "value", None)
-        if isinstance(aliased, (ast.Name, ast.Attribute, ast.Subscript)) or isinstance(node, ast.For):
-            self._spoil_names_in(aliased, why)
-        for part in (part for target in targets for part in ast.walk(target)):
-            if isinstance(part, ast.Name):
-                if isinstance(part.ctx, ast.Load) or isinstance(node, ast.AugAssign):
-                    self._spoil_names_in(part, why)
-                if not isinstance(part.ctx, ast.Load):
-                    self.write(part.id, Value(why, self.span(node)), self.span(part))
-
-    def _forget_arguments(self, call: ast.Call, why: Unknown) -> None:
-        function = self._dotted_name(call.func)
-        if function in functions.SEES_EVERY_NAME:
-            self.forget_everything(why)
-        elif isinstance(call.func, ast.Attribute) and function is None:
-            if call.func.attr in CHANGING_METHODS:
-                self._spoil_names_in(call.func, why)
-        elif function is None or not (function == "builtins.dict" or functions.leaves_arguments_alone(function)):
-            self._spoil_names_in(call, why)
-
-    def _dotted_name(self, node: ast.AST) -> str | None:
-        if isinstance(node, ast.Attribute):
-            owner = self._dotted_name(node.value)
-            return owner and f"{owner}.{node.attr}"
-        if not isinstance(node, ast.Name):
-            return None
-        data = self.names[node.id].data if node.id in self.names else Symbol(f"builtins.{node.id}")
-        return data if isinstance(data, Symbol) else None
-
-    def _spoil_names_in(self, code: Any, why: Unknown) -> None:
-        for node in ast.walk(code):
-            if isinstance(node, ast.Name) and (value := self.read(node.id, self.span(node))):
-                spoil(value, why)
 
 
 def misused_template(span: Span) -> Finding:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Callable, NamedTuple, Sequence
 
-from mmlint.config.limits import MOST_INTEGER_BITS, Budget, LimitExceeded, check_depth
+from mmlint.config.limits import Budget, check_bits, check_depth
 from mmlint.config.source import PLACEHOLDER
-from mmlint.config.values import Items, Symbol, Table, Unknown, Value, derived_uses, kind_of, lift
+from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value, derived_uses, kind_of, lift
 from mmlint.findings import Span
+
+FUNCTION = Unknown("functions defined in a config are not evaluated")
+"""The value of a function itself, which the loaders drop from a config. What is computed from it stays."""
 
 
 class Raises(Exception):
@@ -23,7 +26,8 @@ class CannotTell(Exception):
 
     def __init__(self, unknown: Unknown | str) -> None:
         super().__init__()
-        self.unknown = Unknown(unknown) if isinstance(unknown, str) else unknown
+        why = FUNCTION.why if unknown is FUNCTION else unknown
+        self.unknown = Unknown(why) if isinstance(why, str) else why
 
 
 class Site(NamedTuple):
@@ -37,12 +41,8 @@ class Site(NamedTuple):
         elif isinstance(data, (str, bytes)):
             self.budget.spend_on_text(len(data), self.span)
         elif isinstance(data, int):
-            self.check_bits(data.bit_length())
+            check_bits(data.bit_length(), self.span)
         return Value(data, self.span, None, derived_uses(*sources))
-
-    def check_bits(self, bits: float) -> None:
-        if bits > MOST_INTEGER_BITS:
-            raise LimitExceeded(f"this makes a number of more than {MOST_INTEGER_BITS:,} bits", self.span)
 
     def compute(self, function: Callable[..., Any], *arguments: Value, **keywords: Value) -> Value:
         """Apply one of Python's own harmless functions to plain copies of the arguments."""
@@ -63,7 +63,7 @@ class Site(NamedTuple):
         elif isinstance(data, (range, set, frozenset)):
             self.budget.spend(length(data), self.span)
         if not isinstance(data, (Table, Items, tuple)):
-            return data
+            return set(data) if isinstance(data, Members) else data
         check_depth(depth, self.span)
         self.budget.spend(len(data), self.span)
         if isinstance(data, Table):
@@ -84,8 +84,7 @@ class Site(NamedTuple):
         if isinstance(data, (Items, tuple)):
             self.budget.spend(len(data), self.span)
             return [item.taken_from(value) for item in data]
-        if isinstance(data, (set, frozenset)) and len(data) > 1:
-            raise CannotTell("the order of a set changes from run to run")
+        check_order(data)
         if not isinstance(data, (Table, str, bytes, range, set, frozenset)):
             raise Raises(f"TypeError: {kind_of(data)} is not iterable")
         self.budget.spend(length(data), self.span)
@@ -102,9 +101,14 @@ def known(value: Value) -> Any:
     data = value.data
     if isinstance(data, Unknown):
         raise CannotTell(data)
-    if isinstance(data, (Table, Items)) and data.open:
+    if isinstance(data, (Table, Items, Members)) and data.open:
         raise CannotTell(data.open)
     return data
+
+
+def check_order(data: object) -> None:
+    if isinstance(data, (set, frozenset)) and len(data) > 1:
+        raise CannotTell("the order of a set changes from run to run")
 
 
 def truth(value: Value) -> bool:
@@ -119,15 +123,17 @@ def length(data: Any) -> int:
     return max(0, -((data.start - data.stop) // data.step)) if isinstance(data, range) else len(data)
 
 
-def spoil(value: Value, why: Unknown) -> None:
+def spoil(site: Site, value: Value, why: Unknown) -> None:
     """Forget, in place so that aliases follow, everything that unknown code could have changed."""
     pending, seen = [value.data], set()
     while pending:
         data = pending.pop()
-        if id(data) in seen or not isinstance(data, (Table, Items, tuple)):
+        if id(data) in seen or not isinstance(data, (Table, Items, tuple, Members)):
             continue
         seen.add(id(data))
-        pending.extend(part.data for part in (data.values() if isinstance(data, Table) else data))
+        if not isinstance(data, Members):
+            site.budget.spend(len(data), site.span)
+            pending.extend(part.data for part in (data.values() if isinstance(data, Table) else data))
         if isinstance(data, Table):
             data.update({key: entry.holding(why) for key, entry in data.items()})
         if not isinstance(data, tuple):

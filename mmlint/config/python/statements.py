@@ -9,7 +9,7 @@ from mmlint.config.python import containers, operators
 from mmlint.config.python.expressions import Expressions
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, spoil, truth
-from mmlint.config.values import Items, Symbol, Table, Unknown, Value
+from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value
 
 _JUMPS = (ast.Break, ast.Continue)
 
@@ -24,7 +24,7 @@ class Statements:
     def run(self, body: Sequence[ast.stmt]) -> ast.stmt | None:
         """Run statements up to the end, or up to the `break` or `continue` that is returned."""
         for node in body:
-            if isinstance(node, _JUMPS):
+            if isinstance(node, _JUMPS) and self._in_loop:
                 return node
             site = Site(self.scope.span(node), self.scope.budget)
             site.budget.spend(1, site.span)
@@ -36,15 +36,12 @@ class Statements:
                 if jump:
                     return jump
             except CannotTell as gap:
-                if (
-                    isinstance(node, ast.If)
-                    and any(isinstance(part, _JUMPS) for part in ast.walk(node))
-                    and self._in_loop
-                ):
+                # If the statement may leave the loop, nothing more is known of the whole loop.
+                if self._in_loop and any(isinstance(part, _JUMPS) for part in ast.walk(node)):
                     raise
-                self.scope.forget_effects(node, self.scope.unknown(gap.unknown, site.span).data)
+                self.scope.forget_effects(site, node, self.scope.unknown(gap.unknown, site.span).data)
             except Raises as error:
-                self.scope.forget_effects(node, self.scope.fail(error, site.span).data)
+                self.scope.forget_effects(site, node, self.scope.fail(error, site.span).data)
         return None
 
     def _expr(self, node: ast.Expr, site: Site) -> None:
@@ -56,24 +53,32 @@ class Statements:
     _global = _pass
 
     def _assign(self, node: ast.Assign, site: Site) -> None:
-        value = self.evaluate(node.value)
+        first = node.targets[0]
+        alone = len(node.targets) == 1
+        if alone and isinstance(node.value, ast.Lambda) and isinstance(first, ast.Name):
+            self.scope.define(first.id, node.value)
+            return
+        value = self.evaluate(node.value, iterated=alone and isinstance(first, (ast.Tuple, ast.List)))
         for target in node.targets:
-            if isinstance(node.value, ast.Lambda) and isinstance(target, ast.Name):
-                self.scope.define(target.id, node.value)
-            else:
-                self.expressions.bind(target, value, self._store)
+            self.expressions.bind(target, value, self._store)
 
     def _annassign(self, node: ast.AnnAssign, site: Site) -> None:
         if node.value:
             self._store(node.target, self.evaluate(node.value))
 
     def _augassign(self, node: ast.AugAssign, site: Site) -> None:
-        old, operand = self.evaluate(node.target), self.evaluate(node.value)
-        if isinstance(old.data, Items) and isinstance(node.op, ast.Add):
+        if any(isinstance(part, ast.Call) for part in ast.walk(node.target)):
+            raise CannotTell("the target of this operator is computed")
+        old = self.evaluate(node.target)
+        extends = isinstance(old.data, Items) and isinstance(node.op, ast.Add)
+        operand = self.evaluate(node.value, iterated=extends)
+        if extends:
             self.scope.note_change(old, site.span)
             old.data.extend(site.elements(operand))
             self._store(node.target, old)
-        elif isinstance(old.data, (Items, Table)):
+        elif isinstance(node.op, ast.Add) and old.data is self.scope.inherited and old.data:
+            raise Raises("TypeError: mmengine reads only the first `_base_` line", "name every base in one list")
+        elif isinstance(old.data, (Items, Table, Members)):
             raise CannotTell("this in-place operator is not evaluated")
         else:
             self._store(node.target, operators.binary(site, node.op, old, operand))
@@ -106,21 +111,21 @@ class Statements:
             else:
                 apply(owner, self.expressions.subscript_key(target, site))
         except Raises as error:
-            spoil(owner, self.scope.fail(error, site.span).data)
+            spoil(site, owner, self.scope.fail(error, site.span).data)
 
     def _if(self, node: ast.If, site: Site) -> ast.stmt | None:
         return self.run(node.body if truth(self.evaluate(node.test)) else node.orelse)
 
     def _for(self, node: ast.For, site: Site) -> ast.stmt | None:
-        iterable = self.evaluate(node.iter)
+        iterable = self.evaluate(node.iter, iterated=True)
         items = site.elements(iterable)
         outer, self._in_loop = self._in_loop, True
         try:
-            for item in items:
+            for index, item in enumerate(self.scope.rounds(items)):
                 self.expressions.bind(node.target, item, self._store)
                 if isinstance(self.run(node.body), ast.Break):
                     return None
-                if isinstance(iterable.data, Items) and len(iterable.data) != len(items):
+                if isinstance(iterable.data, Items) and _differs_after(index, iterable.data, items):
                     raise CannotTell("a list is changed while a loop runs over it")
         finally:
             self._in_loop = outer
@@ -133,13 +138,16 @@ class Statements:
     def _raise(self, node: ast.Raise, site: Site) -> None:
         raise Raises("the config raises an exception here")
 
-    def _return(self, node: ast.Return, site: Site) -> None:
-        raise Raises("SyntaxError: `return` outside a function")
+    def _return(self, node: ast.stmt, site: Site) -> None:
+        place = "a loop" if isinstance(node, _JUMPS) else "a function"
+        raise Raises(f"SyntaxError: `{type(node).__name__.lower()}` outside {place}", "remove it")
+
+    _break = _continue = _return
 
     def _functiondef(self, node: ast.FunctionDef, site: Site) -> None:
+        if node.decorator_list:
+            raise CannotTell("a decorator is not evaluated")
         self.scope.define(node.name, node)
-
-    _classdef = _functiondef
 
     def _import(self, node: ast.Import, site: Site) -> None:
         for alias in node.names:
@@ -154,3 +162,9 @@ class Statements:
                 raise Raises("`import *` is allowed only under `with read_base():`", "import each name")
             else:
                 self.scope.names.open = Unknown(f"`from {node.module} import *` is not followed")
+
+
+def _differs_after(index: int, live: Items, items: Sequence[Value]) -> bool:
+    if live.open or len(live) != len(items):
+        return True
+    return index + 1 < len(live) and live[index + 1].data is not items[index + 1].data

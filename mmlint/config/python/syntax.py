@@ -16,10 +16,14 @@ def parse(source: Source) -> ast.Module:
             warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
             return ast.parse(source.text)
     except (SyntaxError, ValueError) as error:
+        if source.garbled:
+            raise Unreadable(source.problems.pop(0)) from error
         line, start = getattr(error, "lineno", None) or 1, max((getattr(error, "offset", None) or 1) - 1, 0)
         reason = str(getattr(error, "msg", error))
         if "unicodeescape" in reason:
             help = "in a Windows path write `/` for `\\`, or put an `r` before the string"
+        elif "keyword argument repeated" in reason:
+            help = "remove one"
         else:
             help = "look for a missing comma, quote or bracket here or just above"
         span = source.span(line, start, line, start + 1)
