@@ -9,6 +9,7 @@ from mmlint.engine import Settings
 from mmlint.report import terminal
 from mmlint.report.summary import STYLES
 from mmlint.rules import all_rules
+from mmlint.rules.pages import page
 
 
 def command(name: Optional[str] = typer.Argument(None, metavar="[NAME]", help="A rule, or a topic.")) -> None:
@@ -18,14 +19,14 @@ def command(name: Optional[str] = typer.Argument(None, metavar="[NAME]", help="A
         terminal.show(_overview(name or "all"), sys.stdout)
         return
     rule = all_rules()[name]
-    page = f"# {rule.name} ({rule.severity.value})\n\n{rule.summary}\n\n{rule.explanation}\n"
+    text = f"# {rule.name} ({rule.severity.value})\n\n{page(rule)}"
     if terminal.wants_colour(sys.stdout):
         from rich.console import Console
         from rich.markdown import Markdown
 
-        Console(width=min(Console().width, 120)).print(Markdown(page))
+        Console(width=min(Console().width, 120)).print(Markdown(text))
     else:
-        terminal.write(page, sys.stdout)
+        terminal.write(text, sys.stdout)
 
 
 def _overview(selector: str) -> Iterator[terminal.Line]:

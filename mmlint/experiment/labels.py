@@ -72,6 +72,9 @@ class Head:
     def ignores(self, label: int) -> bool:
         return self.ignore_index is not None and (self.ignore_index.unknown or label == self.ignore_index.data)
 
+    def crash_on(self, label: int) -> str:
+        return f"{self.crash.format(label=label)}; on a GPU, a device-side assert"
+
     def crashes_on(self, label: int) -> bool:
         if self.spare_labels is None or self.ignores(label):
             return False

@@ -49,9 +49,11 @@ class Pipeline:
 
     @cached_property
     def all_names(self) -> str:
-        """The types of its steps and of those nested in them, in one text to search."""
-        nested = (node["type"].text for step in self.steps for node in step.node["transforms"].dicts())
-        return " ".join(filter(None, (*(step.name for step in self.steps), *nested)))
+        """The types of the steps up to the packing, and of those nested in them, in one text to search."""
+        end = next((index for index, step in enumerate(self.steps) if step.name.startswith("Pack")), len(self.steps))
+        steps = self.steps[: end + 1]
+        nested = (node["type"].text for step in steps for node in step.node["transforms"].dicts())
+        return " ".join(filter(None, (*(step.name for step in steps), *nested)))
 
     def find(self, *names: str) -> Component | None:
         return next((step for step in self.steps if step.is_stock(*names)), None)
@@ -107,6 +109,9 @@ def _apply(step: Component, sizes: frozenset[Size] | None) -> frozenset[Size] | 
         name = next((name for name in arguments if step.node[name].given), None)
         return size_of(step[name], height_first="size" in name) if name else None
 
+    side, other = step.node["size"][0].integer, step.node["size"][1].integer
+    if step.name == "Resize" and sizes and side and other == -1 and step["adaptive_side"].text == "short":
+        return frozenset((int(side * w / min(w, h)), int(side * h / min(w, h))) for w, h in sizes if min(w, h))
     if step.name == "Resize" and step["ratio_range"].unset and (scale := target("scale", "img_scale", "size")):
         if step["keep_ratio"].off:
             return frozenset([scale])

@@ -187,6 +187,14 @@ class Adapter(ABC):
         sources = self.read_dataset(dataset, dict(common, scanner=self.scanner, unread=None)) if known else None
         if sources is None:
             sources = [Source(**common, scanner=None, unread=self._why_unread(dataset))]
+            indexed = (
+                known
+                and dataset.stock
+                and (dataset.is_a("CocoDataset") or dataset.is_stock("MultiLabelDataset", "MultiTaskDataset"))
+                and dataset.node["ann_file"].text
+            )
+            if indexed and (file := self.path(dataset["ann_file"], dataset["data_root"])):
+                self.experiment.files.append(file)
         for source in sources:
             split.sources.append(source)
             split.repeats[source] = times if dataset.node["indices"].unset else None

@@ -21,7 +21,7 @@ from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_classifier
 
 _SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
-_ONE_HOT_CRASH = "RuntimeError, at the first such batch; on a GPU, too few classes give a device-side assert"
+_ONE_HOT_CRASH = "RuntimeError, at the first one-hot batch; on a GPU, too few classes give a device-side assert"
 
 
 class Classification(Adapter):
@@ -60,6 +60,8 @@ class Classification(Adapter):
         space = LabelSpace([head], None, run.train, task)
         space.dataset = (None if task else claim_of_names(run.train)) or claim_of_samples(space, run.val)
         run.spaces.append(space)
+        if space.dataset is None and space.labels is None:
+            self.skip("class counts against the dataset", "its classes are unknown")
         if part["cal_acc"].on:
             run.top_ks.append(TopK(part["topk"], head, "the first training step"))
         if run.val:

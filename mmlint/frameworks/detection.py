@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Mapping, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.detection import BoxFault
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import DICT, one_of
-from mmlint.experiment.labels import LabelSpace
+from mmlint.experiment.expectations import DICT, Shape, one_of
+from mmlint.experiment.labels import DatasetClaim, LabelSpace
 from mmlint.experiment.run import Evaluation, Normalisation, SyncBn
+from mmlint.experiment.shapes import detector_settings
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
 from mmlint.frameworks import steps
@@ -24,6 +25,8 @@ _READING = (
     *("parse_data_info", "_parse_ann_info", "_parse_instance_info", "get_ann_info", "filter_data", "_filter_imgs"),
     *("__getitem__", "prepare_data", "prepare_train_img", "pre_pipeline", "get_data_info"),
 )
+_ON = Shape("True, as the model learns from it", lambda node: node.on)
+_OFF = Shape("False in a training set", lambda node: node.off)
 
 
 class Detection(Adapter):
@@ -31,52 +34,61 @@ class Detection(Adapter):
 
     def add_task(self, model: Component) -> None:
         run = self.experiment
-        dataset = run.train.sources[0].dataset if run.train and run.train.sources else None
-        panoptic = dataset is not None and "Panoptic" in dataset.name + str(dataset.info and dataset.info.lineage)
-        hook = (
-            None
-            if panoptic
-            else next((b.component for b in run.built if b.component.is_stock("NumClassCheckHook")), None)
-        )
-        # A tracker's detector often learns fewer classes than its dataset names.
-        detector = model.part("detector") if model.node["detector"].is_dict else None
-        found = find_heads(detector or model, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
-        for part in found.unknown:
-            self.skip(
-                "class counts", f"the count of `{part.name}` is unknown" if part.stock else self.why_unknown(part)
-            )
-        things = LabelSpace(
-            found.things,
-            None if detector else claim_of_names(run.train),
-            None if detector else run.train,
-            enforced_by=hook,
-        )
-        stuff = LabelSpace(found.stuff, None, None, noun="stuff class")
-        if dataset and panoptic:
-            things.dataset, stuff.dataset = (
-                claim_of(names, dataset.name, f"{kind} class")
-                if (names := self.names_in(self.panoptic_names(dataset, kind))) and names.usable
-                else None
-                for kind in ("thing", "stuff")
-            )
-        elif things.dataset and stuff.settled:
-            things.dataset.count -= stuff.settled
-        if things.dataset is None and run.train and run.train.sources:
-            self.skip(
-                "class counts against the dataset",
-                "its detector may learn a subset" if detector else "its class names are unknown",
-            )
-        run.spaces.extend(space for space in (things, stuff) if space.heads)
+        self._add_spaces(model)
         self.add_batch_handling(model)
-        stages = [
-            model.node["train_cfg"],
-            *model.node["train_cfg"]["rpn"].each(),
-            *model.node["train_cfg"]["rcnn"].each(),
-        ]
-        self.expects(DICT, *(stage["assigner"] for stage in stages))
+        if run.val and model.stock and model.info and model.info.package == "mmdet":  # others bring their own NMS
+            run.expectations.extend(detector_settings(model))
+        for source in run.train.sources if run.train and run.heads else ():
+            if (
+                not source.pipeline.foreign
+                and not source.unread
+                and (loader := source.pipeline.find("LoadAnnotations"))
+            ):
+                self.expects(
+                    _ON, loader.node["with_label"], *([loader.node["with_bbox"]] if self.learns_boxes(model) else [])
+                )
         for source in run.sources(CocoSource):
             own_file = all(evaluation.file.path == source.file.path for evaluation in run.evaluations)
             source.evaluated = source.role is Role.VAL and self.evaluates_on_coco() and own_file
+
+    def _add_spaces(self, model: Component) -> None:
+        run = self.experiment
+        dataset = run.train.sources[0].dataset if run.train and run.train.sources else None
+        panoptic = dataset is not None and (dataset.is_a("CocoPanopticDataset") or "Panoptic" in dataset.name)
+        hooks = (built.component for built in run.built if built.component.is_stock("NumClassCheckHook"))
+        hook = None if panoptic else next(hooks, None)
+        # A tracker's detector often learns fewer classes than its dataset names.
+        nested = model.node["detector"].is_dict
+        tracker = nested and not model.is_a("SemiBaseDetector")
+        detector = model.beside(model.node["detector"]) if nested else model
+        found = find_heads(detector, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
+        for part in found.unknown:
+            why = f"the count of `{part.name}` is unknown" if part.stock else self.why_unknown(part)
+            self.skip("class counts", why)
+        train = None if tracker else run.train
+        things = LabelSpace(found.things, claim_of_names(train), train, enforced_by=hook)
+        stuff = LabelSpace(found.stuff, None, None, noun="stuff class")
+        if dataset and panoptic:
+            things.dataset, stuff.dataset = (
+                self._panoptic_claim(dataset, "thing"),
+                self._panoptic_claim(dataset, "stuff"),
+            )
+        elif things.dataset and stuff.settled:
+            things.dataset.count -= stuff.settled
+        if not found.things and not found.unknown:
+            self.skip("class counts", f"`{model.name}` has no head that counts the dataset's classes")
+        elif things.dataset is None:
+            why = "a tracker's detector may learn a subset" if tracker else "its class names are unknown"
+            self.skip("class counts against the dataset", why)
+        run.spaces.extend(space for space in (things, stuff) if space.heads)
+
+    def _panoptic_claim(self, dataset: Component, kind: str) -> DatasetClaim | None:
+        names = self.names_in(self.panoptic_names(dataset, kind))
+        return claim_of(names, dataset.name, f"{kind} class") if names and names.usable else None
+
+    @staticmethod
+    def learns_boxes(model: Component) -> bool:
+        return model.node["bbox_head"].given or model.node["roi_head"].given
 
     @abstractmethod
     def add_batch_handling(self, model: Component) -> None: ...
@@ -172,6 +184,14 @@ class Mmdet2(Detection, MmcvAdapter):
     def add_batch_handling(self, model: Component) -> None:
         run = self.experiment
         run.normalisation = self.pipeline_normalisation()
+        self.expects(
+            _OFF,
+            *(
+                source.dataset.node["test_mode"]
+                for source in (run.train.sources if run.train else ())
+                if not source.unread
+            ),
+        )
         readers = {source.dataset.definer("evaluate") for source in run.val.sources} if run.val else set()
         if readers == {"CocoDataset"}:
             self.expects(one_of("bbox", "segm", "proposal", "proposal_fast"), *run.metrics)
@@ -198,7 +218,7 @@ class Mmdet3(Detection, MmengineAdapter):
         Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackDetInputs")),
         Role.VAL: (steps.LOAD_IMAGE, steps.pack("PackDetInputs"), steps.RESIZE),
     }
-    needed_keys = {(Role.VAL, "PackDetInputs"): ("scale_factor",)}
+    needed_keys: Mapping[tuple[Role, str], Sequence[str]] = {(Role.VAL, "PackDetInputs"): ("scale_factor",)}
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
         settings = dataset["filter_cfg"]
@@ -214,6 +234,7 @@ class Mmdet3(Detection, MmengineAdapter):
 
     def add_batch_handling(self, model: Component) -> None:
         run, preprocessor = self.experiment, self.preprocessor(model)
+        self.expects(DICT, *([model.node["data_preprocessor"]] if self.learns_boxes(model) else []))
         if preprocessor and preprocessor.is_stock("DetDataPreprocessor"):
             run.normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
         for metric in self._coco_metrics():

@@ -24,6 +24,7 @@ from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.spellings import COMMON_KEYS, NEW_KEYS_IN_OLD_CONFIGS
+from mmlint.wording import listing
 
 _REQUIRED = """model data optimizer optimizer_config lr_config checkpoint_config log_config log_level load_from
 resume_from workflow""".split()
@@ -33,6 +34,13 @@ def _is_phase(node: Node) -> bool:
     return node.unknown or (isinstance(node.data, tuple) and node.length == 2 and node[0].text in ("train", "val"))
 
 
+# The hook hands what it does not know to `save_checkpoint`, which fails only when the first checkpoint is due.
+_CHECKPOINT_KEYS = """interval by_epoch save_optimizer out_dir max_keep_ckpts save_last sync_buffer file_client_args
+filename_tmpl meta create_symlink""".split()
+_CHECKPOINTS = Shape(
+    f"made of {listing(_CHECKPOINT_KEYS, 12)}",
+    lambda node: not node.is_dict or node["type"].given or node.data.keys() <= set(_CHECKPOINT_KEYS),
+)
 _WORKFLOW = Shape(
     "a list of tuples such as [('train', 1)]",
     lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
@@ -58,7 +66,7 @@ class MmcvAdapter(Adapter):
         if self._validates():
             run.val = self._split(Role.VAL)
             run.metrics = config["evaluation"]["metric"].each()
-        if config["optimizer"]["type"].given:
+        if config["optimizer"]["type"].given or (config["optimizer"].is_dict and self.name != MmcvAdapter.name):
             optimizer = self.component(config["optimizer"], "optimizer")
             # Another constructor may read the keys as it likes.
             if config["optimizer"]["constructor"].unset:
@@ -102,6 +110,7 @@ class MmcvAdapter(Adapter):
         self.expects(POSITIVE, data["samples_per_gpu"])
         self.expects(INTERVAL, config["evaluation"]["interval"])
         self.expects(COUNT, data["workers_per_gpu"])
+        self.expects(optional(_CHECKPOINTS), config["checkpoint_config"])
         self.expects(_WORKFLOW, config["workflow"])
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
 

@@ -55,7 +55,9 @@ class Mmdet3d(MmengineAdapter):
 
 
 def _head(part: Component) -> Head:
-    head = Head(part, part["num_classes"], part["num_classes"].data, ignore_index=part["ignore_index"])
+    head = Head(
+        part, part["num_classes"], part["num_classes"].data, ignore_index=part["ignore_index"].defaulting_to(255)
+    )
     for loss in part.parts("loss_decode"):
         weights = loss.node["class_weight"]
         if loss.is_stock("CrossEntropyLoss") and weights.length is not None:

@@ -8,7 +8,7 @@ from typing import Any, Iterator, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.common import Problem
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import one_of
+from mmlint.experiment.expectations import DICT, one_of
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Normalisation, Padding, SyncBn
@@ -40,6 +40,8 @@ class Segmentation(Adapter):
         ):
             space = LabelSpace(heads, evaluated, None)
         run.spaces.append(space)
+        if space.dataset is None and space.labels is None:
+            self.skip("class counts against the dataset", "its classes are unknown")
         run.pooled_norms.extend(pooled_in_segmentor(model))
         if run.val and model.definer("inference") == "EncoderDecoder":
             self.expects(one_of("whole", "slide"), model.node["test_cfg"]["mode"])
@@ -228,6 +230,7 @@ class Mmseg1(Segmentation, MmengineAdapter):
 
     def add_batch_handling(self, model: Component) -> None:
         run, preprocessor = self.experiment, self.preprocessor(model)
+        self.expects(DICT, model.node["data_preprocessor"])
         if preprocessor and preprocessor.is_stock("SegDataPreProcessor"):
             run.normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
             run.paddings.append(Padding(preprocessor["seg_pad_val"], preprocessor["size"], None))

@@ -32,6 +32,7 @@ _NESTS_TRANSFORMS = (
     *("TransformBroadcaster", "KeyMapper"),
 )
 _NONE: frozenset[str] = frozenset()
+_SUPPLIED = {"model": _PASSED_DOWN, "prior_generator": _NONE, "bbox_coder": _NONE}
 _COUNT = frozenset(("num_classes",))
 
 
@@ -62,7 +63,7 @@ def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_
                 # Other builders may have a class of their own for a dict without `type`.
                 if node.is_dict and ("type" in node.data or (plain and node.data)):
                     part = component.beside(node, registry, _default_type(component, name))
-                    yield from model_parts(part, _PASSED_DOWN if plain and registry == "model" else None)
+                    yield from model_parts(part, _SUPPLIED.get(registry) if plain else None)
     if component.is_stock("MultiTaskHead"):
         for node in component.node["task_heads"].children():
             yield from model_parts(component.beside(node), None) if node.is_dict else ()

@@ -30,6 +30,7 @@ _BY_PACKAGE: dict[tuple[str, int], type[Adapter]] = {
 }
 ADAPTERS = {adapter.name: adapter for adapter in _BY_PACKAGE.values()}
 _SHAPES = {"decode_head": "mmseg", "bbox_head": "mmdet", "roi_head": "mmdet", "panoptic_head": "mmdet"}
+_TELLING_KEYS = ("pipeline", "train", "dataset", "backbone", "neck")
 _UNKNOWN_PACKAGE = "a toolbox"
 
 
@@ -48,7 +49,7 @@ def choose_adapter(config: Config, framework: str | None) -> tuple[type[Adapter]
 
 
 def _by_types(root: Node, generation: int) -> str | None:
-    """The toolbox that defines the model, or failing that the one that the rest of the config looks like."""
+    """The toolbox that defines the model, or failing that the one that the config looks like."""
     model = root["model"]
     kind = model["type"].text or ""
     prefix = model["_scope_"].text or kind.partition(".")[0]
@@ -60,19 +61,22 @@ def _by_types(root: Node, generation: int) -> str | None:
         return "mmrotate"
     if definers := _definers(kind, generation):
         return min(definers, key=packages.index)
-    shaped = next((package for key, package in _SHAPES.items() if model[key].given), None)
-    shaped = shaped or (packages[0] if model["head"].given else None)
-    names = [
-        node["type"].text
-        for key in ("model", "data", "train_dataloader")
-        for node in root[key].dicts()
-        if node.name in ("pipeline", "train", "dataset", "backbone", "neck") or node.name.endswith("head")
-    ]
-    votes = Counter(package for name in set(names) for package in _definers(name, generation) or ["none"] if name)
+    return _by_looks(root, generation, packages)
+
+
+def _by_looks(root: Node, generation: int, packages: list[str]) -> str | None:
+    parts = (node for key in ("model", "data", "train_dataloader") for node in root[key].dicts())
+    names = {node["type"].text for node in parts if node.name in _TELLING_KEYS or node.name.endswith("head")}
+    definers = [_definers(name, generation) for name in names if name]
     # A typo or a class of the user's is a name or two; another toolbox brings many.
-    if votes["none"] > 2 and root["custom_imports"].unset:
+    if definers.count([]) > 2 and root["custom_imports"].unset:
         return None
-    return shaped or next((package for package, _ in votes.most_common() if package in packages), None)
+    model = root["model"]
+    for key, package in {**_SHAPES, "head": packages[0]}.items():
+        if model[key].given:
+            return package
+    votes = Counter(package for found in definers for package in found)
+    return max(packages, key=votes.__getitem__) if votes else None
 
 
 def _definers(name: str | None, generation: int) -> list[str]:

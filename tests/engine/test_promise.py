@@ -86,7 +86,11 @@ def test_a_rule_that_raises_is_mmlints_own_failure_and_the_others_still_report(t
 
 @pytest.mark.parametrize(
     ("root", "help"),
-    [(r"data\\street", "separates folders on Windows only"), ("D:/data/street", "Windows path"), ("data/stret", "`street`")],
+    [
+        (r"data\\street", "separates folders on Windows only"),
+        ("D:/data/street", "Windows path"),
+        ("data/stret", "`street`"),
+    ],
 )
 def test_a_path_that_is_not_there_is_one_finding_with_its_likely_cause(root, help, tmp_path):
     text = f"train_dataloader = val_dataloader = dict(dataset=dict(data_root='{root}'))"

@@ -84,7 +84,8 @@ def unknown_argument(run: Experiment) -> Verdicts:
             message, help = f"`{component.name}` sets `{name}` itself", "remove it here"
             outcome = f"TypeError: got multiple values for keyword argument {name!r}"
         else:
-            message = f"`{component.name}` has no argument {listing((f'`{node.key[-1]}`' for node in keys), conjunction='or')}"
+            names = listing((f"`{node.key[-1]}`" for node in keys), conjunction="or")
+            message = f"`{component.name}` has no argument {names}"
             help = (
                 "; ".join(respelled)
                 or did_you_mean(matches)
@@ -127,10 +128,11 @@ def missing_delete(run: Experiment) -> Verdicts:
         if not inherited or old is None:
             continue
         node, names = component.node, listing(f"`{key.name}`" for key in inherited)
+        old_name = str(old.data).rpartition(".")[2]
         left_behind = {key.key for key in inherited}
         kept = {entry.name: entry.plain for entry in node.children() if entry.key not in left_behind}
         yield Finding(
-            f"`{component.name}` inherits {names} from `{str(old.data).rpartition('.')[2]}`, as `_delete_=True` is missing",
+            f"`{component.name}` inherits {names} from `{old_name}`, as `_delete_=True` is missing",
             component.place("the type changes here"),
             tuple(key.key_place("inherited from here") for key in inherited),
             _crash(component, inherited[0]),
@@ -197,7 +199,8 @@ def key_on_wrapper(run: Experiment) -> Verdicts:
         inherited = [node.key for node in _inherited(component, keys)]
         if keys := [key for key in keys if key.key not in inherited]:
             yield Finding(
-                f"{listing(f'`{key.name}`' for key in keys)} is set on `{component.name}` instead of the dataset inside it",
+                f"{listing(f'`{key.name}`' for key in keys)} is set on `{component.name}` "
+                "instead of the dataset inside it",
                 keys[0].key_place("on the wrapper"),
                 (*(key.key_place("and this") for key in keys[1:]), inner.place("the dataset")),
                 outcome="training goes on without it" if wrapper.ignores_extra_keys else _crash(component, keys[0]),

@@ -36,12 +36,6 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
     from the source of the class, yours included, and of its parents. There is a finding only if the check is certain
     to be reached and to fail. Checks on files, installed packages or computed values are left alone.
 
-    ## Example
-
-    ```python
-    model = dict(backbone=dict(type="ResNet", num_stages=3))  # `strides` and `dilations` still have four entries
-    ```
-
     ## Fix safety
 
     `--fix` replaces a string that has a single near match among those allowed.

@@ -8,16 +8,10 @@ from typing import Iterator
 from mmlint.config import Node
 from mmlint.config.values import kind_of
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.shapes import expectations_of
+from mmlint.experiment.shapes import ALWAYS_USED, expectations_of
 from mmlint.findings import Change, Finding, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
-
-# Arguments that every class which takes them computes with.
-_ALWAYS_USED = frozenset(
-    """lr momentum weight_decay prob flip_ratio flip_prob loss_weight dropout_ratio alpha depth frozen_stages in_index
-    num_outs start_level gamma power warmup_iters warmup_ratio pad_size_divisor size_divisor label_smooth_val""".split()
-)
 
 
 @rule(Severity.ERROR)
@@ -99,7 +93,7 @@ def quoted_value(run: Experiment) -> Verdicts:
     `--fix` takes the quotes off.
     """
     for node, meant in _quoted(run):
-        certain = node.name in _ALWAYS_USED and not isinstance(meant, bool)
+        certain = node.name in ALWAYS_USED and not isinstance(meant, bool)
         yield Finding(
             f"`{node.name}` is the string {brief(node.text)}",
             node.place("a string"),
@@ -119,5 +113,5 @@ def _quoted(run: Experiment) -> Iterator[tuple[Node, object]]:
             if name == "type" or type(value.data) is not str or value.data[:1] not in "-.0123456789TF":
                 continue
             meant = {"True": True, "False": False}.get(value.data, _as_number(value.data))
-            if meant is not None and (name in _ALWAYS_USED or isinstance(component.default(name), (int, float))):
+            if meant is not None and (name in ALWAYS_USED or isinstance(component.default(name), (int, float))):
                 yield component.node[name], meant

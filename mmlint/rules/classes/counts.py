@@ -41,36 +41,29 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
     crashes = [(head, crash) for head in heads if (crash := _crash(run, space, head, target))]
     first = crashes[0][0] if crashes else heads[0]
     right = [head for head in space.heads if head.classes == target and head not in heads]
-    by_dataset = space.dataset is not None and space.dataset.count == target
-    against = (
-        space.dataset.subject
-        if space.dataset and by_dataset
-        else f"`{right[0].component.name}` has {target:,}"
-        if right
-        else "it needs at least one"
-    )
     stale = [follower for head in heads for follower in head.followers if follower.count == head.count]
+    related = [
+        head.node.place(f"`{head.component.name}` also has {head.count:,}") for head in heads if head is not first
+    ]
+    if space.dataset and space.dataset.count == target:
+        against = space.dataset.subject
+        related += space.dataset.places
+    else:
+        against = f"`{right[0].component.name}` has {target:,}" if right else "it needs at least one"
+    related += [head.place() for head in right[:2]]
+    related += [follower.node.place(f"`{follower.owner.name}` must change with it") for follower in stale]
+    if space.enforced_by:
+        related.append(space.enforced_by.place("this hook compares them"))
     nodes = [*(head.node for head in heads), *(follower.node for follower in stale if follower.node.integer)]
     fits = all(label < target or first.ignores(label) for label in space.labels or ())
+    fixable = space.settled and fits and not _names_are_suspect(space)
     return Finding(
         f"`{first.component.name}` has {plural(first.count, space.noun)} but {against}",
         first.node.place(plural(first.count, space.noun) + ("" if first.node.written else ", by default")),
-        (
-            *(
-                head.node.place(f"`{head.component.name}` also has {head.count:,}")
-                for head in heads
-                if head is not first
-            ),
-            *(space.dataset.places if space.dataset and by_dataset else ()),
-            *(head.place() for head in right[:2]),
-            *(follower.node.place(f"`{follower.owner.name}` must change with it") for follower in stale),
-            *([space.enforced_by.place("this hook compares them")] if space.enforced_by else []),
-        ),
+        tuple(related),
         outcome=crashes[0][1] if crashes else _silent_outcome(space, first, target),
         help=_help(first, target, len({node.span for node in nodes})),
-        fix=tuple(SetValue(node.key, target) for node in nodes)
-        if space.settled and fits and not _names_are_suspect(space)
-        else (),
+        fix=tuple(SetValue(node.key, target) for node in nodes) if fixable else (),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
 
@@ -85,7 +78,7 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
         if (
             label := next((label for label in labels if 0 <= label < target and head.crashes_on(label)), None)
         ) is not None:
-            return head.crash.format(label=label) + "; on a GPU, a device-side assert"
+            return head.crash_on(label)
     if crash := next(
         (follower.crash for follower in head.followers if follower.count != head.count and follower.crash), None
     ):
@@ -139,7 +132,7 @@ def class_list_length_mismatch(run: Experiment) -> Verdicts:
             continue
         head, names = space.heads[0], space.train.names
         if names and (space.names_outvoted or (head.binary and space.dataset.count == 1)):
-            built_in = names.naming is Naming.BUILT_IN
+            whose = "your own " if names.naming is Naming.BUILT_IN else ""
             yield Finding(
                 f"{space.dataset.subject}, but the model and its labels have {head.classes:,}",
                 space.dataset.places[0],
@@ -147,6 +140,6 @@ def class_list_length_mismatch(run: Experiment) -> Verdicts:
                 outcome="AssertionError, in `NumClassCheckHook`"
                 if space.enforced_by
                 else "training finishes, with wrong class names in the metrics",
-                help=f"give the dataset {'your own ' if built_in else ''}{head.classes:,} names, in the order of their labels",
+                help=f"give the dataset {whose}{head.classes:,} names, in the order of their labels",
                 severity=Severity.ERROR if space.enforced_by else Severity.WARNING,
             )

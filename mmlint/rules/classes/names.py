@@ -146,13 +146,15 @@ def duplicate_class_name(run: Experiment) -> Verdicts:
     Two labels share a name, so results for them cannot be told apart, and a detector never uses one of the two.
     Large vocabularies, which have true homonyms, are left alone.
     """
-    for _, names, _keys in distinct_names(run):
+    evaluated = run.val.names.node.key if run.val and run.val.names else None
+    for _, names, keys in distinct_names(run):
         if names.naming in (Naming.WRITTEN, Naming.FILE, Naming.OWN_CLASS) and len(names.names) <= 100:
             repeated = [name for name, count in Counter(names.names).items() if count > 1 and name.strip()]
             if repeated:
                 at, *related = names.places(plural(len(names.names), "name"))
                 # COCO labels are the categories that match, so the last output has none.
-                crash = next((head.surplus_crash for head in run.heads if head.count >= len(names.names)), None)
+                heads = run.heads if evaluated in keys else []
+                crash = next((head.surplus_crash for head in heads if head.count >= len(names.names)), None)
                 outcome, severity = crash or "two labels have the same name", Severity.ERROR if crash else None
                 yield Finding(
                     f"the class {quoted(repeated)} is named twice",

@@ -6,11 +6,11 @@ from typing import Iterator
 
 from mmlint.datasets.facts.classification import ClassFolder, ClassFolders
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.base import Naming
+from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.classification import FolderSource
-from mmlint.findings import Finding, Severity
+from mmlint.findings import Finding, Place, Severity
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.wording import listing, plural, quoted
+from mmlint.wording import plural, quoted
 
 SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
 _COUNTING = (
@@ -78,7 +78,8 @@ def prefix_too_high(run: Experiment) -> Verdicts:
                 (folder for folder in candidates if folder.name.lower().startswith(source.role.value)), candidates[0]
             )
             yield Finding(
-                f"the classes of the {source.role.value} set are the folders {quoted(folder.name for folder in scan.classes)}",
+                f"the classes of the {source.role.value} set are the folders "
+                + quoted(folder.name for folder in scan.classes),
                 source.folder.node.place("one level too high"),
                 (source.place_of(best, f"holds {quoted(best.subfolders)}"),),
                 outcome="the model learns these folders instead of the classes inside them",
@@ -124,7 +125,8 @@ def folder_count_mismatch(run: Experiment) -> Verdicts:
         odd = [source.place_of(folder, "not named") for folder in scan.classes if folder.name in unnamed and not absent]
         at, *related = source.names.places(plural(len(names), "name"))
         yield Finding(
-            f"the {source.role.value} set has {plural(len(folders), 'class folder')} but {plural(len(names), 'class name')}",
+            f"the {source.role.value} set has {plural(len(folders), 'class folder')} "
+            f"but {plural(len(names), 'class name')}",
             at,
             (*related, source.folder.place(plural(len(folders), "folder")), *odd[:3]),
             outcome=f"AssertionError: The number of subfolders ({len(folders)}) doesn't match the number of classes",
@@ -143,40 +145,31 @@ def class_without_samples(run: Experiment) -> Verdicts:
     `.tiff` and `.gif` are not among the default `extensions`.
     """
     for space in run.spaces:
-        sources = space.train.sources if space.train else []
-        count = space.settled
-        if not space.labels or not count or not all(source.one_label_each for source in sources) or count > 100_000:
+        sources, count = space.train.sources if space.train else [], space.settled
+        if not space.labels or not count or count > 100_000 or not all(source.one_label_each for source in sources):
             continue
+        unused = [label for label in range(count) if label not in space.labels]
         # Labels that run past the end are another rule's finding.
-        unused = [label for label in range(count) if label not in space.labels] if max(space.labels) < count else []
-        if not unused:
-            continue
-        source, names = sources[0], sources[0].class_names
-        folders = source.folders.classes if isinstance(source, FolderSource) and source.folders else ()
-        folder = folders[unused[0]] if unused[0] < len(folders) else None
-        index = source.index()
-        at = (
-            source.place_of(folder)
-            if folder and isinstance(source, FolderSource)
-            else index.place()
-            if index
-            else source.dataset.place()
-        )
-        called = [
-            repr(names[label])
-            if names and label < len(names)
-            else repr(folders[label].name)
-            if label < len(folders)
-            else str(label)
-            for label in unused[:5]
-        ]
-        skipped = folder.skipped if folder else {}
-        yield Finding(
-            f"the train set has no sample of class {listing([*called, *unused[5:]])}",
-            at._replace(message=f"{plural(sum(skipped.values()), 'file')} skipped for the suffix" if skipped else ""),
-            (space.heads[0].place(), *source.locations()),
-            outcome=f"training finishes, and {plural(len(unused), 'class')} can never be predicted",
-            help=f"add {quoted(skipped)} to the dataset's `extensions`"
-            if skipped
-            else "add samples, or remove the class" + ("; labels count from 0" if unused == [0] and not folder else ""),
-        )
+        if unused and max(space.labels) < count:
+            yield _unused_classes(sources[0], unused, space.heads[0].place())
+
+
+def _unused_classes(source: Source, unused: list[int], head: Place) -> Finding:
+    numbering = source.numbering()
+    names = source.class_names or (numbering.names if numbering else ())
+    index = source.index()
+    at = index.place() if index else source.dataset.place()
+    help = "add samples, or remove the class" + ("; labels count from 0" if index and unused == [0] else "")
+    if isinstance(source, FolderSource) and source.folders and unused[0] < len(source.folders.classes):
+        folder = source.folders.classes[unused[0]]
+        at = source.place_of(folder)
+        if folder.skipped:
+            at = source.place_of(folder, f"{plural(sum(folder.skipped.values()), 'file')} skipped for the suffix")
+            help = f"add {quoted(folder.skipped)} to the dataset's `extensions`"
+    return Finding(
+        f"the train set has no sample of class {quoted(names[n] if n < len(names) else n for n in unused)}",
+        at,
+        (head, *source.locations()),
+        outcome=f"training finishes, and {plural(len(unused), 'class')} can never be predicted",
+        help=help,
+    )

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from mmlint.experiment.pipeline import size_of
-from mmlint.experiment.run import Experiment, Padding
+from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
@@ -107,7 +106,8 @@ def images_left_out(run: Experiment) -> Verdicts:
             files = [os.path.join(source.image_folder.path, name) for group in others.values() for name in group.names]
             count = sum(group.with_mask for group in others.values())
             yield Finding(
-                f"{plural(count, f'{source.role.value} image')} with masks end in {quoted(others)}, and only {brief(source.image_suffix.text)} is read",
+                f"{plural(count, f'{source.role.value} image')} with masks end in {quoted(others)}, "
+                f"and only {brief(source.image_suffix.text)} is read",
                 source.image_suffix.place(f"matches {plural(len(source.pairs.images), 'image')}"),
                 tuple(Place("left out", Span(path)) for path in files[:3]),
                 outcome="training finishes without them",
@@ -192,77 +192,3 @@ def masks_resized_before_validation(run: Experiment) -> Verdicts:
                 help="move `LoadAnnotations` after `Resize`",
                 severity=Severity.ERROR if after else Severity.WARNING,
             )
-
-
-def _pads(run: Experiment, padding: Padding) -> bool | None:
-    """Whether some training sample is smaller than the padded size."""
-    size = size_of(padding.size, height_first=True)
-    verdicts: list[bool | None] = []
-    for source in run.train.sources if run.train and size else ():
-        steps = source.pipeline.steps
-        before = steps[: steps.index(padding.before)] if padding.before in steps else steps
-        known = source.pipeline.sizes_after(source.images.sizes() if source.images else None, before)
-        verdicts.append(known and size and any(width < size[0] or height < size[1] for width, height in known.sizes))
-    return True if any(verdicts) else None if None in verdicts or not verdicts else False
-
-
-@rule(Severity.ERROR)
-def padding_is_not_ignored(run: Experiment) -> Verdicts:
-    """Masks are padded with a value that a head does not ignore.
-
-    ## Why it matters
-
-    Padding writes `seg_pad_val`, 255 by default, whatever the heads' `ignore_index` is. The run fails on the first
-    sample that is smaller than the crop. If mmlint cannot tell whether there is one, this is a warning.
-    """
-    for padding in run.paddings:
-        value = padding.value.integer
-        heads = [head for head in run.heads if value is not None and not head.ignores(value) and value >= head.classes]
-        pads = _pads(run, padding) if heads else False
-        if value is not None and pads is not False and (ignored := heads[0].ignore_index):
-            certain = bool(pads) and heads[0].crashes_on(value)
-            yield Finding(
-                f"masks are padded with {value} but `{heads[0].component.name}` ignores {ignored.data}",
-                padding.value.place(f"pads with {value}"),
-                tuple(
-                    head.ignore_index.place(f"ignores {head.ignore_index.data}") for head in heads if head.ignore_index
-                ),
-                outcome=heads[0].crash.format(label=value) + ("" if certain else ", once a sample is padded"),
-                help="give `seg_pad_val` and every head's `ignore_index` the same value",
-                severity=Severity.ERROR if certain else Severity.WARNING,
-            )
-
-
-@rule(Severity.ERROR)
-def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
-    """mmseg 1.2 cannot combine `class_weight` with ignored pixels.
-
-    ## Why it matters
-
-    Its softmax `CrossEntropyLoss` looks up a weight for every pixel, the ignored ones too. Any 255 fails, whether it
-    comes from a mask, from `reduce_zero_label`, from a subset of classes or from padding. Where mmlint cannot tell
-    whether there is one, this is a warning.
-    """
-    for space in run.spaces:
-        weighted = [(head, weights) for head in space.heads for weights in head.followers if weights.indexed_by_label]
-        for head, weights in weighted[:1]:
-            ignored = head.ignore_index.integer if head.ignore_index else None
-            if ignored is None or ignored < weights.size or weights.count != head.count:
-                continue
-            seen = (space.labels or {}).get(ignored)
-            padded = [(padding, _pads(run, padding)) for padding in run.paddings if padding.value.integer == ignored]
-            cause = (
-                seen.first._replace(message="has ignored pixels")
-                if seen
-                else next((padding.size.place("pads smaller samples") for padding, pads in padded if pads), None)
-            )
-            if cause or space.labels is None or any(pads is None for _, pads in padded):
-                yield Finding(
-                    f"`class_weight` is looked up for every pixel, also for the ignored value {ignored}",
-                    weights.node.place(plural(weights.size, "weight")),
-                    (*([cause] if cause else []), *(other.node.place("and here") for _, other in weighted[1:])),
-                    outcome=f"IndexError: index {ignored} is out of bounds"
-                    + ("" if cause else ", if a mask or its padding has an ignored pixel"),
-                    help="remove `class_weight`, or keep ignored pixels out of the masks and their padding",
-                    severity=Severity.ERROR if cause else Severity.WARNING,
-                )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterator, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.datasets.facts.images import Mask, Masks
 from mmlint.experiment.labels import Head, LabelSpace
@@ -12,6 +12,14 @@ from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.findings import Finding, Place, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import listing, plural
+
+
+class _Strays(NamedTuple):
+    source: MaskSource
+    masks: Masks
+    head: Head
+    values: list[int]
+    files: list[Mask]
 
 
 def read_masks(run: Experiment) -> Iterator[tuple[MaskSource, Masks]]:
@@ -40,76 +48,71 @@ def mask_value_out_of_range(run: Experiment) -> Verdicts:
     `ignore_index`. Dice-like losses and validation survive such values and score them wrongly, which is a warning.
     """
     for space in run.spaces:
-        found = [entry for source, masks in read_masks(run) if (entry := _stray_values(space, source, masks))]
-        for source, masks, values, head in found:
-            # The same fault in validation is told together with the training's.
-            twins = [other for other in found if other[0].role is Role.VAL and source.role is Role.TRAIN]
-            if source.role is Role.TRAIN or all(other[0].role is Role.VAL for other in found):
-                yield _out_of_range(space, source, masks, values, head, [twin[0] for twin in twins])
+        found = [strays for source, masks in read_masks(run) if (strays := _stray_values(space, source, masks))]
+        in_train = [strays for strays in found if strays.source.role is Role.TRAIN]
+        # The same fault in validation is told together with the training's.
+        also = [strays.source for strays in found if in_train and strays.source.role is Role.VAL]
+        yield from (_out_of_range(space, strays, also) for strays in in_train or found)
 
 
-def _stray_values(
-    space: LabelSpace, source: MaskSource, masks: Masks
-) -> tuple[MaskSource, Masks, list[int], Head] | None:
+def _stray_values(space: LabelSpace, source: MaskSource, masks: Masks) -> _Strays | None:
     table = source.table or ()
-    values = masks.pixels() if space.train else {}
+    values = list(masks.pixels()) if space.train else []
     if source.role is Role.VAL:
-        values = {
-            value: count
-            for value, count in values.items()
-            if table[value] != IGNORED and not any(h.ignores(table[value]) for h in space.heads)
-        }
-    strays = [(head, [value for value in values if space.rejects(head, table[value])]) for head in space.heads]
-    worst = sorted((entry for entry in strays if entry[1]), key=lambda entry: entry[0].spare_labels is None)
-    return (source, masks, worst[0][1], worst[0][0]) if worst else None
+        ignored = {IGNORED, *(head.ignore_index.integer for head in space.heads if head.ignore_index)}
+        values = [value for value in values if table[value] not in ignored]
+    # A head that crashes is the one to name.
+    for head in sorted(space.heads, key=lambda head: head.spare_labels is None):
+        if strays := [value for value in values if space.rejects(head, table[value])]:
+            files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(strays)]
+            return _Strays(source, masks, head, strays, files)
+    return None
 
 
-def _out_of_range(
-    space: LabelSpace, source: MaskSource, masks: Masks, values: list[int], head: Head, also: list[MaskSource]
-) -> Finding:
-    files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(values)]
-    first = files[0]
-    value = next(value for value in values if value in first.values)
+def _out_of_range(space: LabelSpace, strays: _Strays, also: list[MaskSource]) -> Finding:
+    source, masks, head, values, files = strays
+    value = next(value for value in values if value in files[0].values)
     label, limit = (source.table or ())[value], max(head.classes, space.settled or 0)
-    position = source.first_position(first.path, value)
-    where = f"{plural(first.values[value], 'pixel')} of value {value}" + (
-        ", the first at x={}, y={}".format(*position) if position else ""
-    )
-    crashes = source.role is Role.TRAIN and head.crashes_on(label)
-    shift = int(source.reduces_zero.on)
-    ignoring = [other for other in space.heads if other.ignores(label)]
-    if ignoring or label == IGNORED:
+    where = f"{plural(files[0].values[value], 'pixel')} of value {value}"
+    if position := source.first_position(files[0].path, value):
+        where += ", the first at x={}, y={}".format(*position)
+    related = [
+        *_examples(source, files),
+        *(other.mask_folder.place("the val masks too") for other in also[:1]),
+        head.place(),
+    ]
+    if head.ignore_index and (label == IGNORED or any(other.ignores(label) for other in space.heads)):
+        related.append(head.ignore_index.place(f"ignores only {head.ignore_index.data}"))
         help = f"set `ignore_index={label}` on `{head.component.node.path}`; each head has its own"
-    elif first.raw_values:
-        help = f"masks are cast to 8 bits, which changes {listing(raw for raw in first.raw_values if not 0 <= raw < 256)}; store the indices 0 to {limit - 1}"
-    elif values == [limit + shift] and 0 not in masks.pixels() and not shift:
-        help = "labels count from 0; for masks that count from 1 set `reduce_zero_label=True`"
-    elif values == [limit + shift] and len(files) > masks.total // 2:
-        help = "a class is missing from the count and the names; background counts as a class"
     else:
-        help = f"repaint these pixels with a class, or with {head.ignore_index.data if head.ignore_index else IGNORED} to ignore them"
+        help = _repair(strays, limit)
+    crashes = source.role is Role.TRAIN and head.crashes_on(label)
+    lowest = int(source.reduces_zero.on)
+    allowed = f"{plural(limit, 'class')} allow {lowest} to {lowest + limit - 1}"
     return Finding(
-        f"a {source.role.value} mask has the value {listing(values)} but {plural(limit, 'class')} allow {shift} to {limit - 1 + shift}{_like(files, masks)}",
-        source.file_place(first.path, where),
-        (
-            *_examples(source, files),
-            *(other.mask_folder.place("the val masks too") for other in also[:1]),
-            head.place(),
-            *(
-                [head.ignore_index.place(f"ignores only {head.ignore_index.data}")]
-                if head.ignore_index and (ignoring or label == IGNORED)
-                else []
-            ),
-            *(space.dataset.places if space.dataset else ()),
-        ),
-        outcome=head.crash.format(label=label) + "; on a GPU, a device-side assert"
-        if crashes
-        else "training finishes, and these pixels are scored as another class or not at all",
+        f"a {source.role.value} mask has the value {listing(values)} but {allowed}{_like(files, masks)}",
+        source.file_place(files[0].path, where),
+        (*related, *(space.dataset.places if space.dataset else ())),
+        outcome=head.crash_on(label) if crashes else "training finishes, and these pixels are scored wrongly",
         help=help,
         files=tuple(mask.path for mask in files),
         values=tuple(values),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
+
+
+def _repair(strays: _Strays, limit: int) -> str:
+    source, masks, head, values, files = strays
+    if files[0].raw_values:
+        changed = listing(raw for raw in files[0].raw_values if not 0 <= raw < 256)
+        return f"masks are cast to 8 bits, which changes {changed}; store the indices 0 to {limit - 1}"
+    one_too_high = values == [limit + source.reduces_zero.on]
+    if one_too_high and 0 not in masks.pixels() and not source.reduces_zero.on:
+        return "labels count from 0; for masks that count from 1 set `reduce_zero_label=True`"
+    if one_too_high and len(files) > masks.total // 2:
+        return "a class is missing from the count and the names; background counts as a class"
+    ignored = head.ignore_index.data if head.ignore_index else IGNORED
+    return f"repaint these pixels with a class, or with {ignored} to ignore them"
 
 
 @rule(Severity.WARNING, causes=("class-weight-with-ignored-pixels", "class-list-length-mismatch", "head-num-classes"))

@@ -19,6 +19,13 @@ def _first_difference(ours: Sequence[str], theirs: Sequence[str]) -> int | None:
     return next((label for label, pair in enumerate(zip(ours, theirs)) if pair[0] != pair[1]), None)
 
 
+def _any_moved(names: Sequence[str], reference: Sequence[str]) -> bool:
+    """Some name has another label in `reference`. One that is only spelt differently still has the right label."""
+    plain = [_plain(name) for name in reference]
+    known = set(plain)
+    return any(name in known and plain[label : label + 1] != [name] for label, name in enumerate(map(_plain, names)))
+
+
 @rule(Severity.WARNING)
 def class_order_mismatch(run: Experiment) -> Verdicts:
     """The class names are listed in another order than the data numbers them.
@@ -32,20 +39,21 @@ def class_order_mismatch(run: Experiment) -> Verdicts:
     numbering = source.numbering() if source else None
     if source is None or numbering is None or source.names is None or not source.class_names:
         return
-    written, actual = [_plain(name) for name in source.class_names], [_plain(name) for name in numbering.names]
-    label = _first_difference(written, actual)
+    written, actual = source.class_names, numbering.names
     # Readable names for coded folders cannot be compared; a few shared names out of place can.
-    misplaced = [name for index, name in enumerate(written) if name in actual and actual[index : index + 1] != [name]]
-    if label is not None and len(written) == len(actual) and misplaced and len(set(written)) == len(written):
-        at, *related = source.names.places(f"class {label} is {brief(source.class_names[label])}")
-        own = source.names.naming is not Naming.BUILT_IN
-        yield Finding(
-            f"class {label} is {brief(source.class_names[label])} in the config but {brief(numbering.names[label])} in the data",
-            at,
-            (*related, numbering.place._replace(message=f"class {label} is {brief(numbering.names[label])}")),
-            outcome="training finishes, and predictions are shown under the wrong names",
-            help=f"{'list the classes' if own else 'give the dataset its classes'} in the data's order: {brief(tuple(numbering.names))}",
-        )
+    if len(written) != len(actual) or len(set(written)) != len(written) or not _any_moved(written, actual):
+        return
+    label = _first_difference([*map(_plain, written)], [*map(_plain, actual)]) or 0
+    ours, theirs = brief(written[label]), brief(actual[label])
+    at, *related = source.names.places(f"class {label} is {ours}")
+    how = "give the dataset its classes" if source.names.naming is Naming.BUILT_IN else "list the classes"
+    yield Finding(
+        f"class {label} is {ours} in the config but {theirs} in the data",
+        at,
+        (*related, numbering.place._replace(message=f"class {label} is {theirs}")),
+        outcome="training finishes, and predictions are shown under the wrong names",
+        help=f"{how} in the data's order: {brief(tuple(actual))}",
+    )
 
 
 @rule(Severity.WARNING, causes=("class-order-mismatch", "label-out-of-range"))
@@ -61,18 +69,8 @@ def splits_number_classes_differently(run: Experiment) -> Verdicts:
     for source, numbering in numbered[1:]:
         first, reference = numbered[0]
         label = _first_difference(reference.names, numbering.names)
-        # A folder that is only spelt differently still has the right label.
-        moved = (
-            [
-                name
-                for index, name in enumerate(numbering.names)
-                if _plain(name) in map(_plain, reference.names)
-                and [_plain(other) for other in reference.names[index : index + 1]] != [_plain(name)]
-            ]
-            if label is not None
-            else []
-        )
-        if label is None or not (moved or len(reference.names) != len(numbering.names)):
+        same_length = len(reference.names) == len(numbering.names)
+        if label is None or (same_length and not _any_moved(numbering.names, reference.names)):
             continue
         # Whichever agrees with the config is taken to be right.
         if list(numbering.names) == list(source.class_names or ()):

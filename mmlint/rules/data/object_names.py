@@ -11,6 +11,8 @@ from mmlint.findings import Finding, Place, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import brief, near_matches, plural, quoted
 
+_CRASH = "IndexError: list index out of range, in the COCO evaluation"
+
 
 @rule(
     Severity.WARNING,
@@ -64,42 +66,41 @@ def _finding(
     run: Experiment, sources: list[Source], names: ClassNames, absent: Sequence[str], spare: Sequence[str]
 ) -> Finding:
     files = [index for source in sources if (index := source.index())]
+    built_in = names.naming is Naming.BUILT_IN
     shown = f"`{run.show(files[0].path)}`"
-    twin = next(((name, match) for name in absent[:50] for match in near_matches(name, spare)[:1]), None)
-    if names.naming is Naming.BUILT_IN:
-        message = f"`{sources[0].dataset.name}` has {plural(len(names.names), 'class name')} of its own, and {shown} lacks {len(absent):,} of them"
-        where = "metainfo=dict(classes=...)" if sources[0].dataset.accepts("metainfo") else "classes=..."
-        help = f"give the dataset `{where}`" + (f"; the data has {quoted(spare)}" if spare else "")
-    else:
-        message = (
-            f"{shown} spells the class {brief(twin[0])} as {brief(twin[1])}"
-            if twin and len(absent) == 1
-            else f"{shown} has no class {quoted(absent)}"
-        )
-        help = (
-            f"did you mean {brief(twin[1])}? Names must match exactly"
-            if twin
-            else f"the data also has {quoted(spare)}"
-            if spare
-            else "add it to the file's `categories`, or remove the class"
-        )
-    evaluated = [s for s in sources if isinstance(s, CocoSource) and s.role is Role.VAL and s.evaluated]
+    message, help = _no_names_given(sources[0], shown, absent, spare) if built_in else _not_found(shown, absent, spare)
+    evaluated = [source for source in sources if isinstance(source, CocoSource) and source.evaluated]
     predicted = max((head.count for head in run.heads if head.surplus_crash), default=0)
     crashes = any(len(source.category_ids or ()) < predicted for source in evaluated)
-    at, *related = names.places(
-        f"{quoted(absent)} not found" if names.naming is not Naming.BUILT_IN else "no names are given"
-    )
+    at, *related = names.places("no names are given" if built_in else f"{quoted(absent)} not found")
     return Finding(
         message,
         at,
         (*related, *(file.place(f"has {quoted(spare)}" if spare else "") for file in files)),
-        outcome="IndexError: list index out of range, in the COCO evaluation"
-        if crashes
-        else "training finishes without these objects, or with shifted labels",
+        outcome=_CRASH if crashes else "training finishes without these objects, or with shifted labels",
         help=help,
         explains=(*(source.names.node.key for source in sources if source.names), *(file.node.key for file in files)),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
+
+
+def _no_names_given(source: Source, file: str, absent: Sequence[str], spare: Sequence[str]) -> tuple[str, str]:
+    own = plural(len(source.class_names or ()), "class name")
+    where = "metainfo=dict(classes=...)" if source.dataset.accepts("metainfo") else "classes=..."
+    return (
+        f"`{source.dataset.name}` has {own} of its own, and {file} lacks {len(absent):,} of them",
+        f"give the dataset `{where}`" + (f"; the data has {quoted(spare)}" if spare else ""),
+    )
+
+
+def _not_found(file: str, absent: Sequence[str], spare: Sequence[str]) -> tuple[str, str]:
+    message = f"{file} has no class {quoted(absent)}"
+    for name in absent[:50]:
+        for twin in near_matches(name, spare)[:1]:
+            if len(absent) == 1:
+                message = f"{file} spells the class {brief(name)} as {brief(twin)}"
+            return message, f"did you mean {brief(twin)}? Names must match exactly"
+    return message, f"the data also has {quoted(spare)}" if spare else "add it to the data, or remove the class"
 
 
 @rule(Severity.ERROR)

@@ -29,7 +29,8 @@ def channel_mismatch(run: Experiment) -> Verdicts:
             wrong.setdefault(link.producer.node.key, []).append(link)
     for first, *others in wrong.values():
         yield Finding(
-            f"`{first.consumer.name}` expects {first.expects.plain} channels but `{first.producer.name}` gives {first.gets}",
+            f"`{first.consumer.name}` expects {first.expects.plain} channels "
+            f"but `{first.producer.name}` gives {first.gets}",
             first.expects.place(f"gets {first.gets}"),
             (
                 *(link.expects.place(f"`{link.consumer.name}` gets {link.gets}") for link in others),
@@ -52,7 +53,8 @@ def feature_index_out_of_range(run: Experiment) -> Verdicts:
     for consumer, index, producer, available, decider in run.picks:
         if index.integer is not None and not -available <= index.integer < available:
             yield Finding(
-                f"`{consumer.name}` reads output {index.integer} but `{producer.name}` has {plural(available, 'output')}",
+                f"`{consumer.name}` reads output {index.integer} "
+                f"but `{producer.name}` has {plural(available, 'output')}",
                 index.place(f"output {index.integer}"),
                 (decider.place(plural(available, "output")),),
                 outcome="IndexError: tuple index out of range",
@@ -98,10 +100,10 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
             return
         if broadcasts and node.length and node.length > 1 and channels == 1:
             channels, decider = node.length, node
-        # OpenCV takes one value, or a scalar of four, for any image.
-        elif node.length not in ((None, 1, channels) if broadcasts else (None, 1, channels, 4)):
+        elif node.length not in (None, 1, channels):
             yield Finding(
-                f"`{node.name}` has {plural(node.length or 0, 'value')} but the images have {plural(channels, 'channel')}",
+                f"`{node.name}` has {plural(node.length or 0, 'value')} "
+                f"but the images have {plural(channels, 'channel')}",
                 node.place(plural(node.length or 0, "value")),
                 (decider.place(plural(channels, "channel")),),
                 outcome="RuntimeError or AssertionError, when the first batch is normalised",

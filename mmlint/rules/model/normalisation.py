@@ -106,7 +106,8 @@ def batch_of_one(run: Experiment) -> Verdicts:
             yield Skipped("the size of the last batch", "the number of training samples is unknown")
         elif size % batch == 1 and (loader.by_epoch or (loader.steps or 0) > size // batch):
             yield Finding(
-                f"{plural(size, 'sample')} in batches of {batch} leave a last batch of one, which BatchNorm on a 1x1 map rejects",
+                f"{plural(size, 'sample')} in batches of {batch} leave a last batch of one, "
+                "which BatchNorm on a 1x1 map rejects",
                 loader.batch_size.place(f"batch size {batch}"),
                 evidence,
                 outcome + ", at the end of the first epoch",

@@ -55,7 +55,7 @@ def missing_transform(run: Experiment) -> Verdicts:
                 break
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, causes=("missing-transform",))
 def misplaced_transform(run: Experiment) -> Verdicts:
     """A step of a pipeline runs when the image is not loaded yet, or no longer an array.
 
@@ -64,7 +64,7 @@ def misplaced_transform(run: Experiment) -> Verdicts:
     Loading comes first and packing last. Between them the image is an array until `DefaultFormatBundle` or
     `ImageToTensor` makes it a tensor. A step in the wrong place fails, or with luck does nothing, which is a warning.
     """
-    for _, steps in _plain_pipelines(run):
+    for source, steps in _plain_pipelines(run):
         if found := _misplaced(steps):
             step, other, order, certain = found
             yield Finding(
@@ -75,6 +75,7 @@ def misplaced_transform(run: Experiment) -> Verdicts:
                 help="remove one"
                 if step.name == other.name
                 else f"move it {'below' if order == 'before' else 'above'}",
+                explains=(source.pipeline.node.key,),
                 severity=Severity.ERROR if certain else Severity.WARNING,
             )
 
@@ -93,10 +94,20 @@ def _misplaced(steps: Sequence[Component]) -> tuple[Component, Component, str, b
             # `Collect` leaves the image and the labels under their names, and they can still be made tensors.
             if steps[packer].name == "Collect" and step.name in _AFTER_COLLECT:
                 continue
-            fails = always or flips or step.name == "LoadImageFromFile" or step.accepts("reduce_zero_label")
+            fails = (
+                always
+                or flips
+                or step.name in ("RandomResize", "RandomErasing", "ColorJitter")
+                or step.name == "LoadImageFromFile"
+            )
             return step, steps[packer], "after", fails
         if tensor is not None and index > tensor and step.name in (*_READ_PIXELS, *_RESHAPE, "LoadImageFromFile"):
-            return step, steps[tensor], "after", flips or step.name not in ("RandomFlip", "ImageToTensor")
+            return (
+                step,
+                steps[tensor],
+                "after",
+                flips or (step.name not in ("RandomFlip", "ImageToTensor") and "Crop" not in step.name),
+            )
     return None
 
 
