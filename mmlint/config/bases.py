@@ -28,6 +28,8 @@ class BaseFinder:
     """`package_dir` looks in the training environment, so a package that it lacks is really missing."""
     search_path: Sequence[str] = ()
     is_file: Callable[[str], bool] = os.path.isfile
+    suggests: bool = True
+    """Search the folders around for what a missing base may have meant."""
 
     def find(self, name: str, span: Span, *, allow_packages: bool) -> tuple[str, str | None]:
         """The file, and the package that it comes from."""
@@ -74,7 +76,8 @@ class BaseFinder:
         if self.is_file(portable):
             message = f"`{name}` is found on Windows only"
             raise _missing(span, message, "write `/` for `\\`")
-        nearest = [prefix + os.path.relpath(match, folder).replace(os.sep, "/") for match in _nearest(portable, folder)]
+        matches = _nearest(portable, folder) if self.suggests else ()
+        nearest = [prefix + os.path.relpath(match, folder).replace(os.sep, "/") for match in matches]
         help = did_you_mean(nearest) or "the path is relative to this file; --base-path adds places to look"
         raise _missing(span, f"the base `{prefix}{name}` does not exist", help)
 

@@ -26,7 +26,7 @@ def deep_copy(
         if not isinstance(data, (Table, Items, tuple, Members)):
             return on_text(value) if on_text and type(data) is str else value
         check_depth(depth, value.span)
-        budget.spend(len(data), value.span)
+        budget.spend(len(data) + 2, value.span)
         if aliases is None:
             return value.holding(contents(data, depth + 1))
         if id(data) not in aliases:

@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from mmlint.config.copying import deep_copy
-from mmlint.config.limits import MOST_YAML_BYTES, Budget, LimitExceeded, check_bits, check_depth
+from mmlint.config.limits import MOST_DEPTH, MOST_YAML_BYTES, Budget, LimitExceeded, check_bits, check_depth
 from mmlint.config.problems import Problem, Unreadable
 from mmlint.config.source import Source
 from mmlint.config.values import Items, Table, Unknown, Value
@@ -19,9 +19,6 @@ _JSON_FILLER = re.compile(r"[\s,:]*")
 
 
 def read_document(source: Source, budget: Budget) -> Table:
-    if source.text.lstrip().startswith("```"):
-        message = "the file starts with a Markdown code fence"
-        raise Unreadable(Problem.SYNTAX.at(Span(source.path, 1, 1), message, "remove the lines of backticks"))
     document = _JsonReader(source, budget).read() if source.path.endswith(".json") else _read_yaml(source, budget)
     if document is None or not isinstance(document.data, Table):
         message = "a config must be a mapping of names to values" if source.text.strip() else "the file is empty"
@@ -49,7 +46,8 @@ class _JsonReader:
         except ValueError as error:
             offset = getattr(error, "pos", 0)
             message = f"invalid JSON: {getattr(error, 'msg', error)}"
-            help = "JSON allows no comments, single quotes or trailing commas"
+            line = self._span(offset, offset).line or 1
+            help = self.source.pasting_cure(line) or "JSON allows no comments, single quotes or trailing commas"
             raise Unreadable(Problem.SYNTAX.at(self._span(offset, offset), message, help)) from error
         return self._value(0)
 
@@ -131,7 +129,10 @@ def _read_yaml(source: Source, budget: Budget) -> Value | None:
         root = loader.get_single_node()
         return None if root is None else convert(root, 0)
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
-        raise Unreadable(_yaml_problem(source, error)) from error
+        problem = _yaml_problem(source, error)
+        if "nesting depth" in problem.message:  # libyaml looks ahead, and may meet its own limit first
+            check_depth(MOST_DEPTH + 1, problem.at.span)
+        raise Unreadable(problem) from error
 
 
 def _yaml_span(source: Source, part: Any) -> Span:
@@ -152,8 +153,6 @@ def _yaml_problem(source: Source, error: Exception) -> Finding:
     nearby = "\n".join(lines[max(line - 1, 0) : line + 1])
     if re.search(r"^ *\t", nearby, re.MULTILINE):
         help = "indent with spaces, not tabs"
-    elif "\xa0" in nearby:
-        help = "replace the no-break space here or just above with a plain space"
     else:
-        help = "check the indentation, quotes and brackets here or just above"
+        help = source.pasting_cure(line + 1) or "check the indentation, quotes and brackets here or just above"
     return Problem.SYNTAX.at(source.span(line + 1, column, line + 1, column + 1), f"invalid YAML: {reason}", help)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Callable
 
 from mmlint.config.bases import BaseFinder, PackageAbsent
 from mmlint.config.copying import deep_copy, with_scope
 from mmlint.config.documents import read_document
-from mmlint.config.limits import MOST_STEPS, Budget
+from mmlint.config.limits import Budget
 from mmlint.config.merge import merge
 from mmlint.config.node import Node
 from mmlint.config.problems import Problem, Unreadable, record, suggestion
@@ -27,8 +27,7 @@ from mmlint.findings import Finding, Place, Span
 from mmlint.wording import listing
 
 _BASE_AS_NAME = re.compile(r"(?<![\w/])_base_(?!\w|/)")
-_SEARCH_STEPS = MOST_STEPS // 50
-"""What a base that cannot be read costs: folders are searched for a suggestion."""
+_MOST_SEARCHES = 5
 
 
 class Dialect(str, Enum):
@@ -63,6 +62,7 @@ class FileReader:
     budget: Budget
     root: str
     result: Loaded
+    _missing: int = 0
 
     def read(self) -> None:
         if not self.source.path.endswith(".py"):
@@ -225,7 +225,9 @@ class FileReader:
             return unknown_table(Unknown(str(absent), computed=False))
         except Unreadable as error:
             self._report(error.finding)
-            self.budget.spend(_SEARCH_STEPS, span)
+            self.budget.spend(1000, span)
+            self._missing += 1
+            self.finder = replace(self.finder, suggests=self._missing < _MOST_SEARCHES)
             return unknown_table(Unknown("a base cannot be read", computed=False))
         for problem in base.problems:
             self._report(problem)

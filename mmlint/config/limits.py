@@ -14,6 +14,9 @@ MOST_BASE_DEPTH = 40
 MOST_PROBLEMS = 20
 MOST_SUGGESTION_CANDIDATES = 1000
 
+OPERATION_STEPS = 4
+"""What a statement, or an expression other than a literal, costs: steps are to take about equal time."""
+
 
 class LimitExceeded(Exception):
     def __init__(self, message: str, span: Span) -> None:
@@ -22,7 +25,7 @@ class LimitExceeded(Exception):
 
 
 class Budget:
-    """The work left for one config and its bases. Evaluating an expression, or making an element, is a step."""
+    """The work left for one config and its bases. Making or copying an element is one step."""
 
     __slots__ = ("left",)
 
@@ -38,6 +41,10 @@ class Budget:
         if length > MOST_TEXT:
             raise LimitExceeded(f"this makes a string of more than {MOST_TEXT:,} characters", span)
         self.spend(length // 50, span)
+
+    def spend_on_parsing(self, text: str, span: Span) -> None:
+        """Charged beforehand, by the punctuation: a parser cannot be stopped, and takes 1 KB for each value."""
+        self.spend(len(text) // 20 + 3 * sum(map(text.count, ",;\n([{.+-*/%&|^<>=")), span)
 
     @staticmethod
     def exhausted(span: Span) -> LimitExceeded:

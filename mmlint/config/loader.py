@@ -123,7 +123,7 @@ class Loader:
                 message = "a config must be a .py, .json, .yaml or .yml file"
                 raise Unreadable(Problem.SYNTAX.at(Span(path), message, "rename it, with the extension in lower case"))
             text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
-            budget.spend(len(text) // 5, Span(path, 1, 1))
+            budget.spend_on_parsing(text, Span(path, 1, 1))
             source = Source(path, text, result.problems)
             if "mmlint" in text:
                 result.annotated[path] = source.text

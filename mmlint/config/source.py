@@ -75,6 +75,15 @@ class Source:
     def encoded_lines(self) -> list[bytes]:
         return self.text.encode(errors="replace").split(b"\n")
 
+    def pasting_cure(self, line: int) -> str | None:
+        """For a syntax error on `line` that comes from copying text out of a page."""
+        nearby = "\n".join(self.text.split("\n")[max(line - 2, 0) : line])
+        if "```" in nearby:
+            return "remove the Markdown code fence"
+        if "\xa0" in nearby:
+            return "replace the no-break space here or just above with a plain space"
+        return None
+
     def between(self, line: int, start: int, end_line: int, end: int) -> str:
         """The text between two UTF-8 offsets."""
         first, *others = self.encoded_lines[line - 1 : end_line]

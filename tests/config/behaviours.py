@@ -84,7 +84,7 @@ NAMES = {
     "formats": "n = 3\na = f'{n:03d}{n!r:>4}', '{}-{x}'.format(1, x=2), '%s_%.2f' % ('a', 1), '/'.join('ab'.upper())",
     "loops": "a = {k: v for k, v in zip('ab', range(2))}\nb = [i * j for i, j in enumerate([4, 5], 1) if j > 4]",
     "unpacking": "a, *b = range(4)\nc = dict(**{'x': [*b, a]}, y=a if b else None)",
-    "library": "_base_ = []\nimport copy, os.path as p\na = dict(b=[p.join('x', 'y')])\nc = copy.deepcopy(a)\na['b'].pop()",
+    "library": "_base_ = []\nimport copy, os.path as p\na = [[p.join('x', 'y')]]\nc = copy.deepcopy(a)\na[0].pop()",
 }
 TEMPLATES = {
     "file": "a = '{{fileDirname}} {{ fileBasename }} {{fileBasenameNoExtension}} {{fileExtname}}'",
@@ -191,5 +191,6 @@ OPTIONS = [
     ),
     *(f"a={text}" for text in ("", "x y", "b=c", "[(1,2),[a, b]]", "[1", "[1,(2]", "(1),(2)")),
     *"a new.deep.key=1 n=9 model.head.n=9 model.head=1 model.neck.a=1 n.a=1 pair.0.a=2 pipeline.1.p=1".split(),
-    *"pipeline.1=5 pipeline.-1.p=1 pipeline.2.p=1 pipeline.x=1 pipeline.0._delete_=True model.head._delete_=True".split(),
+    *"pipeline.1=5 pipeline.-1.p=1 pipeline.2.p=1 pipeline.x=1".split(),
+    *"pipeline.0._delete_=True model.head._delete_=True".split(),
 ]

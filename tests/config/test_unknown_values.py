@@ -11,6 +11,7 @@ CHANGES = [
     "if maybe:\n    del n",
     "if maybe:\n    items += [2]",
     "if maybe:\n    alias = d.get('a')\n    alias['b'] = 2",
+    "if not maybe:\n    d = {}\nd['c'] = 2",
     "while n < 3:\n    n += 1",
     "try:\n    n = 2\nexcept ValueError:\n    pass",
     "for n in range(5):\n    if maybe:\n        break",

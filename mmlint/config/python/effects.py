@@ -27,7 +27,7 @@ class Effects:
         self._followed: set[str] = set()
         self._pending: list[tuple[ast.AST, frozenset[str]]] = [(code, frozenset())]
         while self._pending:
-            site.budget.spend(1, site.span)
+            site.budget.spend(2, site.span)
             self._visit(*self._pending.pop())
 
     def _visit(self, node: ast.AST, local: frozenset[str]) -> None:

@@ -6,7 +6,7 @@ import ast
 import re
 from typing import Any, Callable, Iterator, Sequence
 
-from mmlint.config.limits import check_bits
+from mmlint.config.limits import OPERATION_STEPS, check_bits
 from mmlint.config.python import containers, functions, operators
 from mmlint.config.python.methods import CHANGING_METHODS, TAKE_ITERATIONS, call_method
 from mmlint.config.python.scope import Scope
@@ -26,7 +26,7 @@ class Expressions:
     def evaluate(self, node: Any, *, iterated: bool = False) -> Value:
         """`iterated` says that the caller only runs through the result, once and at once."""
         span, budget = self.scope.span(node), self.scope.budget
-        budget.spend(1, span)
+        budget.spend(1 if type(node) is ast.Constant else OPERATION_STEPS, span)
         if type(node) is ast.Constant:
             if type(node.value) is int:
                 check_bits(node.value.bit_length(), span)

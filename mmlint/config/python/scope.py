@@ -153,6 +153,8 @@ class Scope:
         if effects.changes_values:
             spoil(site, Value(self._escaped, site.span), why)
             self._escaped = Items()
+        # A name that is only perhaps assigned may still hold its old value.
+        self._escaped.extend(self.names[name] for name in effects.assigned if name in self.names)
         for name, node in effects.assigned.items():
             if name == "*":
                 self.names.open = why

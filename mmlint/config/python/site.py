@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Callable, NamedTuple, Sequence
 
-from mmlint.config.limits import Budget, check_bits, check_depth
+from mmlint.config.limits import OPERATION_STEPS, Budget, check_bits, check_depth
 from mmlint.config.source import PLACEHOLDER
 from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value, derived_uses, kind_of, lift
 from mmlint.findings import Span
@@ -82,7 +82,7 @@ class Site(NamedTuple):
     def elements(self, value: Value) -> Sequence[Value]:
         data = known(value)
         if isinstance(data, (Items, tuple)):
-            self.budget.spend(len(data), self.span)
+            self.budget.spend(len(data) * (OPERATION_STEPS if value.uses else 1), self.span)
             return [item.taken_from(value) for item in data]
         check_order(data)
         if not isinstance(data, (Table, str, bytes, range, set, frozenset)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Callable, Sequence
 
+from mmlint.config.limits import OPERATION_STEPS
 from mmlint.config.python import containers, operators
 from mmlint.config.python.expressions import Expressions
 from mmlint.config.python.scope import Scope
@@ -27,7 +28,7 @@ class Statements:
             if isinstance(node, _JUMPS) and self._in_loop:
                 return node
             site = Site(self.scope.span(node), self.scope.budget)
-            site.budget.spend(1, site.span)
+            site.budget.spend(OPERATION_STEPS, site.span)
             try:
                 handler: Callable[[Any, Site], Any] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
                 if handler is None:

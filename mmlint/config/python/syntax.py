@@ -25,7 +25,7 @@ def parse(source: Source) -> ast.Module:
         elif "keyword argument repeated" in reason:
             help = "remove one"
         else:
-            help = "look for a missing comma, quote or bracket here or just above"
+            help = source.pasting_cure(line) or "look for a missing comma, quote or bracket here or just above"
         span = source.span(line, start, line, start + 1)
         raise Unreadable(Problem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
 
