@@ -69,6 +69,8 @@ TOO_LARGE = {
     "diamonds": {**chain(35, "_base_ = [{next}, {next}]"), "c35.py": "_base_ = 'c0.py'"},
     "one base many times": {"config.py": "_base_ = ['b.py'] * 100_000", "b.py": ""},
 }
+SLOW = ["nested loops", "doubling list", "doubling aliases", "YAML aliases", "YAML merges"]
+"""These use up every step. The others are refused at once, and share one run."""
 OTHER_FINDINGS = {
     "unclosed brackets": ("a = " + "[" * 100_000, "syntax-error"),
     "shared diamonds": ({**chain(35, "_base_ = [{next}, {next}]"), "c35.py": "a = 1"}, "duplicate-base-key"),
@@ -82,25 +84,27 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
 
-def findings(folder, files, *arguments):
-    command = [sys.executable, "-m", "mmlint", write_files(folder, files), "--format", "json", *arguments]
+def findings(folder, *arguments):
+    command = [sys.executable, "-m", "mmlint", "--format", "json", *arguments]
     environment = {**os.environ, "PYTHONPATH": str(CHECKOUT)}
     done = subprocess.run(command, cwd=folder, env=environment, preexec_fn=cap, capture_output=True, text=True)
     assert (done.returncode in (0, 1), done.stderr) == (True, "")
     return json.loads(done.stdout)["findings"]
 
 
-@pytest.mark.parametrize("name", TOO_LARGE)
-def test_past_a_limit_comes_one_located_finding(tmp_path, name):
-    [finding] = [found for found in findings(tmp_path, TOO_LARGE[name]) if found["rule"] != "base-cycle"]
-    assert finding["rule"] == "config-too-large"
-    assert finding["line"] and finding["column"]
+@pytest.mark.parametrize("names", [[name for name in TOO_LARGE if name not in SLOW], *zip(SLOW)], ids=["quick", *SLOW])
+def test_past_a_limit_comes_one_located_finding(tmp_path, names):
+    paths = [write_files(tmp_path / name, TOO_LARGE[name]) for name in names]
+    found = [finding for finding in findings(tmp_path, *paths) if finding["rule"] != "base-cycle"]
+    assert sorted(os.path.dirname(finding["path"]) for finding in found) == sorted(names)
+    assert {finding["rule"] for finding in found} == {"config-too-large"}
+    assert all(finding["line"] and finding["column"] for finding in found)
 
 
 @pytest.mark.parametrize("name", OTHER_FINDINGS)
 def test_a_flood_of_mistakes_gives_few_findings(tmp_path, name):
     files, rule = OTHER_FINDINGS[name]
-    found = findings(tmp_path, files)
+    found = findings(tmp_path, write_files(tmp_path / "a/configs", files))
     assert rule in {finding["rule"] for finding in found}
     assert len(found) <= 25
 
@@ -140,7 +144,7 @@ exec("{write}")
         "tags.yaml": "d: !!python/object/apply:os.mkdir [written]\ne: !!python/module:mine ''",
         "mine.py": write,
     }
-    findings(tmp_path, files, "--no-cache")
+    findings(tmp_path, write_files(tmp_path, files), "--no-cache")
     assert sorted(os.listdir(tmp_path)) == sorted(files)
     root = read(tmp_path, {"other.py": files["other.py"]}).root
     assert [node.unknown for node in root["c"].children()] == [True, True]

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import ast
+import sys
 import warnings
 
 from mmlint.config.problems import Problem, Unreadable
 from mmlint.config.python.scope import BASE, is_standard_module
 from mmlint.config.source import Source
 
+_LONG_TEXT = 20_000
+_LARGE_STACK = 192 << 20
+
 
 def parse(source: Source) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
-            return ast.parse(source.text)
+            return _parse_safely(source.text)
     except (SyntaxError, ValueError) as error:
         if source.garbled:
             raise Unreadable(source.problems.pop(0)) from error
@@ -28,6 +32,21 @@ def parse(source: Source) -> ast.Module:
             help = source.pasting_cure(line) or "look for a missing comma, quote or bracket here or just above"
         span = source.span(line, start, line, start + 1)
         raise Unreadable(Problem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
+
+
+def _parse_safely(text: str) -> ast.Module:
+    """Before Python 3.11 a long chain such as `1+1+...` overflows the C stack, so long files get a larger one."""
+    if len(text) < _LONG_TEXT or sys.version_info >= (3, 11):
+        return ast.parse(text)
+    import threading
+    from concurrent.futures import ThreadPoolExecutor
+
+    usual = threading.stack_size(_LARGE_STACK)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(lambda: ast.parse(text)).result()
+    finally:
+        threading.stack_size(usual)
 
 
 def assigns_base(node: ast.AST) -> bool:
