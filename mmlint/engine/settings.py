@@ -121,7 +121,12 @@ def _parse_toml(text: str) -> dict[str, Any]:
         import tomllib
     else:
         import tomli as tomllib
-    document: dict[str, Any] = tomllib.loads(text)
+    try:
+        document: dict[str, Any] = tomllib.loads(text)
+    except ValueError as error:
+        pasted = {"\xa0": "a no-break space", "```": "a Markdown code fence", "\u201c": "a curly quote"}
+        hints = [f"; the file holds {name}" for mark, name in pasted.items() if mark in text]
+        raise ValueError(f"{error}{''.join(hints)}") from error
     return document
 
 

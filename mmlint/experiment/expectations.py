@@ -39,12 +39,21 @@ POSITIVES = Shape(
     "a whole number from 1, or several",
     lambda node: POSITIVE.fits(node) or (node.on and _entries_fit(node, POSITIVE.fits)),
 )
+START_METHOD = one_of("fork", "spawn", "forkserver")
 LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")
+
+
+class Keys(NamedTuple):
+    """The keys of a dict that no constructor checks."""
+
+    required: tuple[str, ...] = ()
+    allowed: tuple[str, ...] | None = None
+    """Besides the required ones. None if further keys are ignored."""
 
 
 class Expectation(NamedTuple):
     node: Node
-    shape: Shape
+    shape: Shape | Keys
 
 
 class Required(NamedTuple):

@@ -15,7 +15,7 @@ from mmlint.config.values import Value
 from mmlint.datasets.facts.common import Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Expectation, NeededStep, Shape
+from mmlint.experiment.expectations import Expectation, Keys, NeededStep, Shape
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Built, Checkpoint, Experiment, Launch, SyncBn
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
@@ -106,7 +106,7 @@ class Adapter(ABC):
         if component.type_name != "LabelGuardHook":  # mmlint's own, which it registers at run time
             self.experiment.built.append(Built(component, frozenset(supplied), frozenset(consumed)))
 
-    def expects(self, shape: Shape, *nodes: Node) -> None:
+    def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
         self.experiment.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)
 
     @staticmethod
@@ -124,6 +124,8 @@ class Adapter(ABC):
             return None
         joined = root if root and root.on and not os.path.isabs(parts[1]) else None
         path = os.path.abspath(os.path.join(self.root, self.expand(os.path.join(*parts))))
+        # A slash at the end makes the name of a file unusable.
+        path += os.sep if parts[-1].endswith("/") and os.path.isfile(path) else ""
         return DataPath(path, root if root and root.on and node.off else node, joined)
 
     def expand(self, path: str) -> str:

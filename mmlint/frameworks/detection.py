@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Mapping, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.detection import BoxFault
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import DICT, Shape, one_of
+from mmlint.experiment.expectations import DICT, DICTS, START_METHOD, Shape, one_of
 from mmlint.experiment.labels import DatasetClaim, LabelSpace
 from mmlint.experiment.run import Evaluation, Normalisation, SyncBn
 from mmlint.experiment.shapes import detector_settings
@@ -154,6 +154,7 @@ class Mmdet2(Detection, MmcvAdapter):
     sync_bn = SyncBn.CRASHES
     persistent_workers = False
     fills_batches = True
+    hook_list = Shape("a list of dicts", lambda node: node.off or (isinstance(node.data, list) and DICTS.fits(node)))
     mask_crashes: ClassVar[Mapping[BoxFault, str]] = {
         BoxFault.NO_SEGMENTATION: "TypeError: 'NoneType' object is not subscriptable",
         BoxFault.EMPTY_SEGMENTATION: "IndexError: list index out of range",
@@ -184,6 +185,7 @@ class Mmdet2(Detection, MmcvAdapter):
     def add_batch_handling(self, model: Component) -> None:
         run = self.experiment
         run.normalisation = self.pipeline_normalisation()
+        self.expects(START_METHOD, self.config["mp_start_method"])
         self.expects(
             _OFF,
             *(

@@ -15,6 +15,7 @@ from mmlint.experiment.expectations import (
     LOG_LEVEL,
     POSITIVE,
     TEXT,
+    Keys,
     Required,
     Shape,
     optional,
@@ -24,7 +25,6 @@ from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.spellings import COMMON_KEYS, NEW_KEYS_IN_OLD_CONFIGS
-from mmlint.wording import listing
 
 _REQUIRED = """model data optimizer optimizer_config lr_config checkpoint_config log_config log_level load_from
 resume_from workflow""".split()
@@ -37,10 +37,6 @@ def _is_phase(node: Node) -> bool:
 # The hook hands what it does not know to `save_checkpoint`, which fails only when the first checkpoint is due.
 _CHECKPOINT_KEYS = """interval by_epoch save_optimizer out_dir max_keep_ckpts save_last sync_buffer file_client_args
 filename_tmpl meta create_symlink""".split()
-_CHECKPOINTS = Shape(
-    f"made of {listing(_CHECKPOINT_KEYS, 12)}",
-    lambda node: not node.is_dict or node["type"].given or node.data.keys() <= set(_CHECKPOINT_KEYS),
-)
 _WORKFLOW = Shape(
     "a list of tuples such as [('train', 1)]",
     lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
@@ -57,6 +53,7 @@ class MmcvAdapter(Adapter):
     wrappers = ("MultiImageMixDataset", "KFoldDataset")
     lenient_wrappers: ClassVar[tuple[str, ...]] = ("RepeatDataset", "ClassBalancedDataset", "ConcatDataset")
     required_data: ClassVar[tuple[str, ...]] = ("train", "val", "samples_per_gpu", "workers_per_gpu")
+    hook_list = optional(DICTS)
     persistent_workers = True
     drops_last = fills_batches = stacks_images = False
 
@@ -104,13 +101,16 @@ class MmcvAdapter(Adapter):
         ]
         self.expects(DICT, config["model"], data, config["optimizer"], config["runner"], config["evaluation"])
         self.expects(optional(DICT), *(config[f"{name}_config"] for name in ("lr", "optimizer", "checkpoint", "log")))
-        self.expects(optional(DICTS), config["custom_hooks"])
+        self.expects(self.hook_list, config["custom_hooks"])
         self.expects(DICTS, config["log_config"]["hooks"])
         self.expects(optional(TEXT), config["load_from"], config["resume_from"])
         self.expects(POSITIVE, data["samples_per_gpu"])
         self.expects(INTERVAL, config["evaluation"]["interval"])
         self.expects(COUNT, data["workers_per_gpu"])
-        self.expects(optional(_CHECKPOINTS), config["checkpoint_config"])
+        if config["checkpoint_config"]["type"].absent:
+            self.expects(Keys(allowed=tuple(_CHECKPOINT_KEYS)), config["checkpoint_config"])
+        self.expects(Keys(("policy",)), config["lr_config"])
+        self.expects(Keys(("interval", "hooks")), config["log_config"])
         self.expects(_WORKFLOW, config["workflow"])
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
 

@@ -6,13 +6,27 @@ from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import COUNT, DICT, DICTS, LOG_LEVEL, POSITIVE, TEXT, Required, one_of, optional
+from mmlint.experiment.expectations import (
+    COUNT,
+    DICT,
+    DICTS,
+    LOG_LEVEL,
+    POSITIVE,
+    START_METHOD,
+    TEXT,
+    WHOLE,
+    Keys,
+    Required,
+    Shape,
+    one_of,
+    optional,
+)
 from mmlint.experiment.run import Experiment, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.slots import model_parts
-from mmlint.frameworks.spellings import COMMON_KEYS, OLD_KEYS_IN_NEW_CONFIGS, new_spelling
+from mmlint.frameworks.spellings import COMMON_KEYS, OLD_KEYS_IN_NEW_CONFIGS, SEGMENTATION_SCORES, new_spelling
 from mmlint.wording import is_typo, listing
 
 _DEFAULT_HOOKS = {
@@ -27,6 +41,11 @@ _TOGETHER = (
     ("train_dataloader", "train_cfg", "optim_wrapper"),
     ("val_dataloader", "val_cfg", "val_evaluator"),
     ("test_dataloader", "test_cfg", "test_evaluator"),
+)
+_LOADER_KEYS = tuple(
+    """batch_size shuffle sampler batch_sampler num_workers collate_fn pin_memory drop_last timeout worker_init_fn
+    multiprocessing_context generator prefetch_factor persistent_workers pin_memory_device in_order
+    num_batch_per_epoch""".split()
 )
 _DICTS = """model train_dataloader val_dataloader train_cfg val_cfg optim_wrapper default_hooks randomness env_cfg
 log_processor""".split()
@@ -52,6 +71,8 @@ class MmengineAdapter(Adapter):
             run.val = self._split(Role.VAL)
             for metric in self.evaluators():
                 self.builds(metric)
+                for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
+                    self.builds(metric.beside(node, "metric"))
                 run.metrics.extend(metric.node["metric"].each())
         self._add_loops()
         self._add_optimization()
@@ -165,8 +186,19 @@ class MmengineAdapter(Adapter):
             self.expects(optional(POSITIVE), split.loader.batch_size)
             self.expects(COUNT, split.loader.workers)
             self.expects(DICT, split.loader.node["dataset"])
-            if split.loader.node["dataset"].absent and split.loader.node.is_dict:
-                run.required.append(Required(split.loader.node["dataset"], "KeyError: 'dataset'", "add it"))
+            self.expects(Keys(("dataset",), _LOADER_KEYS), split.loader.node)
+        self.expects(Keys(("seed",), ("diff_rank_seed", "deterministic")), config["randomness"])
+        self.expects(optional(WHOLE), config["randomness"]["seed"])
+        self.expects(START_METHOD, config["env_cfg"]["mp_cfg"]["mp_start_method"])
+        wrapper = config["optim_wrapper"]
+        if wrapper["constructor"].unset:
+            self.expects(Keys(("optimizer",)), wrapper)
+            self.expects(DICT, wrapper["optimizer"])
+        if run.val:
+            endless = Shape(
+                "a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or "")
+            )
+            self.expects(endless, run.val.loader.node["sampler"]["type"])
         self._expect_best_metric()
 
     def _expect_best_metric(self) -> None:
@@ -178,7 +210,7 @@ class MmengineAdapter(Adapter):
         if metric.is_stock("Accuracy") and metric.node["thrs"].absent:
             self.expects(one_of("auto", *(f"accuracy/top{k.data}" for k in metric["topk"].each())), *best)
         elif metric.is_stock("IoUMetric"):
-            self.expects(one_of(*"auto aAcc mIoU mAcc mDice mFscore mPrecision mRecall".split()), *best)
+            self.expects(one_of(*SEGMENTATION_SCORES), *best)
 
     def _add_loops(self) -> None:
         train, val = self.config["train_cfg"], self.config["val_cfg"]

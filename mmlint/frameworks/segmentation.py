@@ -8,7 +8,7 @@ from typing import Any, Iterator, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.common import Problem
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import DICT, one_of
+from mmlint.experiment.expectations import DICT, Keys, one_of, optional
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Normalisation, Padding, SyncBn
@@ -20,6 +20,7 @@ from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names
 from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_segmentor
+from mmlint.frameworks.spellings import SEGMENTATION_SCORES
 
 _OTHER_TARGETS = ("STDCHead", "VPDDepthHead")  # boundaries and depth
 _QUERY_HEADS = ("MaskFormerHead", "Mask2FormerHead", "SideAdapterCLIPHead")
@@ -44,7 +45,10 @@ class Segmentation(Adapter):
             self.skip("class counts against the dataset", "its classes are unknown")
         run.pooled_norms.extend(pooled_in_segmentor(model))
         if run.val and model.definer("inference") == "EncoderDecoder":
-            self.expects(one_of("whole", "slide"), model.node["test_cfg"]["mode"])
+            settings = model.node["test_cfg"]
+            self.expects(DICT, settings)
+            self.expects(one_of("whole", "slide"), settings["mode"])
+            self.expects(Keys(("stride", "crop_size") if settings["mode"].text == "slide" else ()), settings)
         self.add_batch_handling(model)
 
     @abstractmethod
@@ -200,6 +204,10 @@ class Mmseg0(Segmentation, MmcvAdapter):
         run.normalisation = self.pipeline_normalisation()
         if run.val and all(source.dataset.definer("evaluate") == "CustomDataset" for source in run.val.sources):
             self.expects(one_of("mIoU", "mDice", "mFscore"), *run.metrics)
+            self.expects(
+                optional(one_of(*SEGMENTATION_SCORES)),
+                *(best for best in [self.config["evaluation"]["save_best"]] if "." not in (best.text or "")),
+            )
         if run.train and run.train.sources and (pad := run.train.sources[0].pipeline.find("Pad")):
             run.paddings.append(Padding(pad["seg_pad_val"], pad["size"], pad))
 

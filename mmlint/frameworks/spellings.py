@@ -8,6 +8,8 @@ COMMON_KEYS = frozenset(
     "model train_cfg test_cfg custom_hooks custom_imports load_from log_level work_dir auto_scale_lr".split()
 )
 
+SEGMENTATION_SCORES = tuple("auto aAcc mIoU mAcc mDice mFscore mPrecision mRecall".split())
+
 OLD_KEYS_IN_NEW_CONFIGS = {
     "data": "`train_dataloader`, `val_dataloader` and `test_dataloader`",
     "runner": "`train_cfg = dict(max_epochs=...)`, or `max_iters`",

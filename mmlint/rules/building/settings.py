@@ -7,9 +7,10 @@ from typing import Iterator
 
 from mmlint.config import Node
 from mmlint.config.values import kind_of
+from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.shapes import ALWAYS_USED, expectations_of
-from mmlint.findings import Change, Finding, SetValue, Severity
+from mmlint.findings import Finding, RenameKey, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
 
@@ -28,7 +29,7 @@ def missing_setting(run: Experiment) -> Verdicts:
         first, *others = run.required
         yield Finding(
             f"the config has no {listing((f'`{entry.node.path}`' for entry in run.required), 8, 'or')}",
-            first.node.place("not set"),
+            first.node.place("not set" if first.node.absent else "None"),
             tuple(entry.node.place() for entry in others),
             first.outcome,
             first.help,
@@ -37,7 +38,7 @@ def missing_setting(run: Experiment) -> Verdicts:
 
 @rule(Severity.ERROR, causes=ANYTHING)
 def invalid_setting(run: Experiment) -> Verdicts:
-    """A setting has a kind of value, or a spelling, that the framework cannot use.
+    """A setting has a kind of value, a key or a spelling that the framework cannot use.
 
     ## Why it matters
 
@@ -50,21 +51,51 @@ def invalid_setting(run: Experiment) -> Verdicts:
     """
     of_parts = (expectation for built in run.unproven for expectation in expectations_of(built.component))
     for node, shape in (*run.expectations, *of_parts):
-        if node.absent or node.unknown or shape.fits(node):
-            continue
-        matches = near_matches(node.text, shape.choices) if node.text else []
-        right = matches[0] if len(matches) == 1 else _as_whole(node)
-        mended = node.value and Node(node.value.holding(right))
-        fix: tuple[Change, ...] = (SetValue(node.key, right),) if right and mended and shape.fits(mended) else ()
-        written = f"a {kind_of(node.data)}" if node.is_dict or (node.is_list and node.data) else brief(node.plain)
+        if isinstance(shape, Keys):
+            yield from _wrong_keys(node, shape)
+        elif not node.absent and not node.unknown and not shape.fits(node):
+            yield _wrong_value(node, shape)
+
+
+def _wrong_keys(node: Node, keys: Keys) -> Verdicts:
+    if not node.is_complete:
+        return
+    missing = [name for name in keys.required if name not in node.data]
+    known = {*keys.required, *(keys.allowed or ())}
+    for name in (name for name in node.data if name not in known):
+        matches = near_matches(str(name), missing if keys.allowed is None else known)
+        if matches or keys.allowed is not None:
+            yield Finding(
+                f"`{node.path}` has no setting `{name}`",
+                node[name].key_place(),
+                outcome="TypeError or KeyError, where the framework first uses the dict",
+                help=did_you_mean(matches) or f"it takes {listing(sorted(known), 12)}",
+                fix=(RenameKey(node[name].key, matches[0]),) if len(matches) == 1 else (),
+                explains=(node.key,),
+            )
+            return
+    if missing:
         yield Finding(
-            f"`{node.path}` is {written} but must be {shape.description}",
-            node.place(),
-            outcome="an exception, where the framework first uses it",
-            help=did_you_mean(matches) or (f"write {right}" if fix else f"make it {shape.description}"),
-            fix=fix,
-            explains=(node.key,),
+            f"`{node.path}` lacks {listing(f'`{name}`' for name in missing)}",
+            node[missing[0]].place(),
+            outcome="KeyError or AttributeError, where the framework first uses the dict",
+            help="add it",
         )
+
+
+def _wrong_value(node: Node, shape: Shape) -> Finding:
+    matches = near_matches(node.text, shape.choices) if node.text else []
+    right = matches[0] if len(matches) == 1 else _as_whole(node)
+    curable = bool(right and node.value and shape.fits(Node(node.value.holding(right))))
+    written = f"a {kind_of(node.data)}" if node.is_dict or (node.length or 0) > 3 else brief(node.plain)
+    return Finding(
+        f"`{node.path}` is {written} but must be {shape.description}",
+        node.place(),
+        outcome="an exception, where the framework first uses it",
+        help=did_you_mean(matches) or (f"write {right}" if curable else f"make it {shape.description}"),
+        fix=(SetValue(node.key, right),) if curable else (),
+        explains=(node.key,),
+    )
 
 
 def _as_whole(node: Node) -> int | None:

@@ -113,7 +113,7 @@ def dropped_annotations(run: Experiment) -> Verdicts:
     """
     for source, coco in read_coco(run):
         outcome = "training finishes without them" if source.role is Role.TRAIN else "they are left out of the scores"
-        if undeclared := coco.undeclared_categories():
+        if CocoFault.CATEGORY_FIELD not in coco.faults and (undeclared := coco.undeclared_categories()):
             first, twin = next(iter(undeclared.items()))
             total = sum(coco.uses[key].annotations for key in undeclared)
             tally = Tally(total, (Example(0, f"annotations[{coco.uses[first].first}]"),))

@@ -24,6 +24,7 @@ _MILD = {
 CURES = {
     Cause.BOM: "save it as UTF-8 without BOM",
     Cause.ENCODING: "save it as UTF-8",
+    Cause.SYNTAX: "correct it at this place; in JSON, look for a comment, a single quote or a trailing comma",
     Cause.LINK_LOOP: "remove the link",
     Cause.TOO_LARGE: "cut it into tiles",
 }

@@ -86,10 +86,10 @@ def _misplaced(steps: Sequence[Component]) -> tuple[Component, Component, str, b
 
     loader, tensor, packer = first("LoadImageFromFile"), first(*_TO_TENSOR), first(*_PACKERS)
     for index, step in enumerate(steps):
-        always = step.name in (*_READ_PIXELS, *_PACKERS)
+        always = step.name in (*_READ_PIXELS, *_PACKERS) and step.name != "Collect"
         flips = step.name == "RandomFlip" and any(step.node[name].on for name in ("prob", "flip_prob", "flip_ratio"))
         if loader is not None and index < loader and (always or step.name in (*_RESHAPE, *_TO_TENSOR)):
-            return step, steps[loader], "before", always or flips or step.name == "Resize"
+            return step, steps[loader], "before", always or flips or step.accepts("img_scale") or step.accepts("size")
         if packer is not None and index > packer:
             # `Collect` leaves the image and the labels under their names, and they can still be made tensors.
             if steps[packer].name == "Collect" and step.name in _AFTER_COLLECT:
@@ -101,6 +101,9 @@ def _misplaced(steps: Sequence[Component]) -> tuple[Component, Component, str, b
                 or step.name == "LoadImageFromFile"
             )
             return step, steps[packer], "after", fails
+        # mmcls 0.x flips to a view, of which torch makes no tensor.
+        if flips and tensor == index + 1 and step.accepts("flip_prob"):
+            return step, steps[index + 1], "directly before", True
         if tensor is not None and index > tensor and step.name in (*_READ_PIXELS, *_RESHAPE, "LoadImageFromFile"):
             return (
                 step,
