@@ -12,6 +12,7 @@ CHANGES = [
     "if maybe:\n    items += [2]",
     "if maybe:\n    alias = d.get('a')\n    alias['b'] = 2",
     "if not maybe:\n    d = {}\nd['c'] = 2",
+    "row = [1, 2, 3]\ntaken = [row.pop() for i in row]",
     "while n < 3:\n    n += 1",
     "try:\n    n = 2\nexcept ValueError:\n    pass",
     "for n in range(5):\n    if maybe:\n        break",

@@ -280,7 +280,7 @@ class Expressions:
         sources.extend([iterable][: 4 - len(sources)])
         items = site.elements(iterable)
         with self.scope.comprehension() as local:
-            for item in self.scope.rounds(items):
+            for item in self.scope.rounds(iterable, items):
                 self.bind(loops[0].target, item, lambda target, value: local.update({_local_name(target): value}))
                 if all(truth(self.evaluate(condition)) for condition in loops[0].ifs):
                     yield from self._loops(loops[1:], site, sources) if loops[1:] else [None]

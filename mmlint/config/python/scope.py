@@ -6,7 +6,7 @@ import ast
 import contextlib
 import itertools
 import sys
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterator, Sequence
 
 from mmlint.config.limits import Budget
 from mmlint.config.problems import Problem, record, suggestion
@@ -118,13 +118,15 @@ class Scope:
         self.report(Problem.EVALUATION.at(span, str(error), error.help))
         return Value(_FAILED, span)
 
-    def rounds(self, items: Iterable[Value]) -> Iterator[Value]:
+    def rounds(self, iterable: Value, items: Sequence[Value]) -> Iterator[Value]:
         """The rounds of a loop, up to the first that fails: one mistake is reported once."""
         failures = self.failures
-        for item in items:
+        for index, item in enumerate(items):
             yield item
             if self.failures > failures:
                 raise CannotTell(_FAILED)
+            if isinstance(iterable.data, Items) and _differs_after(index, iterable.data, items):
+                raise CannotTell("a list is changed while a loop runs over it")
 
     def report(self, problem: Finding) -> None:
         record(problem, self.source.problems)
@@ -167,6 +169,12 @@ class Scope:
     def define(self, name: str, function: ast.AST) -> None:
         self.functions[name] = function
         self.write(name, Value(FUNCTION, self.span(function)), self.span(function))
+
+
+def _differs_after(index: int, live: Items, items: Sequence[Value]) -> bool:
+    if live.open or len(live) != len(items):
+        return True
+    return index + 1 < len(live) and live[index + 1].data is not items[index + 1].data
 
 
 def misused_template(span: Span) -> Finding:

@@ -122,12 +122,10 @@ class Statements:
         items = site.elements(iterable)
         outer, self._in_loop = self._in_loop, True
         try:
-            for index, item in enumerate(self.scope.rounds(items)):
+            for item in self.scope.rounds(iterable, items):
                 self.expressions.bind(node.target, item, self._store)
                 if isinstance(self.run(node.body), ast.Break):
                     return None
-                if isinstance(iterable.data, Items) and _differs_after(index, iterable.data, items):
-                    raise CannotTell("a list is changed while a loop runs over it")
         finally:
             self._in_loop = outer
         return self.run(node.orelse)
@@ -163,9 +161,3 @@ class Statements:
                 raise Raises("`import *` is allowed only under `with read_base():`", "import each name")
             else:
                 self.scope.names.open = Unknown(f"`from {node.module} import *` is not followed")
-
-
-def _differs_after(index: int, live: Items, items: Sequence[Value]) -> bool:
-    if live.open or len(live) != len(items):
-        return True
-    return index + 1 < len(live) and live[index + 1].data is not items[index + 1].data
