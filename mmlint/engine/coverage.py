@@ -47,7 +47,7 @@ def what_was_not(run: Experiment) -> Iterator[Skipped]:
         elif not source.problems():
             if source.relabelled:
                 yield Skipped(f"{role} labels", source.relabelled)
-            if source.image_files() and source.images is None:
+            if source.image_files() and source.images is None and not source.is_subset:
                 yield Skipped(f"{role} images", "they are not loaded by a plain `LoadImageFromFile`")
             if unreached := source.unreached():
                 yield Skipped(plural(unreached, f"{role} file"), "time ran out")

@@ -59,6 +59,8 @@ class Head:
     binary: bool = False
     """One sigmoid output stands for two classes."""
     ignore_index: Node | None = None
+    skipped_label: int | None = None
+    """A label that the loss passes over although no setting says so."""
     losses: list[Component] = field(default_factory=list)
     followers: list[Follower] = field(default_factory=list)
 
@@ -76,7 +78,7 @@ class Head:
         return f"{self.crash.format(label=label)}; on a GPU, a device-side assert"
 
     def crashes_on(self, label: int) -> bool:
-        if self.spare_labels is None or self.ignores(label):
+        if self.spare_labels is None or self.ignores(label) or label == self.skipped_label:
             return False
         return label < 0 or label >= self.classes + self.spare_labels
 

@@ -109,9 +109,19 @@ def _apply(step: Component, sizes: frozenset[Size] | None) -> frozenset[Size] | 
         name = next((name for name in arguments if step.node[name].given), None)
         return size_of(step[name], height_first="size" in name) if name else None
 
-    side, other = step.node["size"][0].integer, step.node["size"][1].integer
-    if step.name == "Resize" and sizes and side and other == -1 and step["adaptive_side"].text == "short":
+    if sizes and (side := _short_side(step)):
         return frozenset((int(side * w / min(w, h)), int(side * h / min(w, h))) for w, h in sizes if min(w, h))
+    ratios = [entry.number for entry in step.node["ratio_range"].each() if entry.number and entry.number < 100]
+    if (
+        step.name in ("Resize", "RandomResize")
+        and sizes
+        and len(ratios) == 2
+        and (scale := target("scale", "img_scale"))
+    ):
+        # Its smallest and its largest outcome stand for the rest.
+        scales = [(max(1, int(scale[0] * ratio)), max(1, int(scale[1] * ratio))) for ratio in ratios]
+        keeps_ratio = step.node["keep_ratio"].defaulting_to(step.name == "Resize").on
+        return frozenset(_rescaled(size, each) if keeps_ratio else each for size in sizes for each in scales)
     if step.name == "Resize" and step["ratio_range"].unset and (scale := target("scale", "img_scale", "size")):
         if step["keep_ratio"].off:
             return frozenset([scale])
@@ -126,6 +136,14 @@ def _apply(step: Component, sizes: frozenset[Size] | None) -> frozenset[Size] | 
     if step.name == "Pad" and sizes and (padded := target("size")) and padded[0] == padded[1]:
         return frozenset((max(width, padded[0]), max(height, padded[1])) for width, height in sizes)
     return None
+
+
+def _short_side(step: Component) -> int | None:
+    """What the step scales an image's shorter side to, if that is what it does."""
+    if step.name == "ResizeEdge" and step["edge"].text == "short":
+        return step["scale"].integer
+    adaptive = step.name == "Resize" and step.node["size"][1].integer == -1 and step["adaptive_side"].text == "short"
+    return step.node["size"][0].integer if adaptive else None
 
 
 def _rescaled(size: Size, scale: Size) -> Size:

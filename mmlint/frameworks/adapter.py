@@ -199,7 +199,7 @@ class Adapter(ABC):
                 self.experiment.files.append(file)
         for source in sources:
             split.sources.append(source)
-            split.repeats[source] = times if dataset.node["indices"].unset else None
+            split.repeats[source] = None if source.is_subset else times
 
     def _why_unread(self, dataset: Component) -> str:
         if dataset.info is None:

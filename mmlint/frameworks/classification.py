@@ -8,13 +8,14 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import POSITIVES, Shape, one_of
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
+from mmlint.experiment.expectations import POSITIVES, Required, Shape, one_of
+from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.run import Mixing, Normalisation, OneHot, SyncBn, TopK
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
 from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
+from mmlint.frameworks.backbones import RESNETS
 from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names, claim_of_samples
 from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
@@ -34,6 +35,21 @@ class Classification(Adapter):
             pooled_in_classifier(model, run.train.sources[0] if run.train and run.train.sources else None)
         )
         self.add_batch_handling(model)
+        for source in run.sources(Source):
+            self.expects(
+                Shape("True, as a classifier needs labels", lambda node: node.on), source.dataset.node["with_label"]
+            )
+        backbone = model.part("backbone")
+        if (
+            backbone
+            and backbone.is_stock(*RESNETS, "MobileNetV2")
+            and head.is_stock("LinearClsHead")
+            and model.node["neck"].unset
+        ):
+            help = "add `neck=dict(type='GlobalAveragePooling')`"
+            run.required.append(
+                Required(model.node["neck"], "RuntimeError: mat1 and mat2 shapes cannot be multiplied", help)
+            )
         if head.is_stock("MultiTaskHead"):
             for node in head.node["task_heads"].children():
                 self._add_space(model, head.beside(node), node.name, head)
@@ -79,7 +95,12 @@ class Classification(Adapter):
         return bool(sources) and all(source.one_label_each and not source.relabelled for source in sources)
 
     def _augments(self) -> Sequence[Component]:
-        return [part for part in self.experiment.mixing.augments if part.stock] if self.experiment.mixing else ()
+        """Those whose count is used. The first also lends its count to the batches that are left unmixed."""
+        augments = self.experiment.mixing.augments if self.experiment.mixing else ()
+        leftover = sum(part["prob"].number or 0 for part in augments) < 1
+        return [
+            part for part in augments if part.stock and (part["prob"].data != 0 or (leftover and part is augments[0]))
+        ]
 
     def _head(self, model: Component, part: Component, common: Component | None) -> Head | None:
         def setting(name: str) -> Node:
@@ -103,6 +124,9 @@ class Classification(Adapter):
             loss = part.beside(setting("loss"))
             head.losses.append(loss)
             head.followers.extend(_followers_of(loss))
+            # torch's own cross-entropy skips the label -100.
+            if is_softmax(loss) and loss["use_soft"].off and self.experiment.indexed_labels:
+                head.skipped_label = -100
             if not loss.stock:
                 head.spare_labels = None
         return head

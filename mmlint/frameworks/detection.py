@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Mapping, Sequence
 from mmlint.config import Node
 from mmlint.datasets.facts.detection import BoxFault
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import DICT, DICTS, START_METHOD, Shape, one_of
+from mmlint.experiment.expectations import DICT, DICTS, START_METHOD, Required, Shape, one_of
 from mmlint.experiment.labels import DatasetClaim, LabelSpace
 from mmlint.experiment.run import Evaluation, Normalisation, SyncBn
 from mmlint.experiment.shapes import detector_settings
@@ -243,9 +243,22 @@ class Mmdet3(Detection, MmengineAdapter):
             self.needed_keys = {(Role.VAL, "PackDetInputs"): ("img_id", "ori_shape", "img_shape", "scale_factor")}
             if metric["ann_file"].on and (file := self.path(metric["ann_file"])):
                 run.evaluations.append(Evaluation(metric, file))
+            elif metric["ann_file"].unset and metric["format_only"].off:
+                self._require_ground_truth(metric)
         if not any(head.component.is_a("BBoxHead", "AnchorHead", "AnchorFreeHead", "YOLOXHead") for head in run.heads):
             # Other heads scale their predictions back without `scale_factor`.
             self.needed_keys, self.needed_steps = {}, {Role.TRAIN: self.needed_steps[Role.TRAIN]}
+
+    def _require_ground_truth(self, metric: Component) -> None:
+        """With no file of its own, the metric takes the annotations from the samples."""
+        val = self.experiment.val
+        pack = val.sources[0].pipeline.find("PackDetInputs") if val and val.sources else None
+        keys = pack["meta_keys"].list_of(str) if pack else None
+        if keys and "instances" not in keys:
+            help = "set it to the val set's file, or add 'instances' to the `meta_keys` of `PackDetInputs`"
+            self.experiment.required.append(
+                Required(metric.node["ann_file"], "AssertionError: ground truth is required", help)
+            )
 
     def _coco_metrics(self) -> list[Component]:
         return [metric for metric in self.evaluators() if metric.is_stock("CocoMetric")] if self.experiment.val else []

@@ -93,7 +93,13 @@ class Segmentation(Adapter):
 
     def _weights(self, loss: Component) -> Follower | None:
         node = loss.node["class_weight"]
-        if not node.given or not loss.stock or loss["use_sigmoid"].on or not loss.accepts("class_weight"):
+        focal = loss.name == "FocalLoss" and node.length != 1
+        if (
+            not node.given
+            or not loss.stock
+            or (loss["use_sigmoid"].on and not focal)
+            or not loss.accepts("class_weight")
+        ):
             return None
         size, file = node.length, self.path(node) if node.text else None
         if file:
@@ -105,7 +111,7 @@ class Segmentation(Adapter):
         if size is None:
             return None
         # The other losses index the list by class, so a long one goes unnoticed.
-        strict = loss.is_a("CrossEntropyLoss", "OhemCrossEntropy")
+        strict = focal or loss.is_a("CrossEntropyLoss", "OhemCrossEntropy")
         indexed = loss.name == "CrossEntropyLoss" and self.weights_are_indexed_by_label()
         return Follower(
             Follows.WEIGHTS, loss, node, size, _WEIGHT_CRASH if strict else None, 0, file and file.path, indexed

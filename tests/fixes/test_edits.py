@@ -168,7 +168,7 @@ def test_renaming_an_inherited_key(cured, start, added):
 
 
 def test_environment_template_stays(cured):
-    text = MMENGINE + "model = dict(head=dict(width={{$MMLINT_TEST_WIDTH:8}}, num_classes=3))\n"
+    text = MMENGINE + "model = dict(head=dict(width={{'$MMLINT_TEST_WIDTH:8'}}, num_classes=3))\n"
     assert cured(text, COUNT) == text.replace("=3", "=4")
 
 

@@ -111,8 +111,14 @@ class Source:
         return self.names.names if self.names and self.names.usable else None
 
     @property
+    def is_subset(self) -> bool:
+        return not self.dataset.node["indices"].unset
+
+    @property
     def relabelled(self) -> str | None:
         """Why labels on their way to the loss may not be those on disk."""
+        if self.is_subset:
+            return "`indices` picks only some of the samples"
         if self.pipeline.node.unknown:
             return "its pipeline is unknown"
         return f"`{self.pipeline.foreign.name}` may change them" if self.pipeline.foreign else None
@@ -163,7 +169,7 @@ class Source:
 
     @cached_property
     def images(self) -> Images | None:
-        files = self.image_files()
+        files = None if self.is_subset else self.image_files()
         if files is None or self.scanner is None or self.pipeline.image_loader is None or self.problems():
             return None
         return self.scanner.images(files[0].path, files[1])

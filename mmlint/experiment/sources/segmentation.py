@@ -49,13 +49,15 @@ class MaskSource(Source):
 
     @cached_property
     def masks(self) -> Masks | None:
-        if self.scanner is None or self.pairs is None or self.table is None or self.problems():
+        if self.scanner is None or self.pairs is None or self.table is None or self.is_subset or self.problems():
             return None
         return self.scanner.masks(self.mask_folder.path, self.pairs.masks)
 
     @property
     def relabelled(self) -> str | None:
-        return super().relabelled or ("masks are not read by `LoadAnnotations`" if self.table is None else None)
+        if self.table is not None:
+            return super().relabelled
+        return super().relabelled or "mmlint cannot tell how its masks are read"
 
     @cached_property
     def size_mismatches(self) -> tuple[SizeMismatch, ...]:

@@ -11,7 +11,7 @@ from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import did_you_mean, near_matches, plural, quoted
 
 
-@rule(Severity.ERROR, causes=("palette-length-mismatch", "head-num-classes", "empty-dataset"))
+@rule(Severity.ERROR, causes=("invalid-argument-value", "palette-length-mismatch", "head-num-classes", "empty-dataset"))
 def class_not_in_dataset_type(run: Experiment) -> Verdicts:
     """A built-in segmentation dataset is given class names that it does not have.
 
@@ -31,7 +31,11 @@ def class_not_in_dataset_type(run: Experiment) -> Verdicts:
                 outcome="ValueError: classes is not a subset of the dataset's classes",
                 help=(len(foreign) == 1 and did_you_mean(near_matches(foreign[0], names.within.names)))
                 or f"for your own classes use `type='{plain}'`",
-                explains=(*keys, source.dataset.node.key),
+                explains=tuple(
+                    other.dataset.node.key
+                    for other in run.sources(Source)
+                    if other.names and other.names.node.key in keys
+                ),
             )
 
 

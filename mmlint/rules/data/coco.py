@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Iterator
 
+from mmlint.config import Node
 from mmlint.datasets.facts.common import Example, Problem, Tally
 from mmlint.datasets.facts.detection import BoxFault, Coco, CocoFault
 from mmlint.experiment.run import Experiment
@@ -88,7 +89,11 @@ def invalid_coco_file(run: Experiment) -> Verdicts:
             *(_BOX_CRASHES if source.parses_boxes or evaluated else ()),
             *((BoxFault.NO_ISCROWD,) if evaluated else ()),
         ):
-            if found := coco.tally(box, images=source.kept_images if source.filters_before_parsing else None):
+            # The evaluation looks only at the categories of the classes.
+            categories = source.category_ids if box is BoxFault.NO_ISCROWD else None
+            if found := coco.tally(
+                box, categories, images=source.kept_images if source.filters_before_parsing else None
+            ):
                 outcome = "KeyError or ValueError" + (", at the first evaluation" if box is BoxFault.NO_ISCROWD else "")
                 yield _in_file(
                     run,
@@ -151,10 +156,15 @@ def missing_segmentation(run: Experiment) -> Verdicts:
     Box-only exports write `"segmentation": []`. With `with_mask=True` one such annotation fails the run. mmdet 3.x
     drops polygons of fewer than three points and ignores an object that has no other, which is a warning.
     """
+    segm = next((metric for metric in run.metrics if metric.text == "segm"), None)
     for source, coco in read_coco(run):
-        if source.mask_loader is None or source.category_ids is None:
+        if source.category_ids is None:
             continue
-        for fault in (*source.mask_crashes, BoxFault.NO_VALID_POLYGON):
+        if source.mask_loader is None:
+            yield from _unscorable(run, source, segm) if segm and source.evaluated else ()
+            continue
+        ignored = [BoxFault.RLE] if source.mask_loader["poly2mask"].off else []
+        for fault in (*source.mask_crashes, BoxFault.NO_VALID_POLYGON, *ignored):
             if found := coco.tally(fault, source.category_ids, source.kept_images):
                 crash = source.mask_crashes.get(fault)
                 outcome = crash or "training finishes without these objects' masks"
@@ -166,6 +176,15 @@ def missing_segmentation(run: Experiment) -> Verdicts:
                     finding, related=(*finding.related, source.mask_loader["with_mask"].place("masks are loaded"))
                 )
                 break
+
+
+def _unscorable(run: Experiment, source: CocoSource, segm: Node) -> Verdicts:
+    coco = run.scanner.coco(source.file.path, segmentations=True) if run.scanner else None
+    for fault in (BoxFault.NO_SEGMENTATION, BoxFault.EMPTY_SEGMENTATION):
+        if isinstance(coco, Coco) and (found := coco.tally(fault, source.category_ids)):
+            outcome, help = "IndexError or KeyError, at the first evaluation", "export the data with polygons"
+            finding = _in_file(run, source, found, fault.value, outcome, help, Severity.ERROR)
+            yield replace(finding, related=(*finding.related, segm.place("masks are scored")))
 
 
 @rule(

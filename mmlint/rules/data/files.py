@@ -9,7 +9,7 @@ from mmlint.datasets.facts.common import Cause, FileFault, FileFaults, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import DataPath, Naming, Role, Source
-from mmlint.experiment.sources.classification import FolderSource
+from mmlint.experiment.sources.classification import FolderSource, ListSource
 from mmlint.experiment.sources.detection import VocSource
 from mmlint.experiment.sources.segmentation import MaskSource, PointSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
@@ -65,6 +65,8 @@ def missing_path(run: Experiment) -> Verdicts:
     for path, problem in _starting_points(run):
         if problem.cause in _ABSENT:
             groups.setdefault(first_missing(path.path), []).append(path)
+    # A label list is the one dataset that never looks at its names.
+    tolerated = [source.names.node.key for source in run.sources(ListSource) if source.names and source.names.tolerated]
     for missing, paths in groups.items():
         first = paths[0]
         in_root = first.root is not None and not os.path.exists(os.path.join(run.root, first.root.data))
@@ -73,6 +75,17 @@ def missing_path(run: Experiment) -> Verdicts:
         ]
         shown = os.path.join(run.root, nodes[0].data) if in_root else first.path
         others = [source.dataset.node["data_root"].text for source in run.sources(Source)]
+        if all(path.node.key in tolerated for path in paths):
+            outcome = "mmengine takes the letters of the path for the classes"
+            yield Finding(
+                f"`{run.show(shown)}` does not exist",
+                nodes[0].place(),
+                (),
+                outcome,
+                "correct the path",
+                severity=Severity.WARNING,
+            )
+            continue
         yield Finding(
             f"`{run.show(shown)}` does not exist",
             nodes[0].place("not found"),

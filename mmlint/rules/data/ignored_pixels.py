@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mmlint.experiment.pipeline import size_of
 from mmlint.experiment.run import Experiment, Padding
-from mmlint.findings import Finding, Severity
+from mmlint.findings import Finding, Place, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import plural
 
@@ -66,11 +66,7 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
                 continue
             seen = (space.labels or {}).get(ignored)
             padded = [(padding, _pads(run, padding)) for padding in run.paddings if padding.value.integer == ignored]
-            cause = (
-                seen.first._replace(message="has ignored pixels")
-                if seen
-                else next((padding.size.place("pads smaller samples") for padding, pads in padded if pads), None)
-            )
+            cause = seen.first._replace(message="has ignored pixels") if seen else _filler(run, ignored, padded)
             if cause or space.labels is None or any(pads is None for _, pads in padded):
                 yield Finding(
                     f"`class_weight` is looked up for every pixel, also for the ignored value {ignored}",
@@ -81,3 +77,11 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
                     help="remove `class_weight`, or keep ignored pixels out of the masks and their padding",
                     severity=Severity.ERROR if cause else Severity.WARNING,
                 )
+
+
+def _filler(run: Experiment, ignored: int, padded: list[tuple[Padding, bool | None]]) -> Place | None:
+    """What writes ignored pixels into masks that have none."""
+    for step in run.components("RandomRotate"):
+        if step["prob"].on and step["seg_pad_val"].integer == ignored:
+            return step.node.place("fills the corners with it")
+    return next((padding.size.place("pads smaller samples") for padding, pads in padded if pads), None)

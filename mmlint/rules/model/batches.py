@@ -93,10 +93,11 @@ def mixing_without_wrapper(run: Experiment) -> Verdicts:
     the wrapper's inner one, they fail with a bare AssertionError. `CachedMosaic` and `CachedMixUp` need no wrapper.
     """
     for source in run.train.sources if run.train else ():
+        key = source.pipeline.node.key
         for step in run.components(*_MIXING_TRANSFORMS):
             # mmyolo's transforms of the same names fetch their own samples.
             own_samples = step.info is not None and step.info.package == "mmyolo"
-            if step in source.pipeline.own_steps and not own_samples and step["prob"].data != 0:
+            if step.node.key[: len(key)] == key and not own_samples and step["prob"].data != 0:
                 wrapped = len(source.pipeline.steps) > len(source.pipeline.own_steps)
                 yield Finding(
                     f"`{step.name}` needs the pipeline of a `MultiImageMixDataset`",
