@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import Any, Dict, List, NamedTuple, Set
 
@@ -149,8 +150,12 @@ def kind_of(data: object) -> str:
     return "None" if data is None else kind.__name__
 
 
+@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
 def has_unknown(value: Value | None) -> bool:
+    """Only for values of a file that has run."""
     data = value and value.data
-    if isinstance(data, Table):
-        return data.open is not None or any(map(has_unknown, data.values()))
-    return any(map(has_unknown, data)) if isinstance(data, (Items, tuple)) else isinstance(data, Unknown)
+    if not isinstance(data, (dict, list, tuple)):
+        return isinstance(data, Unknown)
+    parts = data.values() if isinstance(data, dict) else data
+    uncertain = (part for part in parts if isinstance(part.data, (dict, list, tuple, Unknown)))
+    return getattr(data, "open", None) is not None or any(map(has_unknown, uncertain))

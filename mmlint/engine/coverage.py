@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 from collections import Counter
 from typing import Iterator
 
 from mmlint.config import Node, Unknown
-from mmlint.config.values import Value
+from mmlint.config.values import has_unknown
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Skipped
@@ -59,7 +58,7 @@ def _unknown_values(run: Experiment) -> Iterator[Skipped]:
     if root.data.open:
         keys[root.data.open] = ["inherited values"]
     for setting in root.children():
-        if setting.name in run.read_keys and _holds_unknown(setting.value):
+        if setting.name in run.read_keys and has_unknown(setting.value):
             for node in setting.walk():
                 if (why := _why_unknown(node)) and why != root.data.open:
                     keys.setdefault(why, []).append(f"`{node.path}`")
@@ -70,13 +69,3 @@ def _unknown_values(run: Experiment) -> Iterator[Skipped]:
 def _why_unknown(node: Node) -> Unknown | None:
     why: Unknown | None = node.data if node.unknown else getattr(node.data, "open", None)
     return why
-
-
-@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
-def _holds_unknown(value: Value | None) -> bool:
-    data = value and value.data
-    if not isinstance(data, (dict, list, tuple)):
-        return isinstance(data, Unknown)
-    parts = data.values() if isinstance(data, dict) else data
-    uncertain = (part for part in parts if isinstance(part.data, (dict, list, tuple, Unknown)))
-    return getattr(data, "open", None) is not None or any(map(_holds_unknown, uncertain))

@@ -89,7 +89,7 @@ def missing_path(run: Experiment) -> Verdicts:
         yield Finding(
             f"`{run.show(shown)}` does not exist",
             nodes[0].place("not found"),
-            tuple(node.place("") for node in nodes[1:]),
+            tuple(node.place("part of a missing path") for node in nodes[1:]),
             outcome="FileNotFoundError"
             + (f", for this and {plural(len(paths) - 1, 'other path')}" if len(paths) > 1 else ""),
             help=likely_meant(first, missing, run.root, list(filter(None, others)))
