@@ -52,3 +52,12 @@ def child_of(base, folder, text, name="config.py"):
 def lint(path, *words):
     """The JSON report, with the fixtures' data."""
     return mmlint(path, "--root", FIXTURES, "--format", "json", *words)
+
+
+def replaced(data, key, value):
+    """A copy of nested data with another value at a path."""
+    if not key:
+        return value
+    if isinstance(data, dict):
+        return {**data, key[0]: replaced(data[key[0]], key[1:], value)}
+    return type(data)(replaced(item, key[1:], value) if index == key[0] else item for index, item in enumerate(data))

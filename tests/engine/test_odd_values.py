@@ -1,6 +1,5 @@
 """No value, however wrong for its key, makes mmlint fail. An unknown one is never the reason for a finding."""
 
-import copy
 import os
 import random
 
@@ -9,7 +8,7 @@ import pytest
 from mmlint.config import Unknown
 from mmlint.config.overlay import overlay
 from mmlint.engine import Linter, Settings
-from tests.command import FIXTURES
+from tests.command import FIXTURES, replaced
 
 ODD_VALUES = [None, -1, 0, 10**30, 2.5, float("nan"), True, "", "a\0b", [], [None], [[1]], ("x", 1), {}, {1: 2}, [{}]]
 CONFIGS = sorted(FIXTURES.glob("_base_/*.py")) + sorted(FIXTURES.glob("reports/*_mended.py"))
@@ -17,13 +16,7 @@ SAMPLES = 700 if os.environ.get("MMLINT_EXHAUSTIVE") else 40
 
 
 def lint_with(linter, config, key, value):
-    values = level = config.to_dict()
-    for part in key[:-1]:
-        if isinstance(level[part], tuple):
-            level[part] = list(level[part])
-        level = level[part]
-    level[key[-1]] = copy.copy(value)
-    return linter.lint_configs([overlay(config, values)])
+    return linter.lint_configs([overlay(config, replaced(config.to_dict(), key, value))])
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)

@@ -9,6 +9,7 @@ import pytest
 
 from mmlint.config.overlay import overlay
 from mmlint.engine import Linter, Settings
+from tests.command import replaced
 from tests.mmlab.installation import TOOLBOXES
 
 COUNTS = ("num_classes", "num_things_classes", "num_stuff_classes")
@@ -27,11 +28,7 @@ def counts_in(config):
 
 
 def lowered(config, count):
-    values = level = config.to_dict()
-    for part in count.key[:-1]:
-        level = level[part]
-    level[count.key[-1]] -= 1
-    return overlay(config, values)
+    return overlay(config, replaced(config.to_dict(), count.key, count.integer - 1))
 
 
 @pytest.mark.parametrize("framework", TOOLBOXES)
