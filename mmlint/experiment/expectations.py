@@ -24,7 +24,7 @@ def optional(shape: Shape) -> Shape:
 
 
 def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
-    return node.is_list and all(entry.unknown or fits(entry) for entry in node.children())
+    return node.is_list and all(map(fits, node.children()))
 
 
 DICT = Shape("a dict", lambda node: node.is_dict)

@@ -31,7 +31,7 @@ resume_from workflow""".split()
 
 
 def _is_phase(node: Node) -> bool:
-    return node.unknown or (isinstance(node.data, tuple) and node.length == 2 and node[0].text in ("train", "val"))
+    return isinstance(node.data, tuple) and node.length == 2 and node[0].text in ("train", "val")
 
 
 # The hook hands what it does not know to `save_checkpoint`, which fails only when the first checkpoint is due.

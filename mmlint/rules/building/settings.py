@@ -6,7 +6,7 @@ import contextlib
 from typing import Iterator
 
 from mmlint.config import Node
-from mmlint.config.values import kind_of
+from mmlint.config.values import has_unknown, kind_of
 from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.shapes import ALWAYS_USED, expectations_of
@@ -53,7 +53,7 @@ def invalid_setting(run: Experiment) -> Verdicts:
     for node, shape in (*run.expectations, *of_parts):
         if isinstance(shape, Keys):
             yield from _wrong_keys(node, shape)
-        elif not node.absent and not node.unknown and not shape.fits(node):
+        elif not node.absent and not shape.fits(node) and not has_unknown(node.value):
             yield _wrong_value(node, shape)
 
 
