@@ -58,7 +58,7 @@ def application(name: str) -> typer.Typer:
 
 def _dispatch(name: str, words: list[str]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(2_000_000, 50, 100)
     import typer
 
     from mmlint.engine import UsageError

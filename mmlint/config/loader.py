@@ -99,7 +99,15 @@ class Loader:
         return told, readings[told]
 
     def _read_as(self, path: str, generation: int) -> Loaded:
-        return self._read((path,), Dialect.MMCV if generation == 1 else Dialect.MMENGINE, Budget())
+        dialect = Dialect.MMCV if generation == 1 else Dialect.MMENGINE
+        # Many configs are also the bases of others. Only faults and pure Python make the two readings differ.
+        known = self._bases.get((path, dialect))
+        if known and not known.problems and path not in self._buffers:
+            return known
+        loaded = self._read((path,), dialect, Budget())
+        if not loaded.problems and not loaded.pure_python and path not in self._buffers:
+            self._bases[path, dialect] = loaded
+        return loaded
 
     def _read(self, chain: tuple[str, ...], dialect: Dialect, budget: Budget) -> Loaded:
         def load_base(base: str, dialect: Dialect, span: Span) -> Loaded:

@@ -49,7 +49,10 @@ class Node:
     @property
     def name(self) -> str:
         """The last dict key on the way here."""
-        return next((part for part in reversed(self.key) if isinstance(part, str)), "")
+        for part in reversed(self.key):
+            if type(part) is not int:
+                return str(part)
+        return ""
 
     @property
     def path(self) -> str:

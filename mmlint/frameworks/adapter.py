@@ -96,7 +96,8 @@ class Adapter(ABC):
         """The sources of a dataset whose files mmlint reads. `common` holds the fields of a plain `Source`."""
         return None
 
-    def respell(self, component: Component, argument: str | None) -> str | None:
+    @staticmethod
+    def respell(component: Component, argument: str | None) -> str | None:
         return None
 
     def component(self, node: Node, registry: str, default_type: str | None = None) -> Component:

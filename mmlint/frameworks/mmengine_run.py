@@ -123,7 +123,8 @@ class MmengineAdapter(Adapter):
         built_in = dataset.attribute("METAINFO")
         return Node(built_in[key].value, built_in.key, dataset.node, written=False)
 
-    def respell(self, component: Component, argument: str | None) -> str | None:
+    @staticmethod
+    def respell(component: Component, argument: str | None) -> str | None:
         return new_spelling(component, argument)
 
     def _split(self, role: Role) -> Split | None:

@@ -7,6 +7,7 @@ DIR holds the large datasets seg/, det/ and cls/, each with a config.py; without
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -28,7 +29,7 @@ from {0}.registry import DATASETS
 init_default_scope('{0}')
 DATASETS.build(Config.fromfile('config.py').train_dataloader.dataset)
 """
-# The import is left out of the time, which it prints itself.
+# It also prints its time without the import.
 LOAD_FOLDER = """
 import pathlib, sys, time, warnings
 from {0} import Config
@@ -47,6 +48,8 @@ print('seconds', time.process_time() - start)
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    after_import: float
+    """The seconds that the command reports for its work alone; otherwise all of them."""
 
 
 class Row(NamedTuple):
@@ -63,8 +66,8 @@ def measure(command, cwd, env):
         text = output.read()
     if os.WEXITSTATUS(status) > 1 or "Traceback" in text:
         sys.exit(f"{command} failed:\n{text[-2000:]}")
-    own_time = text.rpartition("\nseconds " if not text.startswith("seconds ") else "seconds ")
-    return Cost(float(own_time[2]) if own_time[1] else usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    seconds, reported = usage.ru_utime + usage.ru_stime, re.search(r"(?m)^seconds (\S+)$", text)
+    return Cost(seconds, usage.ru_maxrss / 1024, float(reported[1]) if reported else seconds)
 
 
 def rows(mmlab, data):
@@ -103,6 +106,8 @@ def main():
             ours, theirs = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*pairs))
             costs = " | ".join(f"{cost.seconds:.2f} s, {cost.megabytes:,.0f} MB" for cost in (ours, theirs))
             ratios = f"{theirs.seconds / ours.seconds:.1f}x | {ours.megabytes / theirs.megabytes:.2f}"
+            if theirs.after_import != theirs.seconds:
+                ratios = ratios.replace("x |", f"x ({theirs.after_import / ours.seconds:.1f}x) |")
             print(f"| {name} | {costs} | {ratios} |", flush=True)
 
 

@@ -40,18 +40,16 @@ def ineffective_override(run: Experiment) -> Verdicts:
     overridden = [
         node for node in root.children() if node.value and node.value.replaced and node.name not in run.read_keys
     ]
-    overridden = [node for node in overridden if not has_unknown(node.value) and _history(node)]
-    if not overridden or not root.is_complete:
-        return
-    readings = _readings(run, {node.name for node in overridden})
-    for variable in overridden:
-        own = [reading for reading in readings if reading.use.name == variable.name]
-        history = _history(variable)
-        stale = [reading for reading in own if reading.use.defined in history and _trains(reading.node.key)]
+    for variable in overridden if root.is_complete else ():
         span = variable.key_place().span
         # An intermediate base may have passed it on to something that a later file replaced.
-        used_then = span.path != run.config.path and span in run.config.variables_read
-        if stale and not used_then and not any(_passes_on(reading, variable) for reading in own):
+        if has_unknown(variable.value) or (span.path != run.config.path and span in run.config.variables_read):
+            continue
+        readings = _readings(run, variable.name)
+        if not readings or any(_passes_on(reading, variable) for reading in readings):
+            continue
+        history = _history(variable)
+        if stale := [reading for reading in readings if reading.use.defined in history and _trains(reading.node.key)]:
             yield _finding(variable, stale, history[stale[0].use.defined])
 
 
@@ -65,21 +63,27 @@ def _history(variable: Node) -> dict[Any, Value]:
     return earlier
 
 
-def _readings(run: Experiment, names: set[str]) -> list[_Reading]:
+def _readings(run: Experiment, name: str) -> list[_Reading]:
     """The outermost places in the framework's own keys that a variable's value has reached."""
+    root = run.config.root
+    return [reading for key in root.data if key in run.read_keys for reading in _search(root[key], name)]
 
-    def search(node: Node, names: set[str]) -> Iterator[_Reading]:
-        uses = [use for use in node.value.uses if use.name in names] if node.value else []
-        yield from (_Reading(node, use) for use in uses)
-        if node.is_dict or node.is_list:
-            left = names - {use.name for use in uses if use.whole}
-            for part, value in node.data.items() if node.is_dict else enumerate(node.data):
-                if value.uses or isinstance(value.data, (dict, list, tuple)):
-                    yield from search(node[part], left)
 
-    return [
-        reading for node in run.config.root.children() if node.name in run.read_keys for reading in search(node, names)
-    ]
+def _search(node: Node, name: str) -> Iterator[_Reading]:
+    if node.value is None or name not in _variables_in(node.value):
+        return
+    uses = [use for use in node.value.uses if use.name == name]
+    yield from (_Reading(node, use) for use in uses)
+    if not any(use.whole for use in uses):
+        yield from (reading for child in node.children() for reading in _search(child, name))
+
+
+@functools.lru_cache(maxsize=16384)  # the configs of a folder share most of their values
+def _variables_in(value: Value) -> frozenset[str]:
+    data = value.data
+    parts = data.values() if isinstance(data, dict) else data if isinstance(data, (list, tuple)) else ()
+    below = (_variables_in(part) for part in parts if part.uses or isinstance(part.data, (dict, list, tuple)))
+    return frozenset(use.name for use in value.uses).union(*below)
 
 
 def _trains(key: KeyPath) -> bool:
@@ -155,10 +159,9 @@ def key_of_other_generation(run: Experiment) -> Verdicts:
     """
     root = run.config.root
     strays = [root[name] for name in run.ignored_keys if root[name].written and root[name].on]
-    # A variable that happens to have such a name is fine when it is passed on.
-    used = {reading.use.name for reading in _readings(run, {node.name for node in strays})} if strays else set()
-    for node in strays:
-        if node.name not in used and node.key_place().span not in run.config.variables_read and root.is_complete:
+    for node in strays if root.is_complete else ():
+        # A variable that happens to have such a name is fine when it is passed on.
+        if node.key_place().span not in run.config.variables_read and not _readings(run, node.name):
             yield Finding(
                 f"{run.title} never reads the top-level `{node.name}`",
                 node.key_place("ignored"),
@@ -185,7 +188,7 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
         if name in run.read_keys or name in run.ignored_keys or span in run.config.variables_read or node.off:
             continue
         meant = _nearly(name, run.read_keys)
-        if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, {name}):
+        if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, name):
             yield Finding(
                 f"nothing reads `{name}`",
                 node.key_place("ignored"),
