@@ -88,7 +88,8 @@ def findings(folder, *arguments):
     command = [sys.executable, "-m", "mmlint", "--format", "json", *arguments]
     environment = {**os.environ, "PYTHONPATH": str(CHECKOUT)}
     done = subprocess.run(command, cwd=folder, env=environment, preexec_fn=cap, capture_output=True, text=True)
-    assert (done.returncode in (0, 1), done.stderr) == (True, "")
+    # The parser of Python 3.8 writes this line itself.
+    assert (done.returncode in (0, 1), done.stderr.replace("s_push: parser stack overflow\n", "")) == (True, "")
     return json.loads(done.stdout)["findings"]
 
 
