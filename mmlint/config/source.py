@@ -8,6 +8,7 @@ import functools
 import itertools
 import os
 import re
+from typing import BinaryIO
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
 from mmlint.config.problems import Problem, Unreadable, record
@@ -17,14 +18,21 @@ _FILE_TEMPLATE = r"\{\{\s*(?P<file>fileDirname|fileBasenameNoExtension|fileBasen
 _BASE_TEMPLATE = r"\{\{\s*_base_\.(?P<key>[\w.]+)\s*\}\}"
 _ENVIRONMENT_TEMPLATE = r"""\{\{['"]?\s*\$(?P<variable>\w+)\s*:\s*(?P<default>\S{0,500}?)\s*['"]?\}\}"""
 REPLACEMENT = "\ufffd"
+_USUAL_BYTES = 32 * 1024
 PLACEHOLDER = "_base_template_"
 UNSET_VARIABLE = "_unset_environment_variable_"
+
+
+def read_at_most(file: BinaryIO, limit: int) -> bytes:
+    """One `read(limit)` would reserve the whole limit for every small file."""
+    start = file.read(_USUAL_BYTES)
+    return start + file.read(limit - _USUAL_BYTES) if len(start) == _USUAL_BYTES else start
 
 
 def read_text(path: str, problems: list[Finding]) -> str:
     try:
         with open(path, "rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = read_at_most(file, MOST_BYTES + 1)
     except OSError as error:
         raise Unreadable(Problem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
     if len(content) > MOST_BYTES:
@@ -98,6 +106,8 @@ class Source:
 
     def byte_span(self, line: int, start: int, end_line: int, end: int) -> Span:
         """The same from UTF-8 offsets, which is how `ast` counts."""
+        if not self._lines and not self._shifts:  # nearly always, and for every value
+            return tuple.__new__(Span, (self.path, line, start + 1, end_line, end + 1))
         if self._lines:
             start, end = self._characters(line, start), self._characters(end_line, end)
         return self.span(line, start, end_line, end)

@@ -10,6 +10,7 @@ from typing import Iterator, Sequence
 from mmlint.config import Config
 from mmlint.config.bases import CONFIG_SUFFIXES
 from mmlint.config.limits import MOST_BYTES
+from mmlint.config.source import read_at_most
 
 _PASSED_OVER = frozenset("_base_ __pycache__ work_dirs node_modules site-packages".split())
 _HINTS = {
@@ -45,10 +46,10 @@ def looks_like_config(path: str, content: bytes) -> bool:
 
 def _looks_like_config(path: str) -> bool:
     try:
-        if not os.path.isfile(path) or (os.path.getsize(path) > MOST_BYTES and not path.endswith(".py")):
+        if not os.path.isfile(path) or (not path.endswith(".py") and os.path.getsize(path) > MOST_BYTES):
             return False
         with open(path, "rb") as file:
-            return looks_like_config(path, file.read(MOST_BYTES))
+            return looks_like_config(path, read_at_most(file, MOST_BYTES))
     except OSError:
         return True  # to be reported as unreadable
 

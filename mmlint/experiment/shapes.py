@@ -11,6 +11,7 @@ from mmlint.experiment.expectations import (
     INTERVAL,
     NUMBER,
     POSITIVE,
+    TEXT,
     WHOLE,
     Expectation,
     Keys,
@@ -68,8 +69,15 @@ def expectations_of(part: Component) -> Iterator[Expectation]:
             if node.data[name].data is not None or part.default(name) is not None:
                 yield Expectation(node[name], _BY_ARGUMENT[name])
         yield from _norm(part)
-    if info.name in ("Resize", "RandomResize", "RandomCrop", "CenterCrop", "Pad", "MultiScaleFlipAug"):
-        yield from (Expectation(node[name], _SIZE) for name in ("scale", "img_scale", "crop_size", "size"))
+        yield from (
+            Expectation(stride, POSITIVE) for stride in (node["strides"].children() if part.is_a("ResNet") else ())
+        )
+    if info.name == "Resize" and part.accepts("scale_factor") and node["scale_factor"].unset and node["scale"].unset:
+        yield Expectation(node, Keys(("scale",)))
+    if info.name in ("Resize", "RandomCrop", "CenterCrop", "Pad"):
+        # A resize that keeps the ratio takes only the largest and the smallest number.
+        exact = ("scale", "img_scale") if info.name == "Resize" and part["keep_ratio"].off else ()
+        yield from (Expectation(node[name], _SIZE) for name in ("crop_size", "size", *exact))
     elif info.name == "Normalize":
         same = Shape(
             "as long as `mean`",
@@ -96,6 +104,8 @@ def _dataset(dataset: Component) -> Iterator[Expectation]:
     yield Expectation(dataset.node["pipeline"], optional(DICTS))
     if isinstance(dataset.default("data_prefix"), dict):
         yield Expectation(prefix, DICT)
+    elif dataset.definer("load_annotations") == "CustomDataset" and dataset.accepts("data_prefix"):
+        yield Expectation(prefix, TEXT)
     reader = dataset.definer("load_data_list")
     if reader == "CocoDataset":
         yield Expectation(prefix, Keys(("img",)))

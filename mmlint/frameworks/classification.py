@@ -8,7 +8,7 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import POSITIVES, Required, Shape, one_of
+from mmlint.experiment.expectations import POSITIVES, Keys, Required, Shape, one_of
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.run import Mixing, Normalisation, OneHot, SyncBn, TopK
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
@@ -21,6 +21,10 @@ from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_classifier
 
+_EVALUATION_KEYS = tuple(
+    """metric metric_options indices interval start by_epoch save_best rule test_fn greater_keys less_keys out_dir
+    file_client_args broadcast_bn_buffer tmpdir gpu_collect""".split()
+)
 _SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
 _ONE_HOT_CRASH = "RuntimeError, at the first one-hot batch; on a GPU, too few classes give a device-side assert"
 
@@ -205,6 +209,7 @@ class Mmcls0(Classification, MmcvAdapter):
             return []
         metrics = evaluation["metric"].defaulting_to("accuracy").each()
         top_k = evaluation["metric_options"]["topk"].defaulting_to((1, 5))
+        self.expects(Keys(allowed=_EVALUATION_KEYS), evaluation)
         self.expects(one_of("accuracy", "precision", "recall", "f1_score", "support"), *metrics)
         if any(metric.text == "accuracy" for metric in metrics):
             self.expects(Shape("a whole number or a tuple", lambda node: not isinstance(node.data, list)), top_k)

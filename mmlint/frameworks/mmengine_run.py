@@ -182,6 +182,11 @@ class MmengineAdapter(Adapter):
             self.expects(one_of(self.package), scope)
         self.expects(optional(DICT), *(config[name] for name in _DICTS))
         self.expects(optional(DICTS), config["custom_hooks"])
+        self.expects(optional(DICT), *config["default_hooks"].children())
+        self.expects(
+            Shape("a dict or a list", lambda node: not isinstance(node.data, tuple)),
+            *([config["val_evaluator"]] if run.val else []),
+        )
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
         for split in run.splits:
             self.expects(optional(POSITIVE), split.loader.batch_size)

@@ -61,7 +61,7 @@ def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_
         if registry and isinstance(value.data, (dict, list, tuple)) and _is_built(component, name):
             for node in component.node[name].each():
                 # Other builders may have a class of their own for a dict without `type`.
-                if node.is_dict and ("type" in node.data or (plain and node.data)):
+                if node.is_dict and ("type" in node.data or (plain and (node.data or _needs_type(name)))):
                     part = component.beside(node, registry, _default_type(component, name))
                     yield from model_parts(part, _SUPPLIED.get(registry) if plain else None)
     if component.is_stock("MultiTaskHead"):
@@ -69,6 +69,11 @@ def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_
             yield from model_parts(component.beside(node), None) if node.is_dict else ()
     if slot == "model" and component.stock and component.is_a("SingleStageDetector", "TwoStageDetector"):
         yield from _assigners(component)
+
+
+def _needs_type(slot: str) -> bool:
+    """Even an empty dict is built here."""
+    return slot in ("backbone", "neck") or slot.startswith("loss")
 
 
 def _is_built(owner: Component, slot: str) -> bool:
@@ -88,7 +93,7 @@ def _assigners(model: Component) -> Iterator[Built]:
             yield Built(model.beside(stage["assigner"], "assigner"), None)
         # A one-stage head with a focal loss never builds its sampler.
         if stage["sampler"]["type"].given and stage is not settings:
-            yield Built(model.beside(stage["sampler"], "bbox_sampler"), None)
+            yield Built(model.beside(stage["sampler"], "bbox_sampler"), frozenset(("context",)))
 
 
 def transform_parts(step: Component) -> Iterator[Built]:

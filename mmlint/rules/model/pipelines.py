@@ -28,7 +28,11 @@ def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Compone
     """Those of datasets that hand over file names, made of the framework's own steps alone."""
     for source in run.sources(Source):
         steps = source.pipeline.unrolled
-        if not source.unread and source.pipeline.node.is_list and all(step.stock for step in steps):
+        if (
+            not source.unread
+            and (source.pipeline.node.is_list or source.pipeline.node.absent)
+            and all(step.stock for step in steps)
+        ):
             yield source, steps
 
 
