@@ -35,9 +35,8 @@ NUMBER = Shape("a number", lambda node: isinstance(node.data, (int, float)))
 WHOLE = Shape("a whole number", lambda node: isinstance(node.data, int))
 COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) and node.data >= 0)
 POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)
-POSITIVES = Shape(
-    "a whole number from 1, or several",
-    lambda node: POSITIVE.fits(node) or (node.on and _entries_fit(node, POSITIVE.fits)),
+COUNTS = Shape(
+    "a whole number, or several", lambda node: COUNT.fits(node) or (node.on and _entries_fit(node, COUNT.fits))
 )
 START_METHOD = one_of("fork", "spawn", "forkserver")
 LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")

@@ -8,7 +8,7 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import POSITIVES, Keys, Required, Shape, one_of
+from mmlint.experiment.expectations import COUNTS, Keys, Required, Shape, one_of
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
 from mmlint.experiment.run import Mixing, Normalisation, OneHot, SyncBn, TopK
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
@@ -86,7 +86,7 @@ class Classification(Adapter):
             run.top_ks.append(TopK(part["topk"], head, "the first training step"))
         if run.val:
             run.top_ks.extend(TopK(node, head, "the first validation") for node in self.evaluated_top_k(task))
-        self.expects(POSITIVES, *(top_k.node for top_k in run.top_ks))
+        self.expects(COUNTS, *(top_k.node for top_k in run.top_ks))
         if run.one_hot:
             counts = [run.one_hot.width] if run.one_hot.width else [part["num_classes"] for part in self._augments()]
             for count in counts:

@@ -99,6 +99,17 @@ def test_a_path_that_is_not_there_is_one_finding_with_its_likely_cause(root, hel
     assert help in finding["help"]
 
 
+@pytest.mark.parametrize(
+    ("base", "text"),
+    [
+        ("mmpretrain1", "val_evaluator = dict(topk=(0,))"),
+        ("mmdet3", "_base_.val_dataloader.dataset.pipeline[1].update(scale=(64,), keep_ratio=True)"),
+    ],
+)
+def test_odd_values_that_train_are_no_errors(base, text, tmp_path):
+    assert lint(child_of(base, tmp_path, text)).verdicts == []
+
+
 def test_the_python_interface(tmp_path):
     path = child_of("mmpretrain1", tmp_path, "")
     result = mmlint.check(path, root=FIXTURES, cfg_options={"model.head.num_classes": 2})
