@@ -41,7 +41,8 @@ def find_heads(model: Component, *, enforced: bool, coco_evaluation: bool) -> Fo
             head.surplus_crash = _SURPLUS_CRASH
         stuff = part["num_stuff_classes"] if panoptic else None
         if stuff and stuff.integer is not None:
-            found.stuff.append(Head(part, stuff, stuff.integer, None, tie=head.tie))
+            # A run with differing stuff counts can finish, so these heads are not tied.
+            found.stuff.append(Head(part, stuff, stuff.integer, None))
         if stuff is None or stuff.integer is not None:
             head.followers.extend(_followers(head, stuff.data if stuff else 0))
         found.things.append(head)
