@@ -72,7 +72,8 @@ TOO_LARGE = {
 SLOW = ["nested loops", "doubling list", "doubling aliases", "YAML aliases", "YAML merges"]
 """These use up every step. The others are refused at once, and share one run."""
 OTHER_FINDINGS = {
-    "unclosed brackets": ("a = " + "[" * 100_000, "syntax-error"),
+    # The parser of Python 3.8 runs out of stack before it finds the mistake.
+    "unclosed brackets": ("a = " + "[" * 100_000, "syntax-error" if sys.version_info >= (3, 9) else "config-too-large"),
     "shared diamonds": ({**chain(35, "_base_ = [{next}, {next}]"), "c35.py": "a = 1"}, "duplicate-base-key"),
     "many missing bases": ("_base_ = [f'{i}.py' for i in range(9999)]", "missing-base"),
     "many mistakes": ("".join(f"name{i} = 1\n" for i in range(9999)) + "a = nmae\n" * 9999, "evaluation-error"),
