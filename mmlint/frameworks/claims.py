@@ -8,6 +8,8 @@ from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.splits import Split
 from mmlint.wording import plural, quoted
 
+WEIGHT_CRASH = "RuntimeError: weight tensor should be defined either for all or no classes"
+
 HEAD_METHODS = (
     *("loss", "losses", "_get_loss", "forward_train", "loss_by_feat", "loss_by_feat_single", "loss_single"),
     *("get_targets", "loss_and_target", "_stack_batch_gt"),

@@ -16,7 +16,7 @@ from mmlint.experiment.sources.classification import FolderSource, LabelFileSour
 from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
 from mmlint.frameworks.backbones import RESNETS
-from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names, claim_of_samples
+from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH, claim_of_names, claim_of_samples
 from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_classifier
@@ -147,9 +147,8 @@ def _followers_of(loss: Component) -> list[Follower]:
             size = loss.node[name].length
             # Outside torch's own cross-entropy, one weight is broadcast over all classes.
             if size is not None and (softmax or size != 1):
-                crash = "RuntimeError: weight tensor should be defined either for all or no classes"
                 followers.append(
-                    Follower(Follows.WEIGHTS, loss, loss[name], size, crash if softmax else _SHAPES_DIFFER)
+                    Follower(Follows.WEIGHTS, loss, loss[name], size, WEIGHT_CRASH if softmax else _SHAPES_DIFFER)
                 )
     return followers
 

@@ -7,7 +7,7 @@ from typing import Iterator, NamedTuple
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Follower, Follows, Head
-from mmlint.frameworks.claims import HEAD_METHODS
+from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH
 
 # Proposals are class-agnostic, and a re-identification head counts people.
 _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg")
@@ -15,7 +15,6 @@ _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg"
 _OTHER_HEADS = ("FusedSemanticHead", "GroundingDINOHead", "ATSSVLFusionHead", "LinearReIDHead", "LinearClsHead")
 _ONE_HOT_HEADS = ("YOLOXHead", "CenterNetHead", "CornerHead", "YOLOV3Head", "FCNMaskHead", "RTMDetHead", "TOODHead")
 _SCORED_BY_QUERY = ("DETRHead", "DIIHead")
-_WEIGHT_CRASH = "RuntimeError: weight tensor should be defined either for all or no classes"
 _SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
 
 
@@ -88,7 +87,7 @@ def _followers(head: Head, stuff: int) -> Iterator[Follower]:
             yield Follower(Follows.LOSS, loss, count, count.integer, crash)
         if loss.is_stock("CrossEntropyLoss") and weights.length is not None and not head.component.is_a("DETRHead"):
             if loss["use_sigmoid"].off:
-                yield Follower(Follows.WEIGHTS, loss, weights, weights.length, _WEIGHT_CRASH, extra=1 + stuff)
+                yield Follower(Follows.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH, extra=1 + stuff)
             elif weights.length > 1 and loss["use_sigmoid"].on and not head.component.is_a("BBoxHead"):
                 yield Follower(Follows.WEIGHTS, loss, weights, weights.length, "RuntimeError: tensor sizes must match")
 

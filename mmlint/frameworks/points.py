@@ -8,7 +8,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
 from mmlint.experiment.sources.base import ClassNames, Source
 from mmlint.experiment.sources.segmentation import PointSource
-from mmlint.frameworks.claims import HEAD_METHODS, claim_of, claim_of_names
+from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH, claim_of, claim_of_names
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 
 
@@ -61,6 +61,5 @@ def _head(part: Component) -> Head:
     for loss in part.parts("loss_decode"):
         weights = loss.node["class_weight"]
         if loss.is_stock("CrossEntropyLoss") and weights.length is not None:
-            crash = "RuntimeError: weight tensor should be defined either for all or no classes"
-            head.followers.append(Follower(Follows.WEIGHTS, loss, weights, weights.length, crash))
+            head.followers.append(Follower(Follows.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH))
     return head

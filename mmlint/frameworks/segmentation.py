@@ -16,7 +16,7 @@ from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.frameworks import steps
 from mmlint.frameworks.adapter import Adapter
-from mmlint.frameworks.claims import HEAD_METHODS, claim_of_names
+from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH, claim_of_names
 from mmlint.frameworks.mmcv_run import MmcvAdapter
 from mmlint.frameworks.mmengine_run import MmengineAdapter
 from mmlint.frameworks.norms import pooled_in_segmentor
@@ -25,7 +25,6 @@ from mmlint.frameworks.spellings import SEGMENTATION_SCORES
 _OTHER_TARGETS = ("STDCHead", "VPDDepthHead")  # boundaries and depth
 _QUERY_HEADS = ("MaskFormerHead", "Mask2FormerHead", "SideAdapterCLIPHead")
 _REDUCED = [IGNORED, *range(IGNORED - 1), IGNORED]
-_WEIGHT_CRASH = "RuntimeError: weight tensor should be defined either for all or no classes"
 _SETTINGS = ("img_suffix", "seg_map_suffix", "reduce_zero_label", "data_root")
 
 
@@ -76,7 +75,7 @@ class Segmentation(Adapter):
             head.spare_labels = 1
             if (loss := part.part("loss_cls")) and (size := loss.node["class_weight"].length) is not None:
                 head.followers.append(
-                    Follower(Follows.WEIGHTS, loss, loss["class_weight"], size, _WEIGHT_CRASH, extra=1)
+                    Follower(Follows.WEIGHTS, loss, loss["class_weight"], size, WEIGHT_CRASH, extra=1)
                 )
             return head
         head.losses = part.parts("loss_decode") if part.is_a("BaseDecodeHead") else []
@@ -114,7 +113,7 @@ class Segmentation(Adapter):
         strict = focal or loss.is_a("CrossEntropyLoss", "OhemCrossEntropy")
         indexed = loss.name == "CrossEntropyLoss" and self.weights_are_indexed_by_label()
         return Follower(
-            Follows.WEIGHTS, loss, node, size, _WEIGHT_CRASH if strict else None, 0, file and file.path, indexed
+            Follows.WEIGHTS, loss, node, size, WEIGHT_CRASH if strict else None, 0, file and file.path, indexed
         )
 
     def restricted(self, names: ClassNames | None, of_type: Node) -> ClassNames | None:
