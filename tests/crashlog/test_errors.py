@@ -1,13 +1,11 @@
 """Which error a log ends with, and the order of its causes."""
 
-import json
-
 import pytest
 
 from mmlint.crashlog.signatures import SIGNATURES
 from mmlint.rules import all_rules
 from tests.crashlog.logs import DEVICE_ASSERT, SCATTER, explained, pointed_text, rules_of, traceback
-from tests.mmlab.installation import CHECKOUT
+from tests.mmlab.cases import shared_cases
 
 NOISE = "".join(SCATTER.format(thread) for thread in range(32))
 OHEM = ("mmseg/models/decode_heads/decode_head.py:losses", "mmseg/core/seg/sampler/ohem_pixel_sampler.py:sample")
@@ -48,11 +46,7 @@ FORMS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
 }
-CASES = [
-    (file.parent.name, case["observed"])
-    for file in sorted((CHECKOUT.parent / "shared/cases").glob("*/*/case.json"))
-    if (case := json.loads(file.read_text(encoding="utf-8")))["verdict"] == "crash"
-]
+CASES = [(folder.name, case["observed"]) for folder, case in shared_cases().items() if case["verdict"] == "crash"]
 
 
 @pytest.mark.parametrize("form", FORMS)

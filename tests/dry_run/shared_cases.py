@@ -12,10 +12,9 @@ import mmlint
 from mmlint.findings import format_key
 from mmlint.training import process
 from tests.dry_run.preloaded import forking
-from tests.mmlab.installation import CHECKOUT, TOOLBOXES, MMLab
+from tests.mmlab.cases import shared_cases
+from tests.mmlab.installation import TOOLBOXES, MMLab
 from tests.mmlab.trainer import Trainer
-
-CASES = CHECKOUT.parent / "shared/cases"
 
 
 def read_case(folder):
@@ -51,7 +50,7 @@ def mistake(case, result):
 
 def main(arguments):
     parts = [argument for argument in arguments if argument != "-v"] or [""]
-    folders = [file.parent for file in CASES.glob("*/*/case.json") if any(part in file.parent.name for part in parts)]
+    folders = [folder for folder in shared_cases() if any(part in folder.name for part in parts)]
     mmlab, right, total = MMLab.locate(), Counter(), Counter()
     for framework in TOOLBOXES:
         with Trainer(mmlab) as trainer:

@@ -1,12 +1,11 @@
 """Measure how many of the shared `crash` cases train after `mmlint --fix`.
 
-usage: python -m tests.fixes.shared_cases [--diffs] [--no-training] [CASES]
+usage: python -m tests.fixes.shared_cases [--diffs] [--no-training]
 """
 
 import argparse
 import contextlib
 import difflib
-import json
 import shutil
 import sys
 import tempfile
@@ -15,7 +14,8 @@ from pathlib import Path
 
 from mmlint.engine import Linter, Settings
 from mmlint.fixes import files, fix_text
-from tests.mmlab.installation import CHECKOUT, MMLab
+from tests.mmlab.cases import shared_cases
+from tests.mmlab.installation import MMLab
 from tests.mmlab.trainer import Trainer
 
 
@@ -54,15 +54,13 @@ def print_changed_lines(old, new):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("cases", nargs="?", type=Path, default=CHECKOUT.parent / "shared/cases")
     parser.add_argument("--diffs", action="store_true", help="print each edit")
     parser.add_argument("--no-training", action="store_true", help="only apply the fixes")
     options = parser.parse_args()
-    cases = {file.parent: json.loads(file.read_text("utf-8")) for file in sorted(options.cases.rglob("case.json"))}
-    crashes = {folder: case for folder, case in cases.items() if case["verdict"] == "crash"}
+    crashes = {folder: case for folder, case in shared_cases().items() if case["verdict"] == "crash"}
     mmlab = MMLab.locate()
     if not crashes:
-        sys.exit(f"there is no crash case in {options.cases}")
+        sys.exit("there is no crash case beside the checkout")
     if not options.no_training and not mmlab.installed:
         sys.exit(mmlab.how_to_install)
     results = Counter()

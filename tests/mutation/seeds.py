@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
+from tests.mmlab.cases import shared_cases
 from tests.mmlab.installation import CHECKOUT, TOOLBOXES
 from tests.mutation.project import Project, Seed, read_files
 from tests.mutation.runs import Runs
 
 FIXTURES = CHECKOUT / "configs_fixtures"
 VARIANTS = Path(__file__).with_name("variants")
-SHARED_CASES = CHECKOUT.parent / "shared/cases"
 SAME_TASK = (("mmcls-0", "mmpretrain-1"), ("mmseg-0", "mmseg-1"), ("mmdet-2", "mmdet-3"))
 
 
@@ -61,10 +60,9 @@ def load_seeds(runs: Runs, *, official: bool, shared: bool) -> list[Seed]:
 
 
 def _shared_seeds(runs: Runs) -> Iterator[Seed]:
-    for case_file in sorted(SHARED_CASES.glob("*/*/case.json")):
-        case, folder = json.loads(case_file.read_text(encoding="utf-8")), case_file.parent
-        if case["verdict"] == "fine" and "entry" not in case:
+    for folder, case in shared_cases().items():
+        if case["verdict"] == "fine" and case.keys().isdisjoint(("entry", "checkout", "checkpoint")):
             options = tuple(arg for arg in case.get("args", ()) if arg != "--cfg-options")
             project = Project(case["framework"], read_files(folder, folder), case.get("config", "config.py"), options)
-            project = project.without_files([case_file.name])
+            project = project.without_files(["case.json"])
             yield Seed(f"shared/{folder.name}", project, runs.merged_config(project))
