@@ -7,7 +7,7 @@ import os
 from typing import Iterable, Mapping, Union
 
 from mmlint.config import Config
-from mmlint.datasets.workers import Progress
+from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Linter, Result, Settings, UsageError
 
 Path = Union[str, "os.PathLike[str]"]
@@ -76,9 +76,9 @@ def make_linter(
 
         linter.resolve = load_with_framework
     if dry_run:
-        from mmlint.training.dry_run import add_trial
+        from mmlint.training.dry_run import add_dry_run
 
-        linter.probe = functools.partial(add_trial, progress=progress)
+        linter.probe = functools.partial(add_dry_run, progress=progress)
     return linter
 
 

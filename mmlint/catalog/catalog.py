@@ -8,9 +8,9 @@ from mmlint.cache import Cache
 from mmlint.catalog.classes import Classes, ClassInfo
 from mmlint.catalog.environment import Environment
 from mmlint.catalog.imports import Imports, MissingImport
-from mmlint.catalog.library import Library, Symbol, Unresolved
+from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
-from mmlint.catalog.strays import Strays
+from mmlint.catalog.unimported import UnimportedClasses
 
 
 class Catalogs:
@@ -19,24 +19,24 @@ class Catalogs:
     def __init__(self, environment: Environment, cache: Cache) -> None:
         self.environment = environment
         self._classes = {generation: Classes(Library(environment, generation, cache)) for generation in (1, 2)}
-        self._strays = {generation: Strays(classes.library) for generation, classes in self._classes.items()}
+        self._search = {generation: UnimportedClasses(classes.library) for generation, classes in self._classes.items()}
         self._opened: dict[tuple[str, int, tuple[str, ...]], Catalog] = {}
 
     def open(self, toolbox: str, generation: int, imports: Sequence[str] = ()) -> Catalog:
         """Generation 1 is mmcv 1.x and 2 is mmengine; `imports` are the config's `custom_imports`."""
         key = (toolbox, generation, tuple(imports))
         if key not in self._opened:
-            self._opened[key] = Catalog(toolbox, imports, self._classes[generation], self._strays[generation])
+            self._opened[key] = Catalog(toolbox, imports, self._classes[generation], self._search[generation])
         return self._opened[key]
 
 
 class Catalog:
     """What one toolbox and one config's imports register. `vocabulary` lists the words for `registry`."""
 
-    def __init__(self, toolbox: str, imports: Sequence[str], classes: Classes, strays: Strays) -> None:
+    def __init__(self, toolbox: str, imports: Sequence[str], classes: Classes, search: UnimportedClasses) -> None:
         self.toolbox = toolbox
         self.generation = classes.library.generation
-        self._strays = strays
+        self._search = search
         self._library = classes.library
         self._imports = tuple(imports)
         self._by_scopes: dict[tuple[str, ...], Registries] = {}
@@ -73,7 +73,7 @@ class Catalog:
     def unimported(self, name: str) -> ClassInfo | None:
         """For a name that `find` misses: a class that an import of its module would register."""
         if name not in self._unimported:
-            target = None if self.find("any", name) else self._strays.find(name, self.toolbox)
+            target = None if self.find("any", name) else self._search.find(name, self.toolbox)
             self._unimported[name] = self._classes.referred(target) if target else None
         return self._unimported[name]
 
@@ -85,7 +85,7 @@ class Catalog:
                 if key in targets:
                     target = targets[key]
                     return self._classes.referred(target) if target else self._classes.opaque(symbol.module, key)
-            if prefix and self.generation == 2 and isinstance(found := self._library.resolve_dotted(name), Symbol):
+            if prefix and self.generation == 2 and isinstance(found := self._library.resolve_dotted(name), Binding):
                 return self._classes.at(found)
         return None
 

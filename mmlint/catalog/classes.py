@@ -8,7 +8,7 @@ from typing import Any, Iterable
 from mmlint.catalog.checks.logic import Logic, load_logic
 from mmlint.catalog.checks.preconditions import Preconditions
 from mmlint.catalog.constants import UNKNOWN, Constant, evaluate, make_constant
-from mmlint.catalog.library import Library, Symbol
+from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
 from mmlint.findings import Span
@@ -129,18 +129,18 @@ class Classes:
 
     def __init__(self, library: Library, patches: Iterable[str] = ()) -> None:
         self.library = library
-        self._patched = [symbol for symbol in map(library.resolve, patches) if isinstance(symbol, Symbol)]
+        self._patched = [symbol for symbol in map(library.resolve, patches) if isinstance(symbol, Binding)]
         self._known: dict[tuple[str, str], ClassInfo] = {}
-        self._values: dict[Symbol, Any] = dict.fromkeys(self._patched, UNKNOWN)
+        self._values: dict[Binding, Any] = dict.fromkeys(self._patched, UNKNOWN)
 
     def referred(self, reference: str) -> ClassInfo:
         found = self.library.resolve(reference)
-        if isinstance(found, Symbol):
+        if isinstance(found, Binding):
             return self.at(found)
         module, _, path = reference.partition(":")
         return self.opaque(module, path.rpartition(".")[2])
 
-    def at(self, symbol: Symbol) -> ClassInfo:
+    def at(self, symbol: Binding) -> ClassInfo:
         if symbol.attributes:
             return self.opaque(symbol.module, symbol.attributes[-1])
         key = (symbol.module, symbol.name)
@@ -161,7 +161,7 @@ class Classes:
     def value(self, module: str, name: str) -> Any:
         """The literal that a dotted name stands for in a module."""
         symbol = self.library.resolve(f"{module}:{name}")
-        if not isinstance(symbol, Symbol) or len(symbol.attributes) > 1:
+        if not isinstance(symbol, Binding) or len(symbol.attributes) > 1:
             return UNKNOWN
         if symbol.attributes:
             constant = self.at(symbol._replace(attributes=())).attribute(symbol.attributes[0])

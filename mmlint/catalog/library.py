@@ -14,7 +14,7 @@ from mmlint.catalog.snapshot import PARTIAL, load_snapshot
 _LONGEST_TRAIL = 200
 
 
-class Symbol(NamedTuple):
+class Binding(NamedTuple):
     """A top-level name where it is defined, and the attributes asked of it."""
 
     module: str
@@ -33,7 +33,7 @@ class Library:
         self.generation = generation
         self.cache = cache
         self._packages: dict[str, Package | None] = {}
-        self._resolved: dict[str, Symbol | Unresolved] = {}
+        self._resolved: dict[str, Binding | Unresolved] = {}
 
     def package(self, module: str) -> Package | None:
         """The top-level package that a module belongs to."""
@@ -59,13 +59,13 @@ class Library:
         package = self.package(module)
         return package.path(module) if package else None
 
-    def resolve(self, reference: str) -> Symbol | Unresolved:
+    def resolve(self, reference: str) -> Binding | Unresolved:
         if reference not in self._resolved:
             module, _, path = reference.partition(":")
             self._resolved[reference] = self._follow(module, tuple(filter(None, path.split("."))), set(), local=True)
         return self._resolved[reference]
 
-    def resolve_dotted(self, path: str) -> Symbol | Unresolved:
+    def resolve_dotted(self, path: str) -> Binding | Unresolved:
         top, *names = path.split(".")
         if not all(name.isidentifier() for name in names):
             return Unresolved(absent=True)
@@ -81,7 +81,7 @@ class Library:
                 location = None
         return Package(name, location, snapshot, self.cache) if location or snapshot else None
 
-    def _follow(self, module: str, names: tuple[str, ...], seen: set[Symbol], local: bool) -> Symbol | Unresolved:
+    def _follow(self, module: str, names: tuple[str, ...], seen: set[Binding], local: bool) -> Binding | Unresolved:
         """`local` says that the first name is used inside the module, where a submodule does not shadow it."""
         package = self.package(module)
         if package is None or not names:
@@ -93,14 +93,14 @@ class Library:
         outline = package.outline(module)
         if outline is None:
             return Unresolved(absent=False)
-        here = Symbol(module, name, rest)
+        here = Binding(module, name, rest)
         if here in seen or len(seen) > _LONGEST_TRAIL:
             return Unresolved(absent=here in seen)
         seen.add(here)
         value = outline.constants.get(name)
         if isinstance(value, list) and value[0] == "name":
             found = self._follow(module, (*value[1].split("."), *rest), seen, local=True)
-            return found if isinstance(found, Symbol) else here
+            return found if isinstance(found, Binding) else here
         if name in outline.definitions or name in outline.registries or name in outline.constants:
             return here
         if name in outline.aliases:
@@ -111,7 +111,7 @@ class Library:
         absent = package.complete and "__getattr__" not in outline.definitions and not outline.hidden_imports
         for star in reversed(outline.stars):
             found = self._follow(star, names, seen, local=True)
-            if isinstance(found, Symbol):
+            if isinstance(found, Binding):
                 return found
             absent &= found.absent
         return Unresolved(absent)

@@ -8,22 +8,22 @@ from typing import Iterable, NamedTuple
 from mmlint.catalog import vocabulary
 from mmlint.catalog.computed import expand
 from mmlint.catalog.imports import Imports
-from mmlint.catalog.library import Library, Symbol
+from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import Registration, RegistryDefinition
 from mmlint.catalog.package import Package
 
 
-class Table(NamedTuple):
+class RegistryContents(NamedTuple):
     """One registry's own entries. A target is a reference, or None where the class is out of sight."""
 
     scope: str
-    parent: Symbol | None
+    parent: Binding | None
     targets: dict[str, str | None]
     doubts: list[str]
 
 
 class Selection(NamedTuple):
-    registries: list[Symbol]
+    registries: list[Binding]
     doubt: str | None = None
 
 
@@ -31,7 +31,7 @@ class Registries:
     def __init__(self, library: Library, imports: Imports) -> None:
         self._library = library
         self.imports = imports
-        self._tables: dict[Symbol, Table] = {}
+        self._tables: dict[Binding, RegistryContents] = {}
 
     @cached_property
     def general_doubts(self) -> list[str]:
@@ -44,15 +44,15 @@ class Registries:
                 doubts.append(f"`{entry.name}` is added to a registry that cannot be identified")
         return doubts
 
-    def table(self, registry: Symbol) -> Table:
+    def table(self, registry: Binding) -> RegistryContents:
         if registry not in self._tables:
             self._tables[registry] = self._fill(registry)
         return self._tables[registry]
 
-    def _with_ancestors(self, registries: Iterable[Symbol]) -> list[Symbol]:
-        found: list[Symbol] = []
+    def _with_ancestors(self, registries: Iterable[Binding]) -> list[Binding]:
+        found: list[Binding] = []
         for first in registries:
-            registry: Symbol | None = first
+            registry: Binding | None = first
             while registry is not None and registry not in found:
                 found.append(registry)
                 registry = self.table(registry).parent
@@ -79,7 +79,7 @@ class Registries:
         found = next(filter(None, exported), None)
         return Selection([found]) if found else Selection([], f"`{scope}` has no {word} registry")
 
-    def searched(self, word: str, scope: str, prefix: str | None) -> list[Symbol]:
+    def searched(self, word: str, scope: str, prefix: str | None) -> list[Binding]:
         """The registries that `Registry.get` goes through for a name with this prefix, in order."""
         first = self.select(word, scope).registries
         if prefix is None:
@@ -94,7 +94,7 @@ class Registries:
         family = set(self._with_ancestors(first))
         return [child for child in children if family.intersection(self._with_ancestors([child]))]
 
-    def _children(self, word: str, prefix: str) -> list[Symbol]:
+    def _children(self, word: str, prefix: str) -> list[Binding]:
         own = self._own_registries(prefix)
         if self._library.generation == 2:
             selection = self.select(word, prefix)
@@ -123,32 +123,32 @@ class Registries:
     def _variables(self, word: str, package: Package) -> Iterable[str]:
         return package.summary.registries if word == vocabulary.ANY else vocabulary.MMCV.get(word, ())
 
-    def _own_registries(self, scope: str | None = None) -> list[Symbol]:
+    def _own_registries(self, scope: str | None = None) -> list[Binding]:
         """Those that the user's modules define."""
-        defined = (Symbol(module, variable) for module, variable in self.imports.registries)
+        defined = (Binding(module, variable) for module, variable in self.imports.registries)
         return [registry for registry in defined if scope in (None, self.table(registry).scope)]
 
     @cached_property
-    def _imported(self) -> dict[Symbol | None, list[Registration]]:
+    def _imported(self) -> dict[Binding | None, list[Registration]]:
         by_reference: dict[str | None, list[Registration]] = {}
         for entry in self.imports.registrations:
             by_reference.setdefault(entry.registry, []).append(entry)
-        groups: dict[Symbol | None, list[Registration]] = {}
+        groups: dict[Binding | None, list[Registration]] = {}
         for reference, entries in by_reference.items():
             groups.setdefault(self._registry(reference), []).extend(entries)
         return groups
 
-    def _registry(self, reference: str | None) -> Symbol | None:
+    def _registry(self, reference: str | None) -> Binding | None:
         found = self._library.resolve(reference) if reference else None
-        return found if isinstance(found, Symbol) and self._definition(found) else None
+        return found if isinstance(found, Binding) and self._definition(found) else None
 
-    def _definition(self, registry: Symbol) -> RegistryDefinition | None:
+    def _definition(self, registry: Binding) -> RegistryDefinition | None:
         outline = self._library.outline(registry.module)
         return outline.registries.get(registry.name) if outline and not registry.attributes else None
 
-    def _fill(self, registry: Symbol) -> Table:
+    def _fill(self, registry: Binding) -> RegistryContents:
         definition = self._definition(registry) or RegistryDefinition(None, "")
-        table = Table(definition.scope, self._registry(definition.parent), {}, [])
+        table = RegistryContents(definition.scope, self._registry(definition.parent), {}, [])
         if definition.parent and table.parent is None:
             table.doubts.append(f"the parent of `{registry.module}.{registry.name}` was not found")
         for entry in sorted(self._imported.get(registry, ()), key=lambda entry: entry.force):
@@ -164,6 +164,6 @@ class Registries:
         return table
 
 
-def _defined(package: Package, variables: Iterable[str]) -> list[Symbol]:
+def _defined(package: Package, variables: Iterable[str]) -> list[Binding]:
     modules = package.summary.registries
-    return [Symbol(modules[variable], variable) for variable in variables if variable in modules]
+    return [Binding(modules[variable], variable) for variable in variables if variable in modules]

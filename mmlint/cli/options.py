@@ -9,7 +9,7 @@ from typing import Any, Iterator, Sequence
 
 import typer
 
-from mmlint.datasets.workers import Progress
+from mmlint.datasets.scanning.workers import Progress
 
 CFG_OPTIONS = typer.Option(
     None, "--cfg-options", metavar="KEY=VALUE ...", help="Overrides, as tools/train.py takes them."

@@ -7,7 +7,7 @@ import os
 from dataclasses import dataclass
 from typing import Callable, Iterator, Sequence
 
-from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.problems import LoadProblem, Unreadable
 from mmlint.findings import Span
 from mmlint.wording import did_you_mean, near_matches
 
@@ -83,7 +83,7 @@ class BaseFinder:
 
 
 def _missing(span: Span, message: str, help: str | None) -> Unreadable:
-    return Unreadable(Problem.MISSING_BASE.at(span, message, help, key=("_base_",)))
+    return Unreadable(LoadProblem.MISSING_BASE.at(span, message, help, key=("_base_",)))
 
 
 def _tails(parts: list[str]) -> Iterator[list[str]]:

@@ -9,8 +9,8 @@ from typing import Any
 
 from mmlint.config.copying import deep_copy
 from mmlint.config.limits import MOST_DEPTH, MOST_YAML_BYTES, Budget, LimitExceeded, check_bits, check_depth
-from mmlint.config.problems import Problem, Unreadable
-from mmlint.config.source import Source
+from mmlint.config.problems import LoadProblem, Unreadable
+from mmlint.config.source import SourceText
 from mmlint.config.values import Items, Table, Unknown, Value
 from mmlint.findings import Finding, Span
 
@@ -18,21 +18,23 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f]")
 _JSON_FILLER = re.compile(r"[\s,:]*")
 
 
-def read_document(source: Source, budget: Budget) -> Table:
+def read_document(source: SourceText, budget: Budget) -> Table:
     document = _JsonReader(source, budget).read() if source.path.endswith(".json") else _read_yaml(source, budget)
     if document is None or not isinstance(document.data, Table):
         message = "a config must be a mapping of names to values" if source.text.strip() else "the file is empty"
-        raise Unreadable(Problem.SYNTAX.at(Span(source.path, 1, 1), message, "give each setting a name and a value"))
+        raise Unreadable(
+            LoadProblem.SYNTAX.at(Span(source.path, 1, 1), message, "give each setting a name and a value")
+        )
     for key, entry in document.data.items():
         if not isinstance(key, str):
-            raise Unreadable(Problem.SYNTAX.at(entry.key_span or entry.span, "a top-level key must be a string"))
+            raise Unreadable(LoadProblem.SYNTAX.at(entry.key_span or entry.span, "a top-level key must be a string"))
     return document.data
 
 
 class _JsonReader:
     """Walks text that `json` has accepted, to learn where each value stands."""
 
-    def __init__(self, source: Source, budget: Budget) -> None:
+    def __init__(self, source: SourceText, budget: Budget) -> None:
         self.source, self.text, self.budget = source, source.text, budget
         self.line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
         self.decoder = json.JSONDecoder()
@@ -48,7 +50,7 @@ class _JsonReader:
             message = f"invalid JSON: {getattr(error, 'msg', error)}"
             line = self._span(offset, offset).line or 1
             help = self.source.pasting_cure(line) or "JSON allows no comments, single quotes or trailing commas"
-            raise Unreadable(Problem.SYNTAX.at(self._span(offset, offset), message, help)) from error
+            raise Unreadable(LoadProblem.SYNTAX.at(self._span(offset, offset), message, help)) from error
         return self._value(0)
 
     def _value(self, depth: int) -> Value:
@@ -77,7 +79,7 @@ class _JsonReader:
         return self.source.span(first, start - self.line_starts[first - 1], last, end - self.line_starts[last - 1])
 
 
-def _read_yaml(source: Source, budget: Budget) -> Value | None:
+def _read_yaml(source: SourceText, budget: Budget) -> Value | None:
     import yaml
 
     if len(source.text) > MOST_YAML_BYTES:
@@ -135,11 +137,11 @@ def _read_yaml(source: Source, budget: Budget) -> Value | None:
         raise Unreadable(problem) from error
 
 
-def _yaml_span(source: Source, part: Any) -> Span:
+def _yaml_span(source: SourceText, part: Any) -> Span:
     return source.span(part.start_mark.line + 1, part.start_mark.column, part.end_mark.line + 1, part.end_mark.column)
 
 
-def _yaml_problem(source: Source, error: Exception) -> Finding:
+def _yaml_problem(source: SourceText, error: Exception) -> Finding:
     mark, opening = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
     lines = source.text.rstrip().split("\n")
     # What is never closed is noticed only at the end of the file; the mistake is where it was opened.
@@ -155,4 +157,4 @@ def _yaml_problem(source: Source, error: Exception) -> Finding:
         help = "indent with spaces, not tabs"
     else:
         help = source.pasting_cure(line + 1) or "check the indentation, quotes and brackets here or just above"
-    return Problem.SYNTAX.at(source.span(line + 1, column, line + 1, column + 1), f"invalid YAML: {reason}", help)
+    return LoadProblem.SYNTAX.at(source.span(line + 1, column, line + 1, column + 1), f"invalid YAML: {reason}", help)

@@ -14,13 +14,13 @@ from mmlint.config.documents import read_document
 from mmlint.config.limits import Budget
 from mmlint.config.merge import merge
 from mmlint.config.node import Node
-from mmlint.config.problems import Problem, Unreadable, record, suggestion
+from mmlint.config.problems import LoadProblem, Unreadable, record, suggestion
 from mmlint.config.python import syntax
 from mmlint.config.python.expressions import ITERATOR
 from mmlint.config.python.scope import BASE, Scope
 from mmlint.config.python.site import FUNCTION, Site
 from mmlint.config.python.statements import Statements
-from mmlint.config.source import UNSET_VARIABLE, Source
+from mmlint.config.source import UNSET_VARIABLE, SourceText
 from mmlint.config.templates import Templates
 from mmlint.config.values import Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, Place, Span
@@ -54,7 +54,7 @@ class Loaded:
 
 @dataclass
 class FileReader:
-    source: Source
+    source: SourceText
     dialect: Dialect
     is_base: bool
     finder: BaseFinder
@@ -80,7 +80,7 @@ class FileReader:
         marker = syntax.lazy_marker(tree, self.source.text) if self.dialect is Dialect.MMENGINE else None
         if marker and self.is_base:
             message = "this makes the file a pure-Python config, which `_base_` cannot inherit from"
-            self._report(Problem.STYLE.at(scope.span(marker), message, "remove it, or put `_base_ = []` above it"))
+            self._report(LoadProblem.STYLE.at(scope.span(marker), message, "remove it, or put `_base_ = []` above it"))
         if self.dialect is Dialect.MMCV:
             self._read_mmcv(tree, scope)
         elif self.dialect is Dialect.PURE_PYTHON or (marker and not self.is_base):
@@ -140,7 +140,7 @@ class FileReader:
         else:
             message = "`_base_` cannot be used in a pure-Python config, or in one of its bases"
             help = "move the `_base_` line above the imports, or inherit under `with read_base():` throughout"
-        self._report(Problem.STYLE.at(span, message, help))
+        self._report(LoadProblem.STYLE.at(span, message, help))
         unknown = Unknown("the config mixes two styles", computed=False)
         scope.forget_everything(Site(span, self.budget), unknown)
         scope.lazy = False
@@ -149,7 +149,9 @@ class FileReader:
     def _import_base(self, line: ast.stmt, scope: Scope) -> Table:
         span = scope.span(line)
         if not isinstance(line, ast.ImportFrom) or not line.module:
-            self._report(Problem.STYLE.at(span, "only `from module import ...` may stand under `with read_base():`"))
+            self._report(
+                LoadProblem.STYLE.at(span, "only `from module import ...` may stand under `with read_base():`")
+            )
             scope.names.open = Unknown("a base is not read", computed=False)
             return Table()
         module, level = line.module, line.level
@@ -164,7 +166,7 @@ class FileReader:
                 scope.names[alias.asname or alias.name] = copied.get(alias.name) or Value(base.open, span)
             else:
                 help = suggestion(alias.name, copied)
-                self._report(Problem.EVALUATION.at(span, f"KeyError: the base defines no `{alias.name}`", help))
+                self._report(LoadProblem.EVALUATION.at(span, f"KeyError: the base defines no `{alias.name}`", help))
                 scope.names[alias.asname or alias.name] = Value(Unknown("its import fails", computed=False), span)
         return base
 
@@ -189,7 +191,7 @@ class FileReader:
         for node in Node(self._copy(settings)).walk():
             if node.data is ITERATOR and node.span in made_at:
                 message = "TypeError: mmengine copies every value, and cannot copy a generator or a view of a dict"
-                self._report(Problem.EVALUATION.at(node.span, message, "wrap it in `list(...)`"))
+                self._report(LoadProblem.EVALUATION.at(node.span, message, "wrap it in `list(...)`"))
 
     def _inherit(self, names: Value | None) -> Table:
         inherited = Table()
@@ -214,7 +216,7 @@ class FileReader:
         if isinstance(entry.data, Unknown):
             return unknown_table(entry.data)
         message = f"TypeError: `_base_` must be a string or a list of strings, not a {kind_of(entry.data)}"
-        self._report(Problem.EVALUATION.at(entry.span, message, "write the bases in square brackets", key=(BASE,)))
+        self._report(LoadProblem.EVALUATION.at(entry.span, message, "write the bases in square brackets", key=(BASE,)))
         return unknown_table(Unknown("its bases are not read", computed=False))
 
     def _load(self, find: Callable[[], tuple[str, str | None]], span: Span, dialect: Dialect) -> Table:
@@ -264,7 +266,7 @@ def unknown_table(why: Unknown) -> Table:
 
 
 def _duplicate(entry: Value, shared: list[str], first: Value, second: Value) -> Finding:
-    return Problem.DUPLICATE_KEY.at(
+    return LoadProblem.DUPLICATE_KEY.at(
         entry.span,
         f"two bases both define {listing(f'`{key}`' for key in shared)}",
         "bases may share no top-level name: drop one base, or rename the variable in one of them",

@@ -12,8 +12,8 @@ from mmlint.config.generation import generation_of
 from mmlint.config.limits import MOST_BASE_DEPTH, Budget, LimitExceeded
 from mmlint.config.node import Node
 from mmlint.config.options import apply_options
-from mmlint.config.problems import Problem, Unreadable
-from mmlint.config.source import Source, read_text
+from mmlint.config.problems import LoadProblem, Unreadable
+from mmlint.config.source import SourceText, read_text
 from mmlint.config.values import Unknown, Value
 from mmlint.findings import Finding, Span
 
@@ -63,7 +63,7 @@ class Loader:
             if name in values:
                 span = values[name].key_span or values[name].span
                 problems.append(
-                    Problem.EVALUATION.at(span, f"KeyError: `{name}` is reserved", "rename it", key=(name,))
+                    LoadProblem.EVALUATION.at(span, f"KeyError: `{name}` is reserved", "rename it", key=(name,))
                 )
         if options:
             values = apply_options(values, options, problems)
@@ -91,7 +91,7 @@ class Loader:
                 self._likely_generation = tried
                 return tried, loaded
             # Another dialect would only spend as much again.
-            if any(problem.rule == Problem.LIMIT for problem in loaded.problems):
+            if any(problem.rule == LoadProblem.LIMIT for problem in loaded.problems):
                 return seen or tried, loaded
             told = told or seen
         # With no telling keys, the config gets the benefit of the doubt.
@@ -114,14 +114,14 @@ class Loader:
             if base in chain:
                 names = " -> ".join(os.path.basename(file) for file in (*chain[chain.index(base) :], base))
                 raise Unreadable(
-                    Problem.CYCLE.at(span, f"the config inherits from itself: {names}", "remove this base")
+                    LoadProblem.CYCLE.at(span, f"the config inherits from itself: {names}", "remove this base")
                 )
             if len(chain) > MOST_BASE_DEPTH:
                 raise LimitExceeded(f"bases are nested more than {MOST_BASE_DEPTH} deep", span)
             budget.spend(100, span)
             loaded = self._bases.get((base, dialect)) or self._read((*chain, base), dialect, budget)
             # A cycle or a spent budget says more about this chain than about the base.
-            if not any(problem.rule in (Problem.CYCLE, Problem.LIMIT) for problem in loaded.problems):
+            if not any(problem.rule in (LoadProblem.CYCLE, LoadProblem.LIMIT) for problem in loaded.problems):
                 self._bases[base, dialect] = loaded
             return loaded
 
@@ -129,10 +129,12 @@ class Loader:
         try:
             if not path.endswith(CONFIG_SUFFIXES):
                 message = "a config must be a .py, .json, .yaml or .yml file"
-                raise Unreadable(Problem.SYNTAX.at(Span(path), message, "rename it, with the extension in lower case"))
+                raise Unreadable(
+                    LoadProblem.SYNTAX.at(Span(path), message, "rename it, with the extension in lower case")
+                )
             text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
             budget.spend_on_parsing(text, Span(path, 1, 1))
-            source = Source(path, text, result.problems)
+            source = SourceText(path, text, result.problems)
             if "mmlint" in text:
                 result.annotated[path] = source.text
             FileReader(source, dialect, len(chain) > 1, self._finder, load_base, budget, self._root, result).read()
@@ -140,8 +142,8 @@ class Loader:
             result.problems.append(error.finding)
         except LimitExceeded as limit:
             # A base that has spent the budget is the cause; its child only finds nothing left.
-            if not any(problem.rule == Problem.LIMIT for problem in result.problems):
-                result.problems.append(Problem.LIMIT.at(limit.span, str(limit), "mmlint reads no further"))
+            if not any(problem.rule == LoadProblem.LIMIT for problem in result.problems):
+                result.problems.append(LoadProblem.LIMIT.at(limit.span, str(limit), "mmlint reads no further"))
         except (RecursionError, MemoryError):
-            result.problems.append(Problem.LIMIT.at(Span(path, 1, 1), "the file is nested too deeply to be read"))
+            result.problems.append(LoadProblem.LIMIT.at(Span(path, 1, 1), "the file is nested too deeply to be read"))
         return result

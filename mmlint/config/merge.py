@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mmlint.config.problems import Problem, record
+from mmlint.config.problems import LoadProblem, record
 from mmlint.config.values import DELETE, Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, KeyPath, Place, SetValue, format_key
 
@@ -63,7 +63,7 @@ def _conflict(value: Value, inherited: Value, path: KeyPath) -> Finding:
         help = f"write out the whole list of {len(inherited.data)}, each entry in full; a file cannot merge into a list"
     else:
         help = "add `_delete_=True` to this dict to replace the inherited value"
-    return Problem.MERGE.at(
+    return LoadProblem.MERGE.at(
         value.key_span or value.span,
         f"`{format_key(path)}` is a dict here but {kind if kind == 'None' else 'a ' + kind} in the base",
         help,

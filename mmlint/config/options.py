@@ -6,7 +6,7 @@ import contextlib
 from typing import Any, Iterator, Sequence
 
 from mmlint.config.limits import MOST_DEPTH
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from mmlint.config.values import DELETE, Items, Table, Unknown, Value, kind_of, lift
 from mmlint.findings import COMMAND_LINE, Finding, KeyPath, Span, format_key
 
@@ -31,7 +31,7 @@ def _reporting(option: str, line: int, problems: list[Finding]) -> Iterator[None
         yield
     except ValueError as error:
         span = Span(COMMAND_LINE, line, 1, line, len(option) + 1)
-        problems.append(Problem.OPTION.at(span, f"`{option}` {error}", "write each override as `a.b.c=value`"))
+        problems.append(LoadProblem.OPTION.at(span, f"`{option}` {error}", "write each override as `a.b.c=value`"))
 
 
 def parse_option_value(text: str, depth: int = 0) -> Any:
@@ -98,7 +98,7 @@ def _merge(options: Table, target: Value, problems: list[Finding], path: KeyPath
         if why := _obstacle(option, data, key):
             message = f"`{format_key((*path, key))}` cannot be set: `{format_key(path)}` {why}"
             help = "override the whole value, or make the change in the config file"
-            problems.append(Problem.OPTION.at(option.key_span or option.span, message, help, key=(*path, key)))
+            problems.append(LoadProblem.OPTION.at(option.key_span or option.span, message, help, key=(*path, key)))
             return Unknown(message, computed=False)
         old = data[key] if isinstance(data, Items) else data.get(key)
         if old is None and data.open and isinstance(option.data, Table):
@@ -109,7 +109,7 @@ def _merge(options: Table, target: Value, problems: list[Finding], path: KeyPath
             merged[key] = old.holding(_merge(option.data, old, problems, (*path, key)))
     if merged is None:
         message = f"`{format_key(path)}` is a {kind_of(data)}, which has no keys"
-        problems.append(Problem.OPTION.at(Span(COMMAND_LINE, 1, 1), message, key=path))
+        problems.append(LoadProblem.OPTION.at(Span(COMMAND_LINE, 1, 1), message, key=path))
         return Unknown(message, computed=False)
     return merged
 

@@ -11,7 +11,7 @@ from mmlint.findings import Change, Finding, KeyPath, Place, Severity, Span
 from mmlint.wording import did_you_mean, near_matches
 
 
-class Problem(str, Enum):
+class LoadProblem(str, Enum):
     SYNTAX = "syntax-error"
     EVALUATION = "evaluation-error"
     MISSING_BASE = "missing-base"

@@ -11,7 +11,7 @@ import re
 from typing import BinaryIO
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
-from mmlint.config.problems import Problem, Unreadable, record
+from mmlint.config.problems import LoadProblem, Unreadable, record
 from mmlint.findings import Finding, Severity, Span
 
 _FILE_TEMPLATE = r"\{\{\s*(?P<file>fileDirname|fileBasenameNoExtension|fileBasename|fileExtname)\s*\}\}"
@@ -34,11 +34,11 @@ def read_text(path: str, problems: list[Finding]) -> str:
         with open(path, "rb") as file:
             content = read_at_most(file, MOST_BYTES + 1)
     except OSError as error:
-        raise Unreadable(Problem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
+        raise Unreadable(LoadProblem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
     if len(content) > MOST_BYTES:
         raise LimitExceeded(f"the file is larger than {MOST_BYTES // 2**20} MiB", Span(path, 1, 1))
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        problems.append(Problem.SYNTAX.at(Span(path, 1, 1), "the file is saved as UTF-16", "save it as UTF-8"))
+        problems.append(LoadProblem.SYNTAX.at(Span(path, 1, 1), "the file is saved as UTF-16", "save it as UTF-8"))
         return content.decode("utf-16", "replace")
     try:
         return content.decode()
@@ -46,11 +46,11 @@ def read_text(path: str, problems: list[Finding]) -> str:
         before = content[: error.start].decode().split("\n")
         span = Span(path, len(before), len(before[-1]) + 1)
         message = f"the file is not UTF-8: it holds the byte 0x{content[error.start]:02x}"
-        problems.append(Problem.SYNTAX.at(span, message, "save it as UTF-8; a coding line does not help"))
+        problems.append(LoadProblem.SYNTAX.at(span, message, "save it as UTF-8; a coding line does not help"))
         return content.decode(errors="replace")
 
 
-class Source:
+class SourceText:
     def __init__(self, path: str, text: str, problems: list[Finding]) -> None:
         self.path = path
         self.problems = problems
@@ -62,7 +62,7 @@ class Source:
         self._byte_ends: dict[int, list[int]] = {}
         if text.startswith("\ufeff") and not path.endswith((".yaml", ".yml")):
             message = "the file starts with a byte order mark"
-            problems.append(Problem.SYNTAX.at(Span(path, 1, 1), message, "save it as UTF-8 without BOM"))
+            problems.append(LoadProblem.SYNTAX.at(Span(path, 1, 1), message, "save it as UTF-8 without BOM"))
         self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._lines = [] if self.text.isascii() else self.text.split("\n")
 
@@ -154,5 +154,5 @@ class Source:
             return match.group() if re.search(r"[+?^$(\[]", default) else value
         message = f"loading fails unless the environment variable `{name}` is set"
         help = "set it, or give a default after the colon"
-        record(Problem.TEMPLATE.at(span, message, help, severity=Severity.WARNING), self.problems)
+        record(LoadProblem.TEMPLATE.at(span, message, help, severity=Severity.WARNING), self.problems)
         return UNSET_VARIABLE

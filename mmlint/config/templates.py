@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from mmlint.config.copying import deep_copy
 from mmlint.config.limits import Budget
-from mmlint.config.problems import Problem, record, suggestion
+from mmlint.config.problems import LoadProblem, record, suggestion
 from mmlint.config.python.scope import misused_template
-from mmlint.config.source import PLACEHOLDER, REPLACEMENT, UNSET_VARIABLE, Source
+from mmlint.config.source import PLACEHOLDER, REPLACEMENT, UNSET_VARIABLE, SourceText
 from mmlint.config.values import Table, Unknown, Value
 from mmlint.findings import Severity
 
@@ -17,7 +17,7 @@ _GARBAGE = Unknown("it holds a random placeholder", computed=False)
 
 @dataclass(frozen=True)
 class Templates:
-    source: Source
+    source: SourceText
     inherited: Table | None
     """None where the loader leaves every placeholder as it is."""
     budget: Budget
@@ -36,7 +36,7 @@ class Templates:
             return text.holding(_GARBAGE)
         if self.inherited is None:
             message = "the file has no `_base_`, so this template leaves a random placeholder"
-            problem = Problem.TEMPLATE.at(text.span, message, "write the value", severity=Severity.WARNING)
+            problem = LoadProblem.TEMPLATE.at(text.span, message, "write the value", severity=Severity.WARNING)
             record(problem, self.source.problems)
             return text.holding(_GARBAGE)
         found = Value(self.inherited, text.span)
@@ -54,6 +54,8 @@ class Templates:
             return reached.open
         self.budget.spend(5000, text.span)  # the search for a suggestion
         help = suggestion(missing, reached) if isinstance(reached, Table) else None
-        problem = Problem.TEMPLATE.at(text.span, f"the bases define no `{'.'.join(keys)}`", help or "write the value")
+        problem = LoadProblem.TEMPLATE.at(
+            text.span, f"the bases define no `{'.'.join(keys)}`", help or "write the value"
+        )
         record(problem, self.source.problems)
         return Unknown("its template names nothing", computed=False)

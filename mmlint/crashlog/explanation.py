@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mmlint.crashlog.causes import Cause
+from mmlint.crashlog.causes import Mistake
 from mmlint.crashlog.errors import Frame, LoggedError, find_error
 from mmlint.crashlog.logged_config import find_config, lint_config
 from mmlint.crashlog.reading import Log
-from mmlint.crashlog.signatures import SIGNATURES, Signature
+from mmlint.crashlog.signatures import SIGNATURES, KnownError
 from mmlint.engine import Result, Settings
 from mmlint.findings import Finding, Severity
 
@@ -20,7 +20,7 @@ _TOOLBOXES = {"mmcls", "mmpretrain", "mmseg", "mmdet", "mmdet3d"}
 
 
 class Suspect(NamedTuple):
-    cause: Cause
+    cause: Mistake
     finding: Finding | None
     """What shows this mistake in the log's config."""
     frame: Frame | None
@@ -57,7 +57,7 @@ def explain(log: Log, settings: Settings) -> Explanation:
     return Explanation(log.path, error, signature.meaning, tuple(sorted(suspects, key=_rank)), lint)
 
 
-def _signature(error: LoggedError) -> Signature | None:
+def _signature(error: LoggedError) -> KnownError | None:
     for signature in SIGNATURES:
         placed = not signature.within or not error.frames or _innermost(signature.within, error.frames[-_LAST_FRAMES:])
         if placed and re.search(signature.pattern, error.text):
@@ -65,7 +65,7 @@ def _signature(error: LoggedError) -> Signature | None:
     return None
 
 
-def _is_possible(cause: Cause, toolboxes: set[str]) -> bool:
+def _is_possible(cause: Mistake, toolboxes: set[str]) -> bool:
     return not toolboxes or not cause.toolboxes or not toolboxes.isdisjoint(cause.toolboxes)
 
 
@@ -78,7 +78,7 @@ def _innermost(pattern: str, frames: tuple[Frame, ...]) -> Frame | None:
     return None
 
 
-def _suspect(cause: Cause, error: LoggedError, lint: Result) -> Suspect:
+def _suspect(cause: Mistake, error: LoggedError, lint: Result) -> Suspect:
     shown = (found for found in lint.findings if found.rule in cause.rules.split() and found.level is not Severity.NOTE)
     return Suspect(cause, next(shown, None), _innermost(cause.clue, error.frames) if cause.clue else None)
 

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any, Callable, Iterable, Sequence, TypeVar
 
-from mmlint.datasets.facts.common import Listing, Names, Problem, TextLines
-from mmlint.datasets.facts.images import Images, Masks, SegmentationPairs, SizeMismatch
-from mmlint.datasets.workers import Progress, Workers
+from mmlint.datasets.facts import Listing, Names, Problem, TextLines
+from mmlint.datasets.images.facts import Images
+from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.scanning.workers import Progress, Workers
 
 if TYPE_CHECKING:
     from mmlint.cache import Cache
-    from mmlint.datasets.facts.arrays import Checkpoint, PointLabelFiles, Scene
-    from mmlint.datasets.facts.classification import ClassFolders, LabelFile, LabelList
-    from mmlint.datasets.facts.detection import Coco, Voc
+    from mmlint.datasets.checkpoints.facts import SavedWeights
+    from mmlint.datasets.classification.facts import ClassFolders, LabelFile, LabelList
+    from mmlint.datasets.coco.facts import Coco
+    from mmlint.datasets.points.facts import PointLabelFiles, Scene
+    from mmlint.datasets.voc.facts import Voc
 
 T = TypeVar("T")
 
@@ -39,25 +42,25 @@ class Scanner:
 
     def file_problem(self, path: str) -> Problem | None:
         """Why the path is not a regular file, if it is not."""
-        from mmlint.datasets.files import file_problem
+        from mmlint.datasets.scanning.files import file_problem
 
         return self._once(file_problem, path)
 
     def folder_problem(self, path: str) -> Problem | None:
         """Why the path is not a folder, if it is not."""
-        from mmlint.datasets.files import folder_problem
+        from mmlint.datasets.scanning.files import folder_problem
 
         return self._once(folder_problem, path)
 
     def files(self, folder: str, suffixes: Sequence[str]) -> Listing | Problem:
         """The files at any depth that end, in any case, with one of the suffixes. Dot-files are left out."""
-        from mmlint.datasets.folders import list_files
+        from mmlint.datasets.scanning.folders import list_files
 
         return self._once(list_files, folder, tuple(suffixes), self._workers)
 
     def text_lines(self, path: str) -> TextLines | Problem:
         """A classes file, an id list or a split file."""
-        from mmlint.datasets.text import read_lines
+        from mmlint.datasets.scanning.text import read_lines
 
         return self._once(read_lines, path)
 
@@ -68,26 +71,26 @@ class Scanner:
 
         With `torchvision`, as ImageFolder does: it also takes dot-files, .tiff and .webp.
         """
-        from mmlint.datasets.class_folders import read_class_folders
+        from mmlint.datasets.classification.class_folders import read_class_folders
 
         suffixes = None if extensions is None else tuple(extensions)
         return self._once(read_class_folders, root, suffixes, torchvision, self._workers)
 
     def label_list(self, path: str) -> LabelList | Problem:
         """CustomDataset's `ann_file`."""
-        from mmlint.datasets.labels import read_label_list
+        from mmlint.datasets.classification.labels import read_label_list
 
         return self._once(read_label_list, path)
 
     def label_file(self, path: str) -> LabelFile | Problem:
         """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
-        from mmlint.datasets.labels import read_label_file
+        from mmlint.datasets.classification.labels import read_label_file
 
         return self._once(read_label_file, path)
 
     def images(self, folder: str, names: Iterable[str]) -> Images:
         """Look for each `os.path.join(folder, name)`, and probe an even sample of those that exist."""
-        from mmlint.datasets.images import scan_images
+        from mmlint.datasets.images.reader import scan_images
 
         return self._once(scan_images, folder, _packed(names), self._full, self._workers)
 
@@ -104,26 +107,26 @@ class Scanner:
 
         mmseg 1.x swaps the trailing suffix; 0.x uses `str.replace`, which is `replace_everywhere`.
         """
-        from mmlint.datasets.pairs import list_pairs
+        from mmlint.datasets.masks.pairs import list_pairs
 
         layout = (image_folder, mask_folder, image_suffix, mask_suffix, split_file, replace_everywhere)
         return self._once(list_pairs, *layout, self._workers)
 
     def mask_files(self, folder: str) -> Listing | Problem:
         """Every picture below a folder, for `masks` when there is no config to name a suffix."""
-        from mmlint.datasets.folders import PICTURE_SUFFIXES
+        from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 
         return self.files(folder, PICTURE_SUFFIXES)
 
     def masks(self, folder: str, names: Iterable[str]) -> Masks:
         """Count the labels in every mask. Cached file by file."""
-        from mmlint.datasets.masks import scan_masks
+        from mmlint.datasets.masks.reader import scan_masks
 
         return self._once(scan_masks, folder, _packed(names), self._cache, self._workers)
 
     def first_positions(self, path: str, values: Iterable[int]) -> dict[int, tuple[int, int]]:
         """The (x, y), from 0 and in reading order, at which a mask first has each label. Decodes the file."""
-        from mmlint.datasets.mask_pixels import first_positions
+        from mmlint.datasets.masks.pixels import first_positions
 
         return self._once(first_positions, path, frozenset(values))
 
@@ -148,26 +151,26 @@ class Scanner:
 
         `segmentations` adds their faults and is slower. Without it, they may still be there from an earlier scan.
         """
-        from mmlint.datasets.coco import read_coco
+        from mmlint.datasets.coco.reader import read_coco
 
         richer: Coco | Problem | None = self._answers.get((read_coco, path, True, self._cache, self._workers))
         return richer or self._once(read_coco, path, segmentations, self._cache, self._workers)
 
     def voc(self, id_list: str, xml_folder: str) -> Voc | Problem:
         """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's."""
-        from mmlint.datasets.voc import read_voc
+        from mmlint.datasets.voc.reader import read_voc
 
         return self._once(read_voc, id_list, xml_folder, self._workers)
 
-    def checkpoint(self, path: str) -> Checkpoint | Problem:
+    def checkpoint(self, path: str) -> SavedWeights | Problem:
         """Weight names and shapes from a file of `torch.save`, in either format. No pickled code is run."""
-        from mmlint.datasets.checkpoints import read_checkpoint
+        from mmlint.datasets.checkpoints.reader import read_checkpoint
 
         return self._once(read_checkpoint, path)
 
     def class_weight_length(self, path: str) -> int | Problem:
         """The number of entries in a .npy, .json, .yaml or .pkl file of class weights."""
-        from mmlint.datasets.class_weights import read_length
+        from mmlint.datasets.arrays.class_weights import read_length
 
         return self._once(read_length, path)
 
@@ -176,13 +179,13 @@ class Scanner:
 
         A .npy file states its own type; any other is raw values of `dtype`, a numpy name such as "int64" or "uint8".
         """
-        from mmlint.datasets.points import scan_point_labels
+        from mmlint.datasets.points.reader import scan_point_labels
 
         return self._once(scan_point_labels, folder, _packed(names), dtype, self._cache, self._workers)
 
     def scenes(self, path: str) -> tuple[Scene, ...] | Problem:
         """The point and label files that an mmdet3d info .pkl names. No pickled code is run."""
-        from mmlint.datasets.points import read_scenes
+        from mmlint.datasets.points.reader import read_scenes
 
         return self._once(read_scenes, path)
 

@@ -28,7 +28,7 @@ def what_was_checked(run: Experiment) -> list[str]:
     if images:
         depth = f" ({decoded:,} decoded)" if decoded else f" ({probed:,} by header)" if probed < images else ""
         words.append(plural(images, "image") + depth)
-    return [*words, run.trial.summary] if run.trial else words
+    return [*words, run.dry_run.summary] if run.dry_run else words
 
 
 def what_was_not(run: Experiment) -> Iterator[Skipped]:

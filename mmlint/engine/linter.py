@@ -12,12 +12,12 @@ from mmlint.catalog import Catalogs, Environment, InterpreterError
 from mmlint.config import BaseFinder, Config, Loader
 from mmlint.config.suppression import is_suppressed, read_suppressions
 from mmlint.datasets.scanner import Scanner
-from mmlint.datasets.workers import Progress
+from mmlint.datasets.scanning.workers import Progress
+from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked, what_was_not
 from mmlint.engine.discovery import candidates, is_fragment
 from mmlint.engine.result import Checked, Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
-from mmlint.engine.stories import fold_consequences
 from mmlint.experiment.run import Experiment, Launch
 from mmlint.findings import COMMAND_LINE, Finding, Skipped
 from mmlint.frameworks import ADAPTERS, choose_adapter

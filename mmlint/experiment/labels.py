@@ -15,17 +15,17 @@ from mmlint.experiment.splits import Split
 from mmlint.findings import Place
 
 
-class Follows(Enum):
+class Sized(Enum):
     AUGMENT = "augment"
     LOSS = "loss"
     WEIGHTS = "weights"
 
 
 @dataclass
-class Follower:
+class SizedSetting:
     """A setting that has to match its head's class count."""
 
-    kind: Follows
+    kind: Sized
     owner: Component
     node: Node
     size: int
@@ -62,7 +62,7 @@ class Head:
     skipped_label: int | None = None
     """A label that the loss passes over although no setting says so."""
     losses: list[Component] = field(default_factory=list)
-    followers: list[Follower] = field(default_factory=list)
+    sized_settings: list[SizedSetting] = field(default_factory=list)
 
     @property
     def classes(self) -> int:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Iterable, NamedTuple, Sequence
 
 from mmlint.config import Node
-from mmlint.datasets.facts.common import Size
+from mmlint.datasets.facts import Size
 from mmlint.experiment.components import Component
 
 _KEEP_SIZE = frozenset(

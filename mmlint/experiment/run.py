@@ -11,11 +11,11 @@ from mmlint.catalog import Catalog
 from mmlint.config import Config, Node
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
+from mmlint.experiment.dry_run import DryRun
 from mmlint.experiment.expectations import Expectation, NeededStep, Required
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.experiment.trial import Trial
 from mmlint.findings import Skipped, shown_path
 
 S = TypeVar("S", bound=Source)
@@ -192,7 +192,7 @@ class Experiment:
     evaluations: list[Evaluation] = field(default_factory=list)
     metrics: list[Node] = field(default_factory=list)
     """The names of the measures that validation computes, such as "segm"."""
-    trial: Trial | None = None
+    dry_run: DryRun | None = None
     skipped: list[Skipped] = field(default_factory=list)
 
     @property

@@ -10,7 +10,7 @@ from mmlint.config import Config, Node
 from mmlint.config.values import DELETE
 from mmlint.findings import Span
 from mmlint.fixes.literals import Style
-from mmlint.fixes.syntax import Entry, Piece, Shape, Syntax, read_syntax
+from mmlint.fixes.syntax import Container, Entry, Piece, Syntax, read_syntax
 from mmlint.fixes.text import Text
 
 _COMMA = re.compile(r"[ \t]*,[ \t]*")
@@ -61,15 +61,15 @@ class Draft:
         return self.text.appended(f"{target} = {self.style.write(value, column=len(target) + 3)}")
 
     def with_entry(self, piece: Piece, key: object, value: Any) -> str:
-        if piece.shape is Shape.MODULE:
+        if piece.shape is Container.MODULE:
             return self.with_statement(str(key), value)
-        label = self.style.label(key, braces=piece.shape is not Shape.CALL)
+        label = self.style.label(key, braces=piece.shape is not Container.CALL)
         if not piece.entries:
             return self.text.inserted(piece.end - 1, self._entry_at(piece.end - 1, label, value))
         if key == DELETE:
             first = piece.entries[0].start
             return self.text.inserted(first, label + self.style.flat(value) + self._separator(piece, first))
-        if piece.shape is Shape.BLOCK:
+        if piece.shape is Container.BLOCK:
             indent = " " * len(self.text.before(piece.entries[0].start))
             return self.text.inserted(self.text.line_end(piece.end), "\n" + self._block(indent, key, value))
         return self._with_last_entry(piece, label, value)
@@ -79,7 +79,7 @@ class Draft:
         comma = _COMMA.match(content, end)
         end = comma.end() if comma else end
         line_end = self.text.line_end(end)
-        if not comma and piece.shape in (Shape.CALL, Shape.BRACES) and entry is not piece.entries[0]:
+        if not comma and piece.shape in (Container.CALL, Container.BRACES) and entry is not piece.entries[0]:
             start = piece.entries[-2].end
             if "#" in content[start : entry.start]:
                 start = entry.start
@@ -114,7 +114,7 @@ class Draft:
 
     def _separator(self, piece: Piece, offset: int) -> str:
         before = self.text.before(offset)
-        if piece.shape is Shape.BLOCK:
+        if piece.shape is Container.BLOCK:
             return "\n" + " " * len(before)
         return ", " if before.strip() else f",\n{before}"
 

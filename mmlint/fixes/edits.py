@@ -11,7 +11,7 @@ from mmlint.config.values import DELETE, JoinedText
 from mmlint.findings import COMMAND_LINE, Change, KeyPath, RemoveKey, RenameKey, SetValue
 from mmlint.fixes.draft import Draft
 from mmlint.fixes.literals import Code, Unwritable, is_name
-from mmlint.fixes.syntax import Piece, Shape
+from mmlint.fixes.syntax import Container, Piece
 from mmlint.fixes.text import COMMENT, STRING
 from mmlint.fixes.values import with_value
 
@@ -69,7 +69,7 @@ def _string_ends(content: str, piece: Piece) -> list[int]:
 def _in_expression(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """Keeps the variable of `data_root + 'train.json'` or `len(classes) + 1`."""
     piece = draft.piece(node)
-    if piece is None or piece.shape is not Shape.OTHER or draft.style.language != "py":
+    if piece is None or piece.shape is not Container.OTHER or draft.style.language != "py":
         return
     tail = _LAST_TERM.search(draft.text.content, piece.start + 1, piece.end)
     if tail is None:
@@ -78,7 +78,7 @@ def _in_expression(draft: Draft, node: Node, value: Any) -> Iterator[str]:
         yield draft.text.replaced(*tail.span(), "")
     elif node.text and isinstance(value, str):
         front = node.text[: len(node.text) - len(tail["string"][1:-1])]
-        yield draft.with_value(Piece(Shape.OTHER, *tail.span("string")), value[len(front) :])
+        yield draft.with_value(Piece(Container.OTHER, *tail.span("string")), value[len(front) :])
 
 
 def _where_written(draft: Draft, node: Node, value: Any) -> Iterator[str]:
@@ -96,7 +96,7 @@ def _in_owners(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """In the nearest dict or list around the key that this file writes."""
     for owner in _owners(node):
         piece = draft.piece(owner)
-        if piece is None or piece.shape is Shape.OTHER:
+        if piece is None or piece.shape is Container.OTHER:
             continue
         part, rest = node.key[len(owner.key)], node.key[len(owner.key) + 1 :]
         entry = piece.entry(part)
@@ -104,7 +104,7 @@ def _in_owners(draft: Draft, node: Node, value: Any) -> Iterator[str]:
             yield draft.with_entry(piece, part, _override(owner[part], rest, value))
         elif entry and not rest:
             yield draft.with_value(entry.value, value)
-        elif entry and entry.value.shape is Shape.OTHER:
+        elif entry and entry.value.shape is Container.OTHER:
             yield from _apart(draft, entry.value, owner[part], rest, value)
 
 

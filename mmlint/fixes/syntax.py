@@ -14,7 +14,7 @@ _ENVIRONMENT_TEMPLATE = re.compile(r"\{\{\s*\$.*?\}\}")
 _CLOSING_PARENTHESIS = re.compile(rf"(?:\s|{COMMENT}[\r\n])*\)")
 
 
-class Shape(Enum):
+class Container(Enum):
     MODULE = auto()
     CALL = auto()
     BRACES = auto()
@@ -33,14 +33,14 @@ class Entry(NamedTuple):
 
 
 class Piece(NamedTuple):
-    shape: Shape
+    shape: Container
     start: int
     end: int
     entries: tuple[Entry, ...] = ()
 
     @property
     def is_dict(self) -> bool:
-        return self.shape not in (Shape.SEQUENCE, Shape.OTHER)
+        return self.shape not in (Container.SEQUENCE, Container.OTHER)
 
     def entry(self, key: object) -> Entry | None:
         return next((entry for entry in reversed(self.entries) if entry.key == key), None)
@@ -83,7 +83,7 @@ class _PythonReader:
             for node in module.body
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
         )
-        return Syntax(Piece(Shape.MODULE, 0, len(self._text.content), assignments), self._pieces)
+        return Syntax(Piece(Container.MODULE, 0, len(self._text.content), assignments), self._pieces)
 
     def _piece(self, node: ast.expr) -> Piece:
         start, end = extent = self._extent(node)
@@ -91,20 +91,20 @@ class _PythonReader:
             return self._pieces[extent]
         if isinstance(node, ast.Dict):
             piece = Piece(
-                Shape.BRACES, start, end, tuple(self._item(*item, end) for item in zip(node.keys, node.values))
+                Container.BRACES, start, end, tuple(self._item(*item, end) for item in zip(node.keys, node.values))
             )
         elif isinstance(node, ast.Call) and getattr(node.func, "id", None) == "dict":
             entries = (
                 *(self._item(None, part, end) for part in node.args),
                 *(self._keyword(k, end) for k in node.keywords),
             )
-            piece = Piece(Shape.CALL, start, end, entries)
+            piece = Piece(Container.CALL, start, end, entries)
         elif isinstance(node, (ast.List, ast.Tuple)):
             items = tuple(Entry(index, *self._extent(item), self._piece(item)) for index, item in enumerate(node.elts))
-            piece = Piece(Shape.SEQUENCE, start, end, items)
+            piece = Piece(Container.SEQUENCE, start, end, items)
         else:
             self._index_parts(node)
-            piece = Piece(Shape.OTHER, start, end)
+            piece = Piece(Container.OTHER, start, end)
         self._pieces[extent] = piece
         return piece
 
@@ -163,12 +163,12 @@ def _read_yaml(masked: str, text: Text) -> Syntax | None:
 
     def shaped(node: Any, start: int, end: int) -> Piece:
         if isinstance(node, yaml.ScalarNode):
-            return Piece(Shape.OTHER, start, end)
+            return Piece(Container.OTHER, start, end)
         if isinstance(node, yaml.SequenceNode):
-            shape = Shape.SEQUENCE
+            shape = Container.SEQUENCE
             entries = [Entry(index, item.start, item.end, item) for index, item in enumerate(map(read, node.value))]
         else:
-            shape = Shape.BRACES if node.flow_style else Shape.BLOCK
+            shape = Container.BRACES if node.flow_style else Container.BLOCK
             # The value of an alias stands at its anchor, above the key.
             entries = [Entry(k.value, read(k).start, max(read(k).end, read(v).end), read(v)) for k, v in node.value]
         # YAML's own end of a block lies at the next key.

@@ -12,7 +12,7 @@ from mmlint.cache import Cache
 from mmlint.catalog import Catalogs
 from mmlint.config import Config, Node
 from mmlint.config.values import Value
-from mmlint.datasets.facts.common import Problem
+from mmlint.datasets.facts import Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, NeededStep, Shape

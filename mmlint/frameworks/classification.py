@@ -9,7 +9,7 @@ from typing import Any, Sequence
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import COUNTS, Keys, Required, Shape, one_of
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
+from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting, is_softmax
 from mmlint.experiment.run import Mixing, Normalisation, OneHot, SyncBn, TopK
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
@@ -92,7 +92,7 @@ class Classification(Adapter):
             for count in counts:
                 if count.integer is not None and count.parent:
                     owner = model.beside(count.parent, "batch_augment")
-                    head.followers.append(Follower(Follows.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH))
+                    head.sized_settings.append(SizedSetting(Sized.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH))
 
     def _single_labels(self) -> bool:
         sources = self.experiment.train.sources if self.experiment.train else []
@@ -127,7 +127,7 @@ class Classification(Adapter):
         if setting("loss").is_dict:
             loss = part.beside(setting("loss"))
             head.losses.append(loss)
-            head.followers.extend(_followers_of(loss))
+            head.sized_settings.extend(_sized_settings_of(loss))
             # torch's own cross-entropy skips the label -100.
             if is_softmax(loss) and loss["use_soft"].off and self.experiment.indexed_labels:
                 head.skipped_label = -100
@@ -136,21 +136,21 @@ class Classification(Adapter):
         return head
 
 
-def _followers_of(loss: Component) -> list[Follower]:
-    followers = []
+def _sized_settings_of(loss: Component) -> list[SizedSetting]:
+    settings = []
     if loss.is_stock("LabelSmoothLoss", "SeesawLoss") and (count := loss["num_classes"].integer) is not None:
         crash = "AssertionError: num_classes should equal to cls_score.shape[1]"
-        followers.append(Follower(Follows.LOSS, loss, loss["num_classes"], count, crash))
+        settings.append(SizedSetting(Sized.LOSS, loss, loss["num_classes"], count, crash))
     if loss.is_stock("CrossEntropyLoss", "LabelSmoothLoss"):
         softmax = loss.name == "CrossEntropyLoss" and loss["use_sigmoid"].off and loss["use_soft"].off
         for name in ("class_weight", "pos_weight") if loss["use_sigmoid"].on else ("class_weight",):
             size = loss.node[name].length
             # Outside torch's own cross-entropy, one weight is broadcast over all classes.
             if size is not None and (softmax or size != 1):
-                followers.append(
-                    Follower(Follows.WEIGHTS, loss, loss[name], size, WEIGHT_CRASH if softmax else _SHAPES_DIFFER)
+                settings.append(
+                    SizedSetting(Sized.WEIGHTS, loss, loss[name], size, WEIGHT_CRASH if softmax else _SHAPES_DIFFER)
                 )
-    return followers
+    return settings
 
 
 def _custom_dataset(

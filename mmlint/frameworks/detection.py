@@ -6,7 +6,7 @@ from abc import abstractmethod
 from typing import Any, ClassVar, Mapping, Sequence
 
 from mmlint.config import Node
-from mmlint.datasets.facts.detection import BoxFault
+from mmlint.datasets.coco.facts import BoxFault
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import DICT, DICTS, START_METHOD, Required, Shape, one_of
 from mmlint.experiment.labels import DatasetClaim, LabelSpace

@@ -6,7 +6,7 @@ from typing import Iterator, NamedTuple
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.labels import Follower, Follows, Head
+from mmlint.experiment.labels import Head, Sized, SizedSetting
 from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH
 
 # Proposals are class-agnostic, and a re-identification head counts people.
@@ -43,10 +43,10 @@ def find_heads(model: Component, *, enforced: bool, coco_evaluation: bool) -> Fo
             # A run with differing stuff counts can finish, so these heads are not tied.
             found.stuff.append(Head(part, stuff, stuff.integer, None))
         if stuff is None or stuff.integer is not None:
-            head.followers.extend(_followers(head, stuff.data if stuff else 0))
+            head.sized_settings.extend(_sized_settings(head, stuff.data if stuff else 0))
         found.things.append(head)
     if found.things:
-        found.things[0].followers.extend(_assigner_counts(model))
+        found.things[0].sized_settings.extend(_assigner_counts(model))
     return found
 
 
@@ -79,21 +79,23 @@ def _tie(head: Component) -> str | None:
     return None
 
 
-def _followers(head: Head, stuff: int) -> Iterator[Follower]:
+def _sized_settings(head: Head, stuff: int) -> Iterator[SizedSetting]:
     for loss in head.losses:
         count, weights = loss["num_classes"], loss.node["class_weight"]
         if loss.is_stock("SeesawLoss", "CrossEntropyCustomLoss", "FocalCustomLoss") and count.integer is not None:
             crash = "AssertionError, in the loss" if loss.name == "SeesawLoss" else None
-            yield Follower(Follows.LOSS, loss, count, count.integer, crash)
+            yield SizedSetting(Sized.LOSS, loss, count, count.integer, crash)
         if loss.is_stock("CrossEntropyLoss") and weights.length is not None and not head.component.is_a("DETRHead"):
             if loss["use_sigmoid"].off:
-                yield Follower(Follows.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH, extra=1 + stuff)
+                yield SizedSetting(Sized.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH, extra=1 + stuff)
             elif weights.length > 1 and loss["use_sigmoid"].on and not head.component.is_a("BBoxHead"):
-                yield Follower(Follows.WEIGHTS, loss, weights, weights.length, "RuntimeError: tensor sizes must match")
+                yield SizedSetting(
+                    Sized.WEIGHTS, loss, weights, weights.length, "RuntimeError: tensor sizes must match"
+                )
 
 
-def _assigner_counts(model: Component) -> Iterator[Follower]:
+def _assigner_counts(model: Component) -> Iterator[SizedSetting]:
     for name in ("assigner", "initial_assigner"):
         node: Node = model.node["train_cfg"][name]
         if (count := node["num_classes"].integer) is not None and (part := model.beside(node, "assigner")).stock:
-            yield Follower(Follows.LOSS, part, node["num_classes"], count, None)
+            yield SizedSetting(Sized.LOSS, part, node["num_classes"], count, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Sequence
 
 from mmlint.experiment.components import Component
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
+from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.experiment.sources.base import ClassNames, Source
 from mmlint.experiment.sources.segmentation import PointSource
 from mmlint.frameworks.claims import HEAD_METHODS, WEIGHT_CRASH, claim_of, claim_of_names
@@ -61,5 +61,5 @@ def _head(part: Component) -> Head:
     for loss in part.parts("loss_decode"):
         weights = loss.node["class_weight"]
         if loss.is_stock("CrossEntropyLoss") and weights.length is not None:
-            head.followers.append(Follower(Follows.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH))
+            head.sized_settings.append(SizedSetting(Sized.WEIGHTS, loss, weights, weights.length, WEIGHT_CRASH))
     return head

@@ -6,10 +6,10 @@ from abc import abstractmethod
 from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
-from mmlint.datasets.facts.common import Problem
+from mmlint.datasets.facts import Problem
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import DICT, Keys, one_of, optional
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace, is_softmax
+from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting, is_softmax
 from mmlint.experiment.pipeline import Pipeline, is_local
 from mmlint.experiment.run import Normalisation, Padding, SyncBn
 from mmlint.experiment.sources.base import ClassNames, Role, Source
@@ -74,8 +74,8 @@ class Segmentation(Adapter):
         if part.is_a(*_QUERY_HEADS):
             head.spare_labels = 1
             if (loss := part.part("loss_cls")) and (size := loss.node["class_weight"].length) is not None:
-                head.followers.append(
-                    Follower(Follows.WEIGHTS, loss, loss["class_weight"], size, WEIGHT_CRASH, extra=1)
+                head.sized_settings.append(
+                    SizedSetting(Sized.WEIGHTS, loss, loss["class_weight"], size, WEIGHT_CRASH, extra=1)
                 )
             return head
         head.losses = part.parts("loss_decode") if part.is_a("BaseDecodeHead") else []
@@ -87,10 +87,10 @@ class Segmentation(Adapter):
         elif not any(loss.is_stock("CrossEntropyLoss", "OhemCrossEntropy") for loss in head.losses):
             head.spare_labels = None  # Dice and its kin clamp the labels
         if not head.binary:
-            head.followers.extend(filter(None, map(self._weights, head.losses)))
+            head.sized_settings.extend(filter(None, map(self._weights, head.losses)))
         return head
 
-    def _weights(self, loss: Component) -> Follower | None:
+    def _weights(self, loss: Component) -> SizedSetting | None:
         node = loss.node["class_weight"]
         focal = loss.name == "FocalLoss" and node.length != 1
         if (
@@ -112,8 +112,8 @@ class Segmentation(Adapter):
         # The other losses index the list by class, so a long one goes unnoticed.
         strict = focal or loss.is_a("CrossEntropyLoss", "OhemCrossEntropy")
         indexed = loss.name == "CrossEntropyLoss" and self.weights_are_indexed_by_label()
-        return Follower(
-            Follows.WEIGHTS, loss, node, size, WEIGHT_CRASH if strict else None, 0, file and file.path, indexed
+        return SizedSetting(
+            Sized.WEIGHTS, loss, node, size, WEIGHT_CRASH if strict else None, 0, file and file.path, indexed
         )
 
     def restricted(self, names: ClassNames | None, of_type: Node) -> ClassNames | None:

@@ -15,7 +15,7 @@ _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-class Document:
+class JsoncDocument:
     def __init__(self, text: str) -> None:
         self._text = text
         # Blanks stand in for what JSON forbids, so that offsets hold in all three texts.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Sequence
 
-from mmlint.integrations.jsonc import Document
+from mmlint.integrations.jsonc import JsoncDocument
 from mmlint.integrations.project_file import Malformed, insert
 
 PATH = ".vscode/tasks.json"
@@ -22,9 +22,9 @@ _MATCHER = {
 
 def add_tasks(text: str, launcher: Sequence[str]) -> str:
     """A task whose label is there already stays as the user has it."""
-    if Document(text).empty:
+    if JsoncDocument(text).empty:
         text = insert(text, len(text), "\n{}\n" if text.strip() and not text.endswith("\n") else "{}\n")
-    document = Document(text)
+    document = JsoncDocument(text)
     settings = document.parse()
     if not isinstance(settings, dict):
         raise Malformed("expected an object", document.start)
@@ -34,11 +34,11 @@ def add_tasks(text: str, launcher: Sequence[str]) -> str:
     for key, default in (("version", "2.0.0"), ("tasks", [])):
         if key not in settings:
             text = document.append(document.start, default, key)
-            document = Document(text)
+            document = JsoncDocument(text)
     for label, target in _TARGETS.items():
         if not any(isinstance(task, dict) and task.get("label") == label for task in tasks):
             text = document.append(document.members()["tasks"], _task(label, launcher, target))
-            document = Document(text)
+            document = JsoncDocument(text)
     return text
 
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from mmlint.catalog import Parameter
 from mmlint.config import Config, Node
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from mmlint.engine import Linter
 from mmlint.experiment.components import Component
 from mmlint.experiment.run import Experiment
@@ -64,7 +64,7 @@ def complete(
 def _repaired(path: str, cursor: Cursor, linter: Linter) -> Config | None:
     for content in cursor.repairs:
         config = load_text(linter, path, content)
-        if not any(problem.rule == Problem.SYNTAX and problem.at.span.path == path for problem in config.problems):
+        if not any(problem.rule == LoadProblem.SYNTAX and problem.at.span.path == path for problem in config.problems):
             return config
     return None
 

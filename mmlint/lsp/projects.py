@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Iterable, Mapping, NamedTuple, Sequence
 
-from mmlint.datasets.workers import Progress
+from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Linter, Settings
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Config
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from mmlint.engine import Failure, Linter, Settings, UsageError
 from mmlint.engine.discovery import looks_like_config
 from mmlint.lsp.background import DataChecks, Job
@@ -41,7 +41,7 @@ class Document:
         job, with_data = self.data_check
         return combined(self.quick, job.without_data, with_data)
 
-    def has(self, kind: Problem) -> bool:
+    def has(self, kind: LoadProblem) -> bool:
         return self.quick is not None and any(problem.rule == kind for problem in self.quick.config.problems)
 
 
@@ -98,7 +98,7 @@ class Session:
             self.reset(self._folders)
         self._linters.forget_bases()
         self._edited.update(self.documents if others else paths)
-        self._edited.update(path for path, document in self.documents.items() if document.has(Problem.MISSING_BASE))
+        self._edited.update(path for path, document in self.documents.items() if document.has(LoadProblem.MISSING_BASE))
         affected = list(self._affected(self._edited))
         self.catch_up()
         for document in affected:
@@ -135,7 +135,7 @@ class Session:
             if document.is_config:
                 document.quick = check(linter, config)
                 # A file that does not parse names no bases, but will again.
-                earlier = document.bases if document.has(Problem.SYNTAX) else ()
+                earlier = document.bases if document.has(LoadProblem.SYNTAX) else ()
                 document.bases = frozenset(config.bases.values()).union(earlier)
                 self.failures.extend(document.quick.failures)
         except UsageError as error:

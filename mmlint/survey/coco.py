@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from mmlint.datasets.facts.common import Problem, Tally
-from mmlint.datasets.facts.detection import BoxFault, Coco, CocoFault
+from mmlint.datasets.coco.facts import BoxFault, Coco, CocoFault
+from mmlint.datasets.facts import Problem, Tally
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place, Severity, Skipped
 from mmlint.report.text import relative

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Sequence
 
-from mmlint.datasets.facts.common import Cause, FileFaults, Problem
+from mmlint.datasets.facts import Cause, FileFaults, Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.report.text import relative

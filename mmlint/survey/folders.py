@@ -6,8 +6,8 @@ import os
 from dataclasses import replace
 from typing import Sequence
 
-from mmlint.datasets.facts.classification import ClassFolder, ClassFolders
-from mmlint.datasets.facts.common import Cause, Problem
+from mmlint.datasets.classification.facts import ClassFolder, ClassFolders
+from mmlint.datasets.facts import Cause, Problem
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place, Severity
 from mmlint.report.text import relative

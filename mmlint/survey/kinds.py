@@ -6,11 +6,11 @@ import os
 import re
 
 from mmlint.config.bases import CONFIG_SUFFIXES
-from mmlint.datasets.facts.common import Problem
-from mmlint.datasets.facts.images import Mask
-from mmlint.datasets.folders import PICTURE_SUFFIXES
-from mmlint.datasets.images import spread_evenly
+from mmlint.datasets.facts import Problem
+from mmlint.datasets.images.reader import spread_evenly
+from mmlint.datasets.masks.facts import Mask
 from mmlint.datasets.scanner import Scanner
+from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.engine import UsageError
 from mmlint.report.text import relative
 from mmlint.survey.lists import TABLE_SUFFIXES

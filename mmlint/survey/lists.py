@@ -6,10 +6,10 @@ import csv
 import re
 from typing import Mapping, Sequence
 
-from mmlint.datasets.facts.classification import LabelUse, LineFault
-from mmlint.datasets.facts.common import Problem, Tally
+from mmlint.datasets.classification.facts import LabelUse, LineFault
+from mmlint.datasets.facts import Problem, Tally
 from mmlint.datasets.scanner import Scanner
-from mmlint.datasets.tallies import Tallies
+from mmlint.datasets.scanning.tallies import Tallies
 from mmlint.findings import Finding, Place, Skipped
 from mmlint.report.text import relative
 from mmlint.survey.files import add_empty, add_problem

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import Mapping, Sequence
 
-from mmlint.datasets.facts.images import Mask, Masks
-from mmlint.datasets.folders import PICTURE_SUFFIXES
+from mmlint.datasets.masks.facts import Mask, Masks
 from mmlint.datasets.scanner import Scanner
+from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.findings import Finding, Place, Severity
 from mmlint.survey.files import add_faults, find_files
 from mmlint.survey.ranges import CRASH, check_numbering, likely_cure, out_of_range, stray_labels

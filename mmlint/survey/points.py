@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Sequence
 
-from mmlint.datasets.facts.arrays import PointLabels
+from mmlint.datasets.points.facts import PointLabels
 from mmlint.datasets.scanner import Scanner
 from mmlint.findings import Finding, Place
 from mmlint.report.text import relative

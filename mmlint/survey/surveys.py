@@ -8,7 +8,7 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from mmlint.datasets.scanner import Scanner
 from mmlint.engine import Checked, Linter, Result, Settings, UsageError
-from mmlint.engine.stories import fold_consequences
+from mmlint.engine.consequences import fold_consequences
 from mmlint.experiment.balance import Balance, balance_of, balances
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment

@@ -6,7 +6,7 @@ from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.experiment.balance import Balance
 from mmlint.experiment.components import Component
-from mmlint.experiment.labels import Follows, Head, LabelSpace, is_softmax
+from mmlint.experiment.labels import Head, LabelSpace, Sized, is_softmax
 from mmlint.experiment.sources.base import Source
 
 
@@ -38,7 +38,7 @@ def weights_for(space: LabelSpace, balance: Balance, source: Source) -> list[Wei
 
 def _weighted_losses(head: Head, source: Source) -> Iterator[tuple[Component, tuple[float, ...]]]:
     """Each with the entries that follow the classes. Those that the config has chosen are kept."""
-    written = [entry for entry in head.followers if entry.kind is Follows.WEIGHTS and entry.extra]
+    written = [entry for entry in head.sized_settings if entry.kind is Sized.WEIGHTS and entry.extra]
     for entry in written:
         last = [node.number for node in entry.node.children()[-entry.extra :]]
         is_whole = entry.count == head.classes

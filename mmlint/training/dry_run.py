@@ -6,10 +6,10 @@ import functools
 import math
 import re
 
-from mmlint.datasets.workers import Progress
+from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Settings
+from mmlint.experiment.dry_run import CodeLine, Crash, DryRun
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.trial import CodeLine, Crash, Trial
 from mmlint.findings import Severity
 from mmlint.frameworks import choose_adapter
 from mmlint.training.blame import blamed_node
@@ -36,7 +36,7 @@ _ANY_SUBSET = re.compile(
 _HEAD_AT_FAULT = re.compile(r"The `num_classes` \((\d+)\) in (\w+) of")
 
 
-def add_trial(run: Experiment, settings: Settings, progress: Progress | None = None) -> None:
+def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None = None) -> None:
     if any(problem.level is Severity.ERROR for problem in run.config.problems):
         run.skip("the dry run", "the config does not load")
         return
@@ -51,7 +51,7 @@ def add_trial(run: Experiment, settings: Settings, progress: Progress | None = N
     }
     answers = run_job(job, settings, _SECONDS, progress and functools.partial(_show, progress))
     mixed = answers.last("mixed-precision")
-    trial = Trial(
+    trial = DryRun(
         summary=_summary(answers),
         losses=tuple(step["losses"] for step in answers.all("step")),
         mixed_precision=run.config.root.follow(tuple(mixed["key"].split("."))) if mixed else None,
@@ -60,7 +60,7 @@ def add_trial(run: Experiment, settings: Settings, progress: Progress | None = N
     )
     _note_gaps(run, answers, settings)
     if answers.last("built") or trial.crash:
-        run.trial = trial
+        run.dry_run = trial
 
 
 def _show(progress: Progress, events: list[Event]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Callable
 from mmlint.config import Config, Symbol, Unknown
 from mmlint.config.generation import generation_of
 from mmlint.config.overlay import overlay
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from mmlint.engine import Settings
 from mmlint.findings import COMMAND_LINE, Finding, Place, Severity, Span
 from mmlint.training.process import TIME_LIMIT, Event, run_job
@@ -36,9 +36,9 @@ def load_with_framework(config: Config, settings: Settings) -> Config:
         problem = _raised(config, failure)
     elif answers.overran:
         message = f"the config did not load within {answers.overran:g} s"
-        problem = Problem.LIMIT.at(Span(config.path), message, f"set {TIME_LIMIT} to allow more seconds")
+        problem = LoadProblem.LIMIT.at(Span(config.path), message, f"set {TIME_LIMIT} to allow more seconds")
     else:
-        problem = Problem.EVALUATION.at(Span(config.path), f"while the config was loading, {answers.died}")
+        problem = LoadProblem.EVALUATION.at(Span(config.path), f"while the config was loading, {answers.died}")
     return config if _is_known(problem, config) else replace(config, problems=(*config.problems, problem))
 
 
@@ -53,13 +53,13 @@ def _raised(config: Config, failure: Event) -> Finding:
     elsewhere = own and own[0] != span.path and own[2] != "<module>"
     related = (Place(f"raised in `{own[2]}`", Span(*own[:2])),) if elsewhere and span.line else ()
     message = ": ".join(filter(None, (failure["kind"], " ".join(failure["message"].split())[:300])))
-    return Problem.EVALUATION.at(span, message, related=related)
+    return LoadProblem.EVALUATION.at(span, message, related=related)
 
 
 def _is_known(problem: Finding, config: Config) -> bool:
     """The reader's own account of the same failure is the more exact one."""
     path, line = problem.at.span[:2]
     spans = [
-        known.at.span for known in config.problems if known.level is Severity.ERROR and known.rule != Problem.LIMIT
+        known.at.span for known in config.problems if known.level is Severity.ERROR and known.rule != LoadProblem.LIMIT
     ]
     return any(line is None or (span.path, span.line) == (path, line) for span in spans)

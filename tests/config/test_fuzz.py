@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mmlint.config.options import parse_option_value
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from tests.config.behaviours import BASE
 from tests.config.comparing import errors_of, false_claim, first_difference, read_text
 
@@ -135,5 +135,5 @@ option_pieces = [*"=.,[]()'\" -01²", "model", "pipeline", "pair", "nothing", "_
 @given(st.lists(st.lists(st.sampled_from(option_pieces), max_size=8).map("".join), min_size=1, max_size=3))
 def test_any_override_applies_or_gives_a_problem_at_one_of_them(options):
     for problem in errors_of(read_text(BASE, options=options)):
-        assert problem.rule == Problem.OPTION
+        assert problem.rule == LoadProblem.OPTION
         assert 1 <= problem.at.span.line <= len(options)

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from mmlint.cache import Cache
-from mmlint.datasets.facts.common import Cause
+from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
 
 

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from mmlint.datasets.checkpoints import read_checkpoint
-from mmlint.datasets.facts.arrays import Scene
-from mmlint.datasets.facts.common import Cause
-from mmlint.datasets.files import Unreadable
-from mmlint.datasets.pickles import read_pickle
+from mmlint.datasets.arrays.pickles import read_pickle
+from mmlint.datasets.checkpoints.reader import read_checkpoint
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.points.facts import Scene
+from mmlint.datasets.scanning.files import UnreadableFile
 
 # As torch.save pickles {"state_dict": OrderedDict({"fc.weight": Parameter(3x4), "steps": 7})}, without the memo.
 SAVED = (
@@ -61,7 +61,7 @@ def test_a_damaged_pickle_is_read_or_has_a_cause(changes):
     file = io.BytesIO(bytes(changes.get(offset, byte) for offset, byte in enumerate(SAVED)))
     try:
         read_pickle(file)
-    except Unreadable as error:
+    except UnreadableFile as error:
         assert error.cause in (Cause.CORRUPT, Cause.CUT, Cause.OVER_LIMIT)
     else:
         assert file.getvalue()[file.tell() - 1 :].startswith(pickle.STOP)

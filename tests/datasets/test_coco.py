@@ -8,12 +8,12 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from mmlint.cache import Cache
-from mmlint.datasets import text
 from mmlint.datasets.coco import parsing, slices
-from mmlint.datasets.facts.common import Cause
-from mmlint.datasets.facts.detection import BoxFault, Category, CocoFault
+from mmlint.datasets.coco.facts import BoxFault, Category, CocoFault
+from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
-from mmlint.datasets.workers import Workers
+from mmlint.datasets.scanning import text
+from mmlint.datasets.scanning.workers import Workers
 
 SQUARE = [1, 1, 9, 1, 9, 9, 1, 9]
 

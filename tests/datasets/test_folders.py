@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from mmlint.datasets import folders
-from mmlint.datasets.facts.common import MAX_EXAMPLES, Cause
+from mmlint.datasets.facts import MAX_EXAMPLES, Cause
+from mmlint.datasets.scanning import folders
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and FIFOs")
 

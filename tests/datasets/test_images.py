@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from mmlint.cache import Cache
-from mmlint.datasets import images
-from mmlint.datasets.facts.common import Cause
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.images import reader as images
 from mmlint.datasets.scanner import Scanner
 
 SIZE = (64, 40)

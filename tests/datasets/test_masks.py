@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from mmlint.cache import Cache
-from mmlint.datasets.facts.common import Cause
+from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
 
 

@@ -14,10 +14,10 @@ import pytest
 from PIL import Image
 
 from mmlint.cache import Cache
-from mmlint.datasets import mask_pixels
-from mmlint.datasets.facts.common import Cause
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.masks import pixels as mask_pixels
 from mmlint.datasets.scanner import Scanner
-from mmlint.datasets.workers import Workers
+from mmlint.datasets.scanning.workers import Workers
 
 
 @pytest.fixture
@@ -140,7 +140,7 @@ def test_a_bug_in_a_thread_is_not_swallowed():
 def test_ctrl_c_does_not_wait_for_a_stuck_read():
     script = """
 import signal, time
-from mmlint.datasets.workers import Workers
+from mmlint.datasets.scanning.workers import Workers
 signal.signal(signal.SIGINT, signal.default_int_handler)
 list(Workers(progress=lambda *_: print(flush=True)).map_heavy("files", time.sleep, [600] * 9))
 """

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from mmlint.datasets import text
-from mmlint.datasets.facts.classification import LabelUse, LineFault, SampleFault
-from mmlint.datasets.facts.common import Cause, Example, Names
-from mmlint.datasets.labels import read_label_list
+from mmlint.datasets.classification.facts import LabelUse, LineFault, SampleFault
+from mmlint.datasets.classification.labels import read_label_list
+from mmlint.datasets.facts import Cause, Example, Names
+from mmlint.datasets.scanning import text
 
 
 def list_from_file(path):

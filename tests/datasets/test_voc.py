@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import pytest
 
-from mmlint.datasets.facts.common import Cause
+from mmlint.datasets.facts import Cause
 
 BOX = "<bndbox><xmin>1.5</xmin><ymin>1</ymin><xmax>9</xmax><ymax>9</ymax></bndbox>"
 BOMB = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><annotation>&b;</annotation>'

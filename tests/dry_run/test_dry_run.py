@@ -4,6 +4,7 @@ import pytest
 
 from mmlint.findings import format_key
 from tests.dry_run import shared_cases
+from tests.mmlab.cases import SHARED
 from tests.mmlab.installation import TOOLBOXES
 
 SAMPLE = ["mmdet2-head-counts-background", "mmseg0-ohem-label-out-of-range", "mmdet3-evaluator-reads-train-file"]
@@ -37,10 +38,10 @@ def test_a_sound_config_trains_validates_and_leaves_nothing(dry_run, framework, 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config.py", "data", "own.py"]
 
 
-@pytest.mark.skipif(not shared_cases.CASES.is_dir(), reason="needs ../shared/cases")
+@pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared/cases")
 @pytest.mark.parametrize("name", SAMPLE)
 def test_a_sample_of_the_shared_cases(mmlab, trainer, name):
-    (folder,) = shared_cases.CASES.glob(f"*/{name}")
+    (folder,) = SHARED.glob(f"cases/*/{name}")
     assert shared_cases.mistake(shared_cases.read_case(folder), shared_cases.dry_run(folder, mmlab, trainer)) is None
 
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from mmlint import check, findings
-from mmlint.integrations.jsonc import Document
+from mmlint.integrations.jsonc import JsoncDocument
 from mmlint.report import concise, text
 from tests.report.reading import FEWER_CLASSES, MASKS, mmlint, spoil_mask, write_config
 
@@ -38,7 +38,7 @@ BROKEN = {
 
 
 def tasks():
-    return Document(TASKS.read_text("utf-8-sig", "replace")).parse()["tasks"]
+    return JsoncDocument(TASKS.read_text("utf-8-sig", "replace")).parse()["tasks"]
 
 
 def write_tasks(content):

@@ -9,11 +9,11 @@ import sys
 from typing import Any, Iterator, Sequence
 
 from mmlint.config.limits import Budget
-from mmlint.config.problems import Problem, record, suggestion
+from mmlint.config.problems import LoadProblem, record, suggestion
 from mmlint.config.python import functions
 from mmlint.config.python.effects import Effects, binds_no_setting
 from mmlint.config.python.site import FUNCTION, MISUSED_TEMPLATE, CannotTell, Raises, Site, spoil
-from mmlint.config.source import Source
+from mmlint.config.source import SourceText
 from mmlint.config.values import Items, Symbol, Table, Unknown, Value
 from mmlint.findings import Finding, Severity, Span
 
@@ -31,7 +31,7 @@ def is_standard_module(name: str) -> bool:
 
 
 class Scope:
-    def __init__(self, source: Source, budget: Budget, root: str, *, lazy: bool = False) -> None:
+    def __init__(self, source: SourceText, budget: Budget, root: str, *, lazy: bool = False) -> None:
         self.source, self.budget, self.root, self.lazy = source, budget, root, lazy
         self.names = Table()
         self.inherited: Table | None = None
@@ -115,7 +115,7 @@ class Scope:
 
     def fail(self, error: Raises, span: Span) -> Value:
         self.failures += 1
-        self.report(Problem.EVALUATION.at(span, str(error), error.help))
+        self.report(LoadProblem.EVALUATION.at(span, str(error), error.help))
         return Value(_FAILED, span)
 
     def rounds(self, iterable: Value, items: Sequence[Value]) -> Iterator[Value]:
@@ -178,7 +178,7 @@ def _differs_after(index: int, live: Items, items: Sequence[Value]) -> bool:
 
 
 def misused_template(span: Span) -> Finding:
-    return Problem.TEMPLATE.at(
+    return LoadProblem.TEMPLATE.at(
         span,
         "a `{{_base_...}}` template works only as a whole value; here it leaves a random placeholder in the text",
         "under mmengine write `_base_.name` without the braces; under mmcv 1.x repeat the value",

@@ -6,15 +6,15 @@ import ast
 import sys
 import warnings
 
-from mmlint.config.problems import Problem, Unreadable
+from mmlint.config.problems import LoadProblem, Unreadable
 from mmlint.config.python.scope import BASE, is_standard_module
-from mmlint.config.source import Source
+from mmlint.config.source import SourceText
 
 _LONG_TEXT = 20_000
 _LARGE_STACK = 192 << 20
 
 
-def parse(source: Source) -> ast.Module:
+def parse(source: SourceText) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
@@ -31,7 +31,7 @@ def parse(source: Source) -> ast.Module:
         else:
             help = source.pasting_cure(line) or "look for a missing comma, quote or bracket here or just above"
         span = source.span(line, start, line, start + 1)
-        raise Unreadable(Problem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
+        raise Unreadable(LoadProblem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
 
 
 def _parse_safely(text: str) -> ast.Module:

@@ -9,15 +9,15 @@ from typing import Any, BinaryIO, Iterable, Iterator
 import msgspec
 from msgspec import UNSET
 
+from mmlint.datasets.coco.facts import Coco
 from mmlint.datasets.coco.polygons import outline
-from mmlint.datasets.coco.records import Annotation, CategoryRecord, Document, ImageRecord, MaskAnnotation
+from mmlint.datasets.coco.records import Annotation, CategoryRecord, CocoDocument, ImageRecord, MaskAnnotation
 from mmlint.datasets.coco.slices import SlicedFile, Unsliceable, decode_document
-from mmlint.datasets.coco.summary import Summary
-from mmlint.datasets.facts.common import Cause, Problem
-from mmlint.datasets.facts.detection import Coco
-from mmlint.datasets.files import Unreadable, parse_file
-from mmlint.datasets.text import read_json
-from mmlint.datasets.workers import Workers
+from mmlint.datasets.coco.summary import CocoSummary
+from mmlint.datasets.facts import Cause, Problem
+from mmlint.datasets.scanning.files import UnreadableFile, parse_file
+from mmlint.datasets.scanning.text import read_json
+from mmlint.datasets.scanning.workers import Workers
 
 MAX_WHOLE_FILE_BYTES = 96 << 20
 """msgspec cannot be interrupted, and takes about a second for this much. Larger files go straight to `json`."""
@@ -59,7 +59,7 @@ def _collector_paused() -> Iterator[None]:
 
 def _check_time(workers: Workers) -> None:
     if workers.out_of_time():
-        raise Unreadable(Cause.OUT_OF_TIME)
+        raise UnreadableFile(Cause.OUT_OF_TIME)
 
 
 def _parse_slices(path: str, file: BinaryIO, size: int, segmentations: bool, workers: Workers) -> Coco:
@@ -77,7 +77,7 @@ def _parse_slices(path: str, file: BinaryIO, size: int, segmentations: bool, wor
             pass
         after = sliced.after()
         images = after.images
-    summary = Summary(images or [], segmentations)
+    summary = CocoSummary(images or [], segmentations)
     for batch in watched(sliced.batches(MaskAnnotation if segmentations else Annotation)):
         summary.add(batch)
     if after is None:
@@ -86,11 +86,11 @@ def _parse_slices(path: str, file: BinaryIO, size: int, segmentations: bool, wor
             raise Unsliceable
     categories = sliced.before.categories if after.categories is UNSET else after.categories
     workers.report("annotation bytes", size, size)
-    return summary.finish(path, categories or [], _missing_lists(Document(images, categories, [])))
+    return summary.finish(path, categories or [], _missing_lists(CocoDocument(images, categories, [])))
 
 
-def _summarise(path: str, document: Document, segmentations: bool, workers: Workers) -> Coco:
-    summary = Summary(document.images or [], segmentations)
+def _summarise(path: str, document: CocoDocument, segmentations: bool, workers: Workers) -> Coco:
+    summary = CocoSummary(document.images or [], segmentations)
     annotations = document.annotations or []
     for start in range(0, len(annotations), _BATCH):
         _check_time(workers)
@@ -98,7 +98,7 @@ def _summarise(path: str, document: Document, segmentations: bool, workers: Work
     return summary.finish(path, document.categories or [], _missing_lists(document))
 
 
-def _missing_lists(document: Document) -> tuple[str, ...]:
+def _missing_lists(document: CocoDocument) -> tuple[str, ...]:
     return tuple(name for name in _LISTS if getattr(document, name) is UNSET)
 
 
@@ -115,7 +115,7 @@ def _parse_with_json(path: str, segmentations: bool, workers: Workers) -> Coco |
         return content
     if not isinstance(content, dict):
         return Problem(path, Cause.STRUCTURE, "its top level is not an object")
-    document = Document(
+    document = CocoDocument(
         _records(content, "images", ImageRecord),
         _records(content, "categories", CategoryRecord),
         _records(content, "annotations", MaskAnnotation),
@@ -130,10 +130,10 @@ def _records(content: dict[str, Any], name: str, record: type[msgspec.Struct]) -
     if entries in ({}, ""):  # pycocotools only iterates over it.
         return []
     if not isinstance(entries, list):
-        raise Unreadable(Cause.STRUCTURE, f"`{name}` is not a list")
+        raise UnreadableFile(Cause.STRUCTURE, f"`{name}` is not a list")
     fields = record.__struct_fields__
     for index, entry in enumerate(entries):
         if not isinstance(entry, dict):
-            raise Unreadable(Cause.STRUCTURE, f"`{name}[{index}]` is not an object")
+            raise UnreadableFile(Cause.STRUCTURE, f"`{name}[{index}]` is not an object")
         entries[index] = record(**{field: entry[field] for field in fields if field in entry})
     return entries

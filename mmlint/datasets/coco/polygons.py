@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import UNSET
 
-from mmlint.datasets.facts.detection import BoxFault
+from mmlint.datasets.coco.facts import BoxFault
 
 MIN_POLYGON_NUMBERS = 6
 BOX_NUMBERS = 4

@@ -35,7 +35,7 @@ class MaskAnnotation(Annotation, gc=False):
 
 
 # msgspec evaluates these annotations, so they are spelt as Python 3.8 needs them.
-class Document(msgspec.Struct):
+class CocoDocument(msgspec.Struct):
     images: Union[List[ImageRecord], UnsetType] = UNSET  # noqa: UP006, UP007
     categories: Union[List[CategoryRecord], UnsetType] = UNSET  # noqa: UP006, UP007
     annotations: Union[List[Annotation], UnsetType] = UNSET  # noqa: UP006, UP007

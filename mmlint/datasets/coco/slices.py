@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, Iterator, List
 
 import msgspec
 
-from mmlint.datasets.coco.records import Document
-from mmlint.datasets.text import fits_in_memory
+from mmlint.datasets.coco.records import CocoDocument
+from mmlint.datasets.scanning.text import fits_in_memory
 
 SLICE_BYTES = 64 << 10
 """Small enough for the text and its records to stay in the processor's cache."""
@@ -35,12 +35,12 @@ class Unsliceable(Exception):
     """The file needs a parser that sees all of it. This says nothing about whether it is valid."""
 
 
-def decode_document(text: bytes) -> Document:
+def decode_document(text: bytes) -> CocoDocument:
     if not fits_in_memory(text):
         raise Unsliceable
     try:
         _check_utf8(text)
-        return msgspec.json.decode(text, type=Document)
+        return msgspec.json.decode(text, type=CocoDocument)
     except PARSE_ERRORS:
         raise Unsliceable from None
 
@@ -76,7 +76,7 @@ class SlicedFile:
                 self._list_end = start
                 return
 
-    def after(self) -> Document:
+    def after(self) -> CocoDocument:
         """The members that follow the list, once `batches` has reached its end."""
         if self._file.seek(0, 2) - self._list_end > MAX_SURROUNDING_BYTES:
             raise Unsliceable
@@ -86,7 +86,7 @@ class SlicedFile:
             raise Unsliceable
         return document
 
-    def _read_head(self) -> tuple[Document, int]:
+    def _read_head(self) -> tuple[CocoDocument, int]:
         head, guesses, searched = bytearray(), 0, 0
         while len(head) < MAX_SURROUNDING_BYTES and (more := self._file.read(SLICE_BYTES)):
             head += more

@@ -6,9 +6,9 @@ from array import array
 from typing import Any, Iterable
 
 from mmlint.cache import Cache
-from mmlint.datasets.facts.common import Example, Names, Tally
-from mmlint.datasets.facts.detection import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
-from mmlint.datasets.file_cache import Stamp, load_entry, store_entry
+from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
+from mmlint.datasets.facts import Example, Names, Tally
+from mmlint.datasets.scanning.file_cache import Stamp, load_entry, store_entry
 
 _KIND = "coco-1"
 

@@ -7,12 +7,12 @@ from typing import Any, Hashable, Sequence
 
 from msgspec import UNSET, Struct
 
+from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
 from mmlint.datasets.coco.polygons import segmentation_faults
 from mmlint.datasets.coco.records import Annotation, CategoryRecord, ImageRecord
-from mmlint.datasets.facts.common import MAX_EXAMPLES, Cause, Example, Names, Size
-from mmlint.datasets.facts.detection import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
-from mmlint.datasets.files import Unreadable
-from mmlint.datasets.tallies import MAX_EXAMPLE_LENGTH, Tallies
+from mmlint.datasets.facts import MAX_EXAMPLES, Cause, Example, Names, Size
+from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.datasets.scanning.tallies import MAX_EXAMPLE_LENGTH, Tallies
 
 MAX_ANNOTATIONS = 12_000_000
 MAX_CATEGORY_IDS = 100_000
@@ -48,7 +48,7 @@ class _Use:
         )
 
 
-class Summary:
+class CocoSummary:
     def __init__(self, images: list[ImageRecord], segmentations: bool) -> None:
         self._segmentations = segmentations
         self._faults: Tallies[CocoFault] = Tallies()
@@ -101,7 +101,7 @@ class Summary:
     def add(self, annotations: Sequence[Any]) -> None:
         start = len(self._annotation_ids)
         if start + len(annotations) > MAX_ANNOTATIONS:
-            raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
+            raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
         ids = [annotation.id for annotation in annotations]
         self._annotation_ids += ids
         if not {*map(type, ids)} <= {int, str}:
@@ -139,7 +139,7 @@ class Summary:
         use = self._uses.get(annotation.category_id)
         if use is None:
             if len(self._uses) >= MAX_CATEGORY_IDS:
-                raise Unreadable(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
+                raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
             use = self._uses[annotation.category_id] = _Use(position)
         if annotation.image_id not in self._places:
             use.strays += 1

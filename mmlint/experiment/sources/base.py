@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import ClassVar, Iterable, Mapping, NamedTuple, Sequence, TypeVar
 
 from mmlint.config import Node
-from mmlint.datasets.facts.common import Problem, TextLines
-from mmlint.datasets.facts.images import Images
+from mmlint.datasets.facts import Problem, TextLines
+from mmlint.datasets.images.facts import Images
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Pipeline

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Iterable, Mapping, Sequence
 
-from mmlint.datasets.facts.classification import ClassFolder, ClassFolders, LabelFile, LabelList
-from mmlint.datasets.facts.common import Problem
+from mmlint.datasets.classification.facts import ClassFolder, ClassFolders, LabelFile, LabelList
+from mmlint.datasets.facts import Problem
 from mmlint.experiment.sources.base import DataPath, LabelSeen, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
 from mmlint.wording import quoted

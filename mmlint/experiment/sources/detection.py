@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Hashable, Iterable, Mapping, NamedTuple, Sequence
 
-from mmlint.datasets.facts.common import Problem
-from mmlint.datasets.facts.detection import BoxFault, Coco, Voc
+from mmlint.datasets.coco.facts import BoxFault, Coco
+from mmlint.datasets.facts import Problem
+from mmlint.datasets.voc.facts import Voc
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import DataPath, LabelSeen, Naming, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span

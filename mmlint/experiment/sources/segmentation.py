@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Iterable, Mapping, Sequence
 
 from mmlint.config import Node
-from mmlint.datasets.facts.arrays import PointLabelFiles, Scene
-from mmlint.datasets.facts.common import Problem
-from mmlint.datasets.facts.images import Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.facts import Problem
+from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.points.facts import PointLabelFiles, Scene
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import DataPath, LabelSeen, Source, fact, problems_of
 from mmlint.findings import Place, Span

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator, NamedTuple
 
-from mmlint.experiment.labels import Follower, Follows, Head, LabelSpace
+from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.findings import Place, format_key
 from mmlint.report.html.markup import Markup, left_out, prose, table, tag
 from mmlint.report.text import location
@@ -45,7 +45,7 @@ def _claims(space: LabelSpace) -> Iterator[_Claim]:
     for head in space.heads:
         detail = "head, with one sigmoid output" if head.binary else "head"
         yield _Claim(f"`{head.component.name}`", detail, head.place(), head.classes, head.classes == space.settled)
-        yield from (_follower(follower, head, space.settled) for follower in head.followers)
+        yield from (_follower(setting, head, space.settled) for setting in head.sized_settings)
 
 
 def _labels_on_disk(space: LabelSpace) -> Iterator[_Claim]:
@@ -61,14 +61,14 @@ def _labels_on_disk(space: LabelSpace) -> Iterator[_Claim]:
         yield _Claim("Training labels", detail, labels[highest].first._replace(key=None), highest + 1, fits)
 
 
-def _follower(follower: Follower, head: Head, settled: int | None) -> _Claim:
-    detail = follower.kind.value
-    if follower.kind is Follows.WEIGHTS:
-        detail = plural(follower.size, "weight")
-    if follower.extra:
-        detail += f", {follower.extra} beyond the classes"
-    classes = head.classes if head.binary and follower.count == head.count else follower.count
-    return _Claim(f"`{follower.owner.name}`", detail, follower.node.place(), classes, classes == settled)
+def _follower(setting: SizedSetting, head: Head, settled: int | None) -> _Claim:
+    detail = setting.kind.value
+    if setting.kind is Sized.WEIGHTS:
+        detail = plural(setting.size, "weight")
+    if setting.extra:
+        detail += f", {setting.extra} beyond the classes"
+    classes = head.classes if head.binary and setting.count == head.count else setting.count
+    return _Claim(f"`{setting.owner.name}`", detail, setting.node.place(), classes, classes == settled)
 
 
 def _row(claim: _Claim, settled: int | None) -> Markup:

@@ -10,8 +10,8 @@ from typing import Mapping, NamedTuple, Sequence
 
 from PIL import Image, ImageDraw
 
-from mmlint.datasets.files import Unreadable
-from mmlint.datasets.mask_pixels import label_bytes, opened
+from mmlint.datasets.masks.pixels import label_bytes, opened
+from mmlint.datasets.scanning.files import UnreadableFile
 
 BAD_COLOUR = (255, 45, 85)
 _RING_COLOUR = (255, 224, 70)
@@ -41,7 +41,7 @@ def draw_mask(path: str, values: Sequence[int]) -> Thumbnail | None:
                 if len(picture.getbands()) > 1:
                     return Thumbnail(_png(_scaled(picture).convert("RGB")), picture.size, picture.mode, {})
                 return _draw_labels(label_bytes(picture), picture.size, picture.mode, values)
-    except (Unreadable, OSError, ValueError):
+    except (UnreadableFile, OSError, ValueError):
         return None
 
 

@@ -41,7 +41,7 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
     crashes = [(head, crash) for head in heads if (crash := _crash(run, space, head, target))]
     first = crashes[0][0] if crashes else heads[0]
     right = [head for head in space.heads if head.classes == target and head not in heads]
-    stale = [follower for head in heads for follower in head.followers if follower.count == head.count]
+    stale = [setting for head in heads for setting in head.sized_settings if setting.count == head.count]
     related = [
         head.node.place(f"`{head.component.name}` also has {head.count:,}") for head in heads if head is not first
     ]
@@ -51,10 +51,10 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
     else:
         against = f"`{right[0].component.name}` has {target:,}" if right else "it needs at least one"
     related += [head.place() for head in right[:2]]
-    related += [follower.node.place(f"`{follower.owner.name}` must change with it") for follower in stale]
+    related += [setting.node.place(f"`{setting.owner.name}` must change with it") for setting in stale]
     if space.enforced_by:
         related.append(space.enforced_by.place("this hook compares them"))
-    nodes = [*(head.node for head in heads), *(follower.node for follower in stale if follower.node.integer)]
+    nodes = [*(head.node for head in heads), *(setting.node for setting in stale if setting.node.integer)]
     fits = all(label < target or first.ignores(label) for label in space.labels or ())
     fixable = space.settled and fits and not _names_are_suspect(space)
     return Finding(
@@ -80,7 +80,7 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
         ) is not None:
             return head.crash_on(label)
     if crash := next(
-        (follower.crash for follower in head.followers if follower.count != head.count and follower.crash), None
+        (setting.crash for setting in head.sized_settings if setting.count != head.count and setting.crash), None
     ):
         return crash
     if run.val and head.tie and any(other.tie == head.tie and other.count != head.count for other in space.heads):

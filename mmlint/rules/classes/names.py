@@ -8,7 +8,7 @@ from typing import Iterator
 
 from mmlint.config import Node
 from mmlint.config.values import JoinedText
-from mmlint.datasets.facts.common import TextLines
+from mmlint.datasets.facts import TextLines
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import ClassNames, Naming, Source
 from mmlint.findings import Finding, KeyPath, Place, RenameKey, SetValue, Severity, Span

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from mmlint.datasets.facts.common import Cause, Problem
+from mmlint.datasets.facts import Cause, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity, Skipped

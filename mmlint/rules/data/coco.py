@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Iterator
 
 from mmlint.config import Node
-from mmlint.datasets.facts.common import Example, Problem, Tally
-from mmlint.datasets.facts.detection import BoxFault, Coco, CocoFault
+from mmlint.datasets.coco.facts import BoxFault, Coco, CocoFault
+from mmlint.datasets.facts import Example, Problem, Tally
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.detection import CocoSource

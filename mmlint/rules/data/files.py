@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Iterator, NamedTuple
 
-from mmlint.datasets.facts.common import Cause, FileFault, FileFaults, Problem
+from mmlint.datasets.facts import Cause, FileFault, FileFaults, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import DataPath, Naming, Role, Source

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator
 
-from mmlint.datasets.facts.classification import ClassFolder, ClassFolders
+from mmlint.datasets.classification.facts import ClassFolder, ClassFolders
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.classification import FolderSource

@@ -59,7 +59,9 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
     whether there is one, this is a warning.
     """
     for space in run.spaces:
-        weighted = [(head, weights) for head in space.heads for weights in head.followers if weights.indexed_by_label]
+        weighted = [
+            (head, weights) for head in space.heads for weights in head.sized_settings if weights.indexed_by_label
+        ]
         for head, weights in weighted[:1]:
             ignored = head.ignore_index.integer if head.ignore_index else None
             if ignored is None or ignored < weights.size or weights.count != head.count:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import Iterator, NamedTuple
 
-from mmlint.datasets.facts.classification import LabelFile, LabelList, LineFault
-from mmlint.datasets.facts.common import TextLines
+from mmlint.datasets.classification.facts import LabelFile, LabelList, LineFault
+from mmlint.datasets.facts import TextLines
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.experiment.sources.classification import LabelFileSource, ListSource

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator, NamedTuple, Sequence
 
-from mmlint.datasets.facts.images import Mask, Masks
+from mmlint.datasets.masks.facts import Mask, Masks
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from mmlint.config.problems import Problem
+from mmlint.config.problems import LoadProblem
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Severity
 from mmlint.rules.registry import Verdicts, rule
 
 
-def _found(run: Experiment, problem: Problem) -> Verdicts:
+def _found(run: Experiment, problem: LoadProblem) -> Verdicts:
     return (finding for finding in run.config.problems if finding.rule == problem)
 
 
@@ -21,7 +21,7 @@ def syntax_error(run: Experiment) -> Verdicts:
     `Config.fromfile` raises before anything else happens. It reads every file as UTF-8, so a byte order mark or
     another encoding fails too, whatever a coding line says.
     """
-    return _found(run, Problem.SYNTAX)
+    return _found(run, LoadProblem.SYNTAX)
 
 
 @rule(Severity.ERROR)
@@ -33,7 +33,7 @@ def evaluation_error(run: Experiment) -> Verdicts:
     The commonest cause is a name from a base: a child config cannot see its bases' variables. Others are a keyword
     given twice, a key that `_base_` lacks, and a reserved name such as `filename`.
     """
-    return _found(run, Problem.EVALUATION)
+    return _found(run, LoadProblem.EVALUATION)
 
 
 @rule(Severity.ERROR)
@@ -45,7 +45,7 @@ def missing_base(run: Experiment) -> Verdicts:
     Paths in `_base_` are relative to the file that names them, so a config breaks when it is copied to another
     folder. mmlint suggests the nearest existing file, and still checks what the config itself sets.
     """
-    return _found(run, Problem.MISSING_BASE)
+    return _found(run, LoadProblem.MISSING_BASE)
 
 
 @rule(Severity.ERROR)
@@ -56,7 +56,7 @@ def base_cycle(run: Experiment) -> Verdicts:
 
     The loader follows the cycle until it ends in a RecursionError.
     """
-    return _found(run, Problem.CYCLE)
+    return _found(run, LoadProblem.CYCLE)
 
 
 @rule(Severity.ERROR)
@@ -68,7 +68,7 @@ def duplicate_base_key(run: Experiment) -> Verdicts:
     Bases are not merged with each other. Any shared name is a KeyError, even a scratch variable or one that both
     have from a common base.
     """
-    return _found(run, Problem.DUPLICATE_KEY)
+    return _found(run, LoadProblem.DUPLICATE_KEY)
 
 
 @rule(Severity.ERROR)
@@ -84,7 +84,7 @@ def merge_conflict(run: Experiment) -> Verdicts:
 
     `--fix` adds `_delete_=True` unless the inherited value is a list, which has to be written out in full.
     """
-    return _found(run, Problem.MERGE)
+    return _found(run, LoadProblem.MERGE)
 
 
 @rule(Severity.ERROR)
@@ -96,7 +96,7 @@ def invalid_cfg_option(run: Experiment) -> Verdicts:
     An override can reach into dicts, and into dicts inside lists (`pipeline.0.type=...`). It cannot replace one
     entry of a list, use a negative index, or pass through None or a tuple.
     """
-    return _found(run, Problem.OPTION)
+    return _found(run, LoadProblem.OPTION)
 
 
 @rule(Severity.ERROR)
@@ -108,7 +108,7 @@ def misused_template(run: Experiment) -> Verdicts:
     `{{_base_.name}}` becomes a random string, which is swapped for the base's value only where it is a whole value.
     Inside quotes or an expression the random string silently stays, which is a warning.
     """
-    return _found(run, Problem.TEMPLATE)
+    return _found(run, LoadProblem.TEMPLATE)
 
 
 @rule(Severity.ERROR)
@@ -120,7 +120,7 @@ def mixed_config_styles(run: Experiment) -> Verdicts:
     mmengine takes a file for a pure-Python config as soon as it meets `with read_base()` or a third-party import
     above any `_base_` line. The two styles cannot inherit from each other.
     """
-    return _found(run, Problem.STYLE)
+    return _found(run, LoadProblem.STYLE)
 
 
 @rule(Severity.ERROR)
@@ -132,4 +132,4 @@ def config_too_large(run: Experiment) -> Verdicts:
     Such a config is refused rather than half checked. The limits lie far above real use, so the cause is nearly
     always a slip, such as a list that contains itself.
     """
-    return _found(run, Problem.LIMIT)
+    return _found(run, LoadProblem.LIMIT)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from mmlint.experiment.dry_run import CodeLine
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.trial import CodeLine
 from mmlint.findings import Finding, Place, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
 
@@ -20,7 +20,7 @@ def dry_run_crash(run: Experiment) -> Verdicts:
     own code in the traceback, and at the part of the config that was being built or run. A failure that comes from the
     lack of a GPU, of the network or of the whole validation set is listed as not checked instead.
     """
-    crash = run.trial and run.trial.crash
+    crash = run.dry_run and run.dry_run.crash
     if not crash:
         return
     places = []

@@ -22,17 +22,17 @@ def non_finite_loss(run: Experiment) -> Verdicts:
     Training goes on, but one such step ruins every weight. In the first step the inputs or the loss are at fault: a
     `std` of 0, an empty box, a batch whose pixels are all ignored. In a later step it is usually the learning rate.
     """
-    if run.trial is None:
+    if run.dry_run is None:
         return
-    for step, losses in enumerate(run.trial.losses, 1):
+    for step, losses in enumerate(run.dry_run.losses, 1):
         bad = [name for name, value in losses.items() if not math.isfinite(value)]
         if not bad:
             continue
-        if run.trial.lacked_weights and step > 1:
+        if run.dry_run.lacked_weights and step > 1:
             yield Skipped("the losses", "training diverged without its pretrained weights")
             return
         terms = [name for name in bad if name != "loss"] or bad
-        mixed = run.trial.mixed_precision
+        mixed = run.dry_run.mixed_precision
         advice = "check the normalisation, the labels and the loss's settings"
         advice = advice if step == 1 else "lower the learning rate, warm it up, or clip the gradients"
         yield Finding(
@@ -54,11 +54,11 @@ def zero_loss(run: Experiment) -> Verdicts:
     An untrained model is never exactly right, so nothing is being learnt. The usual causes are a softmax over one
     class, labels that are all ignored, and a `loss_weight` of 0. One term that is zero is normal, and is not reported.
     """
-    totals = [losses.get("loss") for losses in run.trial.losses] if run.trial else []
-    if not run.trial or not totals or any(total != 0 for total in totals):
+    totals = [losses.get("loss") for losses in run.dry_run.losses] if run.dry_run else []
+    if not run.dry_run or not totals or any(total != 0 for total in totals):
         return
-    mixed = run.trial.mixed_precision
-    term = next((name for name in run.trial.losses[0] if name != "loss"), "loss")
+    mixed = run.dry_run.mixed_precision
+    term = next((name for name in run.dry_run.losses[0] if name != "loss"), "loss")
     yield Finding(
         f"the loss is exactly 0 throughout the dry run's {plural(len(totals), 'step')}",
         at=_source_of(run, term).place(),

@@ -1,0 +1,1 @@
+"""Pickles and .npy files, read as data."""

@@ -1,0 +1,1 @@
+"""Class folders, label lists and JSON label files."""

@@ -1,0 +1,153 @@
+"""What scans return: frozen data, free of verdicts. Names and paths may hold lone surrogates, as from `os.fsdecode`."""
+
+from __future__ import annotations
+
+from array import array
+from enum import Enum
+from itertools import accumulate, chain, islice
+from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple, overload
+
+MAX_EXAMPLES = 5
+
+Size = Tuple[int, int]
+"""Width and height, in pixels."""
+
+
+class Cause(str, Enum):
+    """Why a file could not be read. Each value completes the sentence "the file ..."."""
+
+    MISSING = "does not exist"
+    IS_FOLDER = "is a folder"
+    NOT_FOLDER = "is not a folder"
+    NOT_REGULAR = "is not a regular file"
+    DANGLING_LINK = "is a link to nothing"
+    LINK_LOOP = "is a link that leads back to itself"
+    UNREADABLE = "cannot be read"
+    EMPTY = "is empty"
+    ENCODING = "is not UTF-8"
+    """`hint` is the likely encoding: "UTF-16", "UTF-32", "GBK", "cp1252" or None."""
+    BOM = "starts with a byte order mark"
+    SYNTAX = "cannot be parsed"
+    STRUCTURE = "does not have the expected structure"
+    NOT_IMAGE = "is not an image"
+    FOREIGN_FORMAT = "has a format that OpenCV cannot decode"
+    """`hint` is the format."""
+    RECENT_FORMAT = "has a format that only recent OpenCV builds decode"
+    """GIF or AVIF, named in `hint`. OpenCV 4.10 decodes neither."""
+    CUT = "is cut short"
+    CUT_JPEG = "is a JPEG that ends early"
+    """Mild: OpenCV decodes what is there, while Pillow raises."""
+    CORRUPT = "is damaged"
+    TOO_LARGE = "has more pixels than the loader accepts"
+    REMOTE = "is on remote storage"
+    OVER_LIMIT = "is beyond what mmlint reads"
+    OPAQUE = "is in a form that mmlint does not read"
+    OUT_OF_TIME = "was not reached in time"
+
+    @property
+    def unchecked(self) -> bool:
+        """Whether this is mmlint's own limit, which says nothing about the training run."""
+        return self in (Cause.REMOTE, Cause.OVER_LIMIT, Cause.OPAQUE, Cause.OUT_OF_TIME)
+
+
+class Problem(NamedTuple):
+    """A file or folder that could not be read. Lines and columns count from 1."""
+
+    path: str
+    cause: Cause
+    detail: str = ""
+    line: int | None = None
+    column: int | None = None
+    hint: str | None = None
+    """For a missing file, the path of one that differs only in case or suffix; otherwise see the cause."""
+
+
+class Names(Sequence[str]):
+    """An immutable list of file names, packed into one string: a third of the memory of a tuple."""
+
+    __slots__ = ("_bounds", "_text", "listed_in")
+
+    def __init__(self, names: Iterable[str] = (), listed_in: str | None = None) -> None:
+        self.listed_in = listed_in
+        """The folder whose listing gave these names, which proves that they exist there."""
+        pieces, lengths, rest = [], array("I"), iter(names)
+        while batch := list(islice(rest, 4096)):
+            pieces.append("".join(batch))
+            lengths.fromlist(list(map(len, batch)))
+        self._text = "".join(pieces)
+        self._bounds = array("Q", accumulate(chain((0,), lengths)))
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._text.__getitem__, map(slice, self._bounds, islice(self._bounds, 1, None)))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[str, ...]: ...
+    def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
+        if isinstance(index, slice):
+            return tuple(self.pick(range(len(self))[index]))
+        position = range(len(self))[index] if index < 0 else index
+        return self._text[self._bounds[position] : self._bounds[position + 1]]
+
+    def pick(self, indices: Iterable[int]) -> list[str]:
+        text, bounds = self._text, self._bounds
+        return [text[bounds[index] : bounds[index + 1]] for index in indices]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Names) and self._text == other._text and self._bounds == other._bounds
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} names, first {self[:3]}>"
+
+
+class FileFault(NamedTuple):
+    """All the files that share one cause: every path, and the first few in detail."""
+
+    paths: Names
+    examples: tuple[Problem, ...]
+
+
+FileFaults = Mapping[Cause, FileFault]
+"""Only the causes that occurred are keys."""
+
+
+class Example(NamedTuple):
+    position: int
+    """A line number (from 1) in a text file, or an index (from 0) in a JSON list."""
+    text: str
+    """The line itself, or a few words on the entry."""
+
+
+class Tally(NamedTuple):
+    """How often something occurred, never zero, and the first few times."""
+
+    total: int
+    examples: tuple[Example, ...]
+
+
+class TextLines(NamedTuple):
+    """A file as `list_from_file` gives it: blank lines and spaces are kept, and a BOM stays in the first line."""
+
+    path: str
+    lines: tuple[str, ...]
+    bom: bool
+
+
+class Listing(NamedTuple):
+    """Files below a folder, relative to it and sorted, and the sub-folders that could not be walked."""
+
+    folder: str
+    names: Names
+    faults: FileFaults
+
+
+def large_enough(indices: Iterable[int], sizes: Sequence[Size | None], min_size: float) -> list[int]:
+    small = {size for size in set(sizes) if size is not None and min(size) < min_size}
+    return [index for index in indices if sizes[index] not in small] if small else list(indices)

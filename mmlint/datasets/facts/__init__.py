@@ -1,1 +1,0 @@
-"""What scans return: frozen data, free of verdicts. Names and paths may hold lone surrogates, as from `os.fsdecode`."""

@@ -1,0 +1,1 @@
+"""Images, as the frameworks decode them."""

@@ -1,0 +1,177 @@
+"""Whether images exist, and whether mmcv's default loader, `cv2.imdecode`, can read them."""
+
+from __future__ import annotations
+
+import os
+import struct
+import warnings
+from functools import partial
+from typing import Sequence
+
+from mmlint.datasets.facts import Cause, Names, Problem, Size
+from mmlint.datasets.images.facts import Images
+from mmlint.datasets.images.headers import (
+    Header,
+    ImageFile,
+    jpeg_header,
+    plain_jpeg_size,
+    png_header,
+    rotated,
+    sniff_format,
+)
+from mmlint.datasets.scanning.files import PATH_ERRORS, READ_FLAGS, FaultLog, UnreadableFile, os_problem
+from mmlint.datasets.scanning.folders import find_files
+from mmlint.datasets.scanning.workers import Workers
+
+MAX_PROBED = 20_000
+OPENCV_MAX_PIXELS = 1 << 30
+
+_ORIENTATION_TAG = 0x0112
+_STRICT_FORMATS = ("PNG", "BMP", "PPM")
+"""In the others, OpenCV decodes past some damage at which Pillow stops."""
+
+
+def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Images:
+    present, absent = find_files(folder, names)
+    chosen = names.pick(present if full else spread_evenly(present, MAX_PROBED))
+    prefix = os.path.join(folder, "")
+
+    # os.path.join would take a tenth of the time of a probe.
+    paths = [
+        prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
+    ]
+    headers = (
+        workers.map_heavy("images", partial(_probe, True), paths)
+        if full
+        else workers.map_light("images", partial(_probe, False), paths)
+    )
+    log, probed, unchecked = FaultLog(), 0, 0
+    size_of: dict[str, Size] = {}
+    shared: dict[Size, Size] = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for header, name in zip(headers, chosen):
+            probed += 1
+            if isinstance(header, Problem):
+                log.add(header)
+                unchecked += header.cause.unchecked
+                continue
+            size, ends_early = header
+            if size is not None:
+                size_of[name] = shared.setdefault(size, size)
+            if ends_early:
+                log.add(Problem(os.path.join(folder, name), Cause.CUT_JPEG))
+    decoded = probed - unchecked if full else 0
+    return Images(folder, len(names), probed, decoded, len(chosen) - probed, absent, log.faults(), size_of)
+
+
+def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
+    """At most `limit` of them, from the first to the last."""
+    if len(indices) <= limit:
+        return indices
+    last = len(indices) - 1
+    return [indices[step * last // (limit - 1)] for step in range(limit)]
+
+
+def _probe(decode: bool, path: str) -> Header | Problem:
+    try:
+        descriptor = os.open(path, READ_FLAGS)
+        try:
+            source = ImageFile(descriptor)
+            size = None if decode else plain_jpeg_size(source)
+            if size is not None and size[0] * size[1] <= OPENCV_MAX_PIXELS:
+                return size, False
+            return _examine(descriptor, source, decode)
+        finally:
+            os.close(descriptor)
+    except UnreadableFile as error:
+        return error.at(path)
+    except PATH_ERRORS as error:
+        return os_problem(path, error)
+
+
+def _examine(descriptor: int, source: ImageFile, decode: bool) -> Header:
+    picture_format = sniff_format(source.head)
+    if picture_format == "JPEG":
+        header = jpeg_header(source)
+    elif picture_format == "PNG":
+        header = png_header(source, verify=decode)
+    elif picture_format is None:
+        raise _unknown_content(descriptor, source.head)
+    elif picture_format in ("GIF", "AVIF"):
+        raise UnreadableFile(Cause.RECENT_FORMAT, hint=picture_format)
+    elif picture_format == "HEIC":
+        raise UnreadableFile(Cause.FOREIGN_FORMAT, hint=picture_format)
+    else:
+        header = _other_header(descriptor, source, picture_format)
+    size, ends_early = header
+    if size and size[0] * size[1] > OPENCV_MAX_PIXELS:
+        raise UnreadableFile(Cause.TOO_LARGE, f"OpenCV refuses more than {OPENCV_MAX_PIXELS:,} pixels")
+    if decode and not ends_early:
+        _decode(descriptor, picture_format)
+    return header
+
+
+def _unknown_content(descriptor: int, head: bytes) -> UnreadableFile:
+    if not head:
+        return UnreadableFile(Cause.EMPTY)
+    if head.startswith(b"version https://git-lfs"):
+        return UnreadableFile(Cause.NOT_IMAGE, "it is a Git LFS pointer")
+    if head.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
+        return UnreadableFile(Cause.NOT_IMAGE, "it is a web page")
+    from mmlint.datasets.images.pillow import other_format
+
+    with open(descriptor, "rb", closefd=False) as file:
+        name = other_format(file)
+    return UnreadableFile(Cause.FOREIGN_FORMAT, hint=name) if name else UnreadableFile(Cause.NOT_IMAGE)
+
+
+def _other_header(descriptor: int, source: ImageFile, picture_format: str) -> Header:
+    from mmlint.datasets.images.pillow import open_picture
+
+    if picture_format == "WEBP" and int.from_bytes(source.head[4:8], "little") + 7 > source.length:
+        raise UnreadableFile(Cause.CUT, "it is shorter than its header says")
+    with open(descriptor, "rb", closefd=False) as file:
+        try:
+            picture = open_picture(file, picture_format)
+        except UnreadableFile as error:
+            raise _only_pillow_fails(error) from None
+        if picture_format == "TIFF":
+            # From the tags, since only recent versions of Pillow rotate `size`.
+            tags = picture.tag_v2  # type: ignore[attr-defined]
+            return rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)), False
+        if picture_format == "BMP" and _is_cut_bmp(source, picture.size):
+            raise UnreadableFile(Cause.CUT, "it is shorter than its rows need")
+        # OpenCV 4.10 ignores the EXIF data of a WebP file, and later versions apply it.
+        return None if "exif" in picture.info else picture.size, False
+
+
+def _is_cut_bmp(source: ImageFile, size: Size) -> bool:
+    start, header_length, bits, compression = struct.unpack_from("<II10xHI", source.head.ljust(34), 10)
+    row_bytes = (size[0] * bits + 31) // 32 * 4
+    # The last row's padding is left out of the sum, since some writers leave it out of the file.
+    return bool(header_length >= 40 and compression == 0 and source.length < start + row_bytes * size[1] - 3)
+
+
+def _decode(descriptor: int, picture_format: str) -> None:
+    from mmlint.datasets.images.pillow import decoded, open_picture
+
+    with open(descriptor, "rb", closefd=False) as file:
+        try:
+            picture = open_picture(file, picture_format)
+        except UnreadableFile as error:
+            raise _only_pillow_fails(error) from None
+        try:
+            with decoded(picture):
+                return
+        except UnreadableFile as error:
+            if error.cause is Cause.TOO_LARGE:
+                raise UnreadableFile(Cause.OVER_LIMIT, error.detail) from None
+            raise (error if picture_format in _STRICT_FORMATS else _only_pillow_fails(error)) from None
+
+
+def _only_pillow_fails(error: UnreadableFile) -> UnreadableFile:
+    """OpenCV accepts files that Pillow rejects: float and many-band TIFFs, bad checksums on a PNG's notes."""
+    if error.cause.unchecked:
+        return error
+    return UnreadableFile(Cause.OPAQUE, f"Pillow cannot decode it ({error.detail}), though OpenCV may")

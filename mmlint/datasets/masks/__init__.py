@@ -1,0 +1,1 @@
+"""Segmentation masks, and their pairing with images."""

@@ -1,0 +1,68 @@
+"""Images and their masks, as mmseg pairs them."""
+
+from __future__ import annotations
+
+import os
+
+from mmlint.datasets.facts import FileFaults, Names, Problem
+from mmlint.datasets.masks.facts import OtherImages, SegmentationPairs
+from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES, find_files, list_all_files
+from mmlint.datasets.scanning.text import read_lines
+from mmlint.datasets.scanning.workers import Workers
+
+
+def list_pairs(
+    image_folder: str,
+    mask_folder: str | None,
+    image_suffix: str,
+    mask_suffix: str,
+    split_file: str | None,
+    replace_everywhere: bool,
+    workers: Workers,
+) -> SegmentationPairs | Problem:
+    split = None if split_file is None else read_lines(split_file)
+    if isinstance(split, Problem):
+        return split
+    faults: FileFaults = {}
+    others = {}
+    if split is not None:
+        images = Names(line.strip() + image_suffix for line in split.lines)
+        masks = Names(line.strip() + mask_suffix for line in split.lines)
+    else:
+        listed = list_all_files(image_folder, workers)
+        if isinstance(listed, Problem):
+            return listed
+        files, faults = listed
+        images = Names((name for name in files if name.endswith(image_suffix)), image_folder)
+        if replace_everywhere:
+            masks = Names(name.replace(image_suffix, mask_suffix) for name in images)
+        else:
+            masks = Names(name[: -len(image_suffix)] + mask_suffix for name in images)
+        left_out = [name for name in files if not name.endswith(image_suffix)]
+        others = _other_images(left_out, image_folder, mask_folder, mask_suffix)
+    if mask_folder is None:
+        return SegmentationPairs(image_folder, None, images, Names(), split, others, {}, faults)
+    _, missing = find_files(mask_folder, masks)
+    return SegmentationPairs(image_folder, mask_folder, images, masks, split, others, missing, faults)
+
+
+def _other_images(
+    files: list[str], image_folder: str, mask_folder: str | None, mask_suffix: str
+) -> dict[str, OtherImages]:
+    pictures = [name for name in files if name.lower().endswith(PICTURE_SUFFIXES)]
+    if pictures and mask_folder is not None:
+        inside = os.path.join(os.path.abspath(mask_folder), "")
+        pictures = [
+            name
+            for name in pictures
+            if not (name.endswith(mask_suffix) and os.path.abspath(os.path.join(image_folder, name)).startswith(inside))
+        ]
+    by_suffix: dict[str, list[str]] = {}
+    for name in pictures:
+        by_suffix.setdefault(name[name.rindex(".") :], []).append(name)
+    others = {}
+    for suffix, names in sorted(by_suffix.items()):
+        masks = Names(name[: -len(suffix)] + mask_suffix for name in names)
+        with_mask = 0 if mask_folder is None else len(find_files(mask_folder, masks)[0])
+        others[suffix] = OtherImages(Names(names), with_mask)
+    return others

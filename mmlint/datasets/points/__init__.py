@@ -1,0 +1,1 @@
+"""Labels of point clouds."""

@@ -1,0 +1,1 @@
+"""What every format needs: files, folders, text, threads and the cache."""

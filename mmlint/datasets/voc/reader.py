@@ -1,0 +1,140 @@
+"""Pascal VOC annotations, as mmdet's XMLDataset reads them."""
+
+from __future__ import annotations
+
+import os
+from array import array
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from mmlint.datasets.facts import Cause, Problem, Size
+from mmlint.datasets.scanning.files import FaultLog, read_bytes
+from mmlint.datasets.scanning.text import read_lines
+from mmlint.datasets.scanning.workers import Workers
+from mmlint.datasets.voc.facts import ObjectName, Voc
+
+MAX_XML_BYTES = 4 << 20
+MAX_NAMESPACED_XML_BYTES = 32 << 10
+"""The parser copies a namespace into every tag, which can square a file's size."""
+
+_ABSENT = (Cause.MISSING, Cause.IS_FOLDER, Cause.NOT_REGULAR, Cause.DANGLING_LINK, Cause.LINK_LOOP, Cause.REMOTE)
+
+
+class _Annotation(NamedTuple):
+    size: Size | None
+    size_fault: str | None
+    objects: list[tuple[str | None, str | None]]
+    """Each object's name, and what is the matter with its numbers."""
+
+
+class _NameUse:
+    def __init__(self, first_file: str) -> None:
+        self.first_file = first_file
+        self.objects = 0
+        self.images = array("i")
+        self.log = FaultLog()
+
+    def result(self) -> ObjectName:
+        return ObjectName(self.objects, self.first_file, self.images, self.log.faults().get(Cause.STRUCTURE))
+
+
+def read_voc(id_list: str, xml_folder: str, workers: Workers) -> Voc | Problem:
+    ids = read_lines(id_list)
+    if isinstance(ids, Problem):
+        return ids
+    paths = [os.path.join(xml_folder, f"{image_id}.xml") for image_id in ids.lines]
+    uses: dict[str, _NameUse] = {}
+    sizes: list[Size | None] = []
+    absent, faults, nameless = FaultLog(), FaultLog(), FaultLog()
+    for index, annotation in enumerate(workers.map_light("annotation files", _read_annotation, paths)):
+        if isinstance(annotation, Problem):
+            (absent if annotation.cause in _ABSENT else faults).add(annotation)
+            sizes.append(None)
+            continue
+        sizes.append(annotation.size)
+        if annotation.size_fault:
+            faults.add(Problem(paths[index], Cause.STRUCTURE, annotation.size_fault))
+        if any(name is None for name, _ in annotation.objects):
+            nameless.add(Problem(paths[index], Cause.STRUCTURE, "an <object> has no <name>"))
+        _count_objects(annotation, paths[index], index, uses)
+    unreached = len(paths) - len(sizes)
+    return Voc(
+        ids,
+        {name: use.result() for name, use in uses.items()},
+        (*sizes, *[None] * unreached),
+        absent.faults(),
+        faults.faults(),
+        nameless.faults().get(Cause.STRUCTURE),
+        unreached,
+    )
+
+
+def _count_objects(annotation: _Annotation, path: str, index: int, uses: dict[str, _NameUse]) -> None:
+    faulty = set()
+    for name, fault in annotation.objects:
+        if name is None:
+            continue
+        if name not in uses:
+            uses[name] = _NameUse(path)
+        use = uses[name]
+        use.objects += 1
+        if not use.images or use.images[-1] != index:
+            use.images.append(index)
+        if fault and name not in faulty:
+            faulty.add(name)
+            use.log.add(Problem(path, Cause.STRUCTURE, fault))
+
+
+def _read_annotation(path: str) -> _Annotation | Problem:
+    content = read_bytes(path, MAX_XML_BYTES)
+    if isinstance(content, Problem):
+        return content
+    if not content:
+        return Problem(path, Cause.EMPTY)
+    # Entities and default attributes can both multiply a file's size. Dropping NULs finds them in UTF-16 too.
+    markup = content.replace(b"\0", b"")
+    if (
+        b"<!ENTITY" in markup
+        or b"<!ATTLIST" in markup
+        or (len(markup) > MAX_NAMESPACED_XML_BYTES and b"xmlns" in markup)
+    ):
+        return Problem(path, Cause.OPAQUE, "it has XML declarations that could expand without bound")
+    try:
+        root = ElementTree.fromstring(content)
+    except ElementTree.ParseError as error:
+        line, column = error.position
+        return Problem(path, Cause.SYNTAX, str(error).rpartition(": line")[0], line, column + 1)
+    except (ValueError, LookupError) as error:  # It declares an encoding that expat lacks, such as GB2312.
+        return Problem(path, Cause.SYNTAX, str(error), 1)
+    objects = [(entry.findtext("name"), _object_fault(entry)) for entry in root.findall("object")]
+    size = root.find("size")
+    if size is None:
+        return _Annotation(None, None, objects)
+    try:
+        return _Annotation((_number(size, "width"), _number(size, "height")), None, objects)
+    except ValueError as error:
+        return _Annotation(None, str(error), objects)
+
+
+def _object_fault(entry: ElementTree.Element) -> str | None:
+    box = entry.find("bndbox")
+    try:
+        if entry.find("difficult") is not None:
+            _number(entry, "difficult")
+        if box is None:
+            return "an <object> has no <bndbox>"
+        for corner in "xmin", "ymin", "xmax", "ymax":
+            _number(box, corner, fractions=True)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def _number(parent: ElementTree.Element, tag: str, fractions: bool = False) -> int:
+    text = parent.findtext(tag)
+    if text is None:
+        raise ValueError(f"<{parent.tag}> has no <{tag}>")
+    try:
+        return int(float(text)) if fractions else int(text.strip()[:100])
+    except (ValueError, OverflowError):
+        raise ValueError(f"<{tag}> is {text[:40]!r}, not {'a number' if fractions else 'an integer'}") from None
