@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mmlint.config import Unknown
     from mmlint.engine import Result, UsageError
     from mmlint.findings import Finding, Severity
-    from mmlint.training.preflight import preflight
+    from mmlint.training.prehook.preflight import preflight
 
 __all__ = ["Finding", "Result", "Severity", "Unknown", "UsageError", "check", "load", "preflight"]
 
@@ -25,7 +25,7 @@ _HOMES = {
     "UsageError": "engine",
     "Finding": "findings",
     "Severity": "findings",
-    "preflight": "training.preflight",
+    "preflight": "training.prehook.preflight",
 }
 
 

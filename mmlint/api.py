@@ -72,11 +72,11 @@ def make_linter(
 ) -> Linter:
     linter = Linter(settings, progress=progress)
     if execute:
-        from mmlint.training.real_config import load_with_framework
+        from mmlint.training.dry_run.real_config import load_with_framework
 
         linter.resolve = load_with_framework
     if dry_run:
-        from mmlint.training.dry_run import add_dry_run
+        from mmlint.training.dry_run.outcome import add_dry_run
 
         linter.probe = functools.partial(add_dry_run, progress=progress)
     return linter

@@ -3,6 +3,6 @@
 Importing it checks nothing, since testing and inference load the same config.
 """
 
-from mmlint.training.interception import INTERCEPTION
+from mmlint.training.prehook.interception import INTERCEPTION
 
 INTERCEPTION.install()

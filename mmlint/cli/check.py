@@ -39,8 +39,8 @@ def command(
     strict: bool = typer.Option(False, "--strict", help="Exit with 1 on warnings too."),
     execute: bool = options.EXEC,
     dry_run: bool = typer.Option(False, "--dry-run", help="Also train a few steps on the CPU. This runs your code."),
-    fix: bool = typer.Option(False, "--fix", help="Apply the cures that have one right answer."),
-    diff: bool = typer.Option(False, "--diff", help="Show those cures without applying them."),
+    fix: bool = typer.Option(False, "--fix", help="Apply the fixes that have one right answer."),
+    diff: bool = typer.Option(False, "--diff", help="Show those fixes without applying them."),
     version: bool = typer.Option(False, "--version", callback=_print_version, is_eager=True, help="Show the version."),
 ) -> None:
     """Check OpenMMLab training configs, and name the line to change.

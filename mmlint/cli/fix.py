@@ -17,21 +17,21 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def fix_files(paths: list[str], settings: Settings, *, write: bool, only_configs: bool = False) -> int:
-    """Apply the cures, or without `write` print them as a diff and return 1 if there is one."""
+    """Apply the fixes, or without `write` print them as a diff and return 1 if there is one."""
     with options.progress_bar() as progress:
         linter = Linter(settings, progress=progress)
         configs = list(linter.configs(paths, only_configs=only_configs))
         if not (configs or write or only_configs):
             raise UsageError(f"found no training config in {', '.join(paths)}")
         chosen = [config.path for config in files.to_fix(configs, paths)]
-        curable = {config.path for config in configs if any(f.fix for f in linter.lint_configs([config]).findings)}
+        fixable = {config.path for config in configs if any(f.fix for f in linter.lint_configs([config]).findings)}
         notes: list[terminal.Line] = []
         diffs: list[str] = []
-        for path in sorted(curable.difference(chosen)):
+        for path in sorted(fixable.difference(chosen)):
             notes.append(
                 _note(path, "not fixed", "yellow", "another config inherits from it or links to it; name it to fix it")
             )
-        for path in filter(curable.__contains__, chosen):
+        for path in filter(fixable.__contains__, chosen):
             try:
                 old = files.read(path)
                 outcome = fix_text(linter, path, old)

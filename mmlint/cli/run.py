@@ -7,9 +7,9 @@ import sys
 from types import ModuleType
 from typing import NoReturn
 
-from mmlint.training.interception import INTERCEPTION
-from mmlint.training.preflight import GATE, report_load_failure
-from mmlint.training.ranks import this_process
+from mmlint.training.prehook.interception import INTERCEPTION
+from mmlint.training.prehook.preflight import PREHOOK, report_load_failure
+from mmlint.training.prehook.ranks import this_process
 from mmlint.training.switches import DEFAULT_SECONDS, Mode, chosen_mode, say
 
 _HELP = f"""\
@@ -95,5 +95,5 @@ def _print_crash(error: Exception) -> None:
 
 def _admit_if_unchecked() -> None:
     asked_for_help = any(word in _HELP_OPTIONS for word in sys.argv)
-    if not (GATE.reached or asked_for_help or this_process().rank) and chosen_mode() is not Mode.OFF:
+    if not (PREHOOK.reached or asked_for_help or this_process().rank) and chosen_mode() is not Mode.OFF:
         say("nothing was checked, as no training was seen; if the script trains, call `mmlint.preflight(cfg)` in it")

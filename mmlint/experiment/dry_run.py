@@ -34,7 +34,7 @@ class DryRun:
     losses: tuple[Mapping[str, float], ...] = ()
     """For each step, the terms by name, and their sum as "loss"."""
     mixed_precision: Node | None = None
-    """The setting that turns it on. The trial ran without it."""
+    """The setting that turns it on. The dry run went without it."""
     lacked_weights: bool = False
     """Pretrained weights would have had to be downloaded."""
     crash: Crash | None = None

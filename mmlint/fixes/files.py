@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Sequence
 
 from mmlint.config import Config
-from mmlint.fixes.cure import Declined
+from mmlint.fixes.apply import Declined
 
 
 def to_fix(configs: Sequence[Config], paths: Sequence[str]) -> list[Config]:

@@ -1,4 +1,4 @@
-"""Curing one finding at a time, and checking again, until nothing is left to cure."""
+"""Fixing one finding at a time, and checking again, until nothing is left to fix."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple, Sequence
 
 from mmlint.engine import Linter
 from mmlint.findings import Finding
-from mmlint.fixes.cure import Declined, cure, load_text, standing_in
+from mmlint.fixes.apply import Declined, apply_fix, load_text, standing_in
 from mmlint.fixes.values import same, value_at
 
 _MOST_ROUNDS = 200
@@ -21,47 +21,47 @@ class Outcome(NamedTuple):
 
 
 def fix_text(linter: Linter, path: str, content: str) -> Outcome:
-    """The config's text with every cure applied. Nothing is written."""
+    """The config's text with every fix applied. Nothing is written."""
     versions, fixed = [content], []
-    while (step := _first_cure(linter, path, versions[-1])).fixed:
+    while (step := _first_fix(linter, path, versions[-1])).fixed:
         if step.content in versions or len(versions) > _MOST_ROUNDS:
-            return Outcome(content, [], [(step.fixed[0], "its cure and another undo each other")])
+            return Outcome(content, [], [(step.fixed[0], "its fix and another undo each other")])
         versions.append(step.content)
         fixed.extend(step.fixed)
     outcome = step._replace(fixed=fixed)
     return _without_detours(linter, path, content, outcome) if len(fixed) > 2 else outcome
 
 
-def cure_all(linter: Linter, path: str, content: str, curable: Sequence[Finding]) -> str:
-    """One round for findings that are known already. Those whose evidence another cure changes have to wait."""
-    for finding in curable:
-        if not _awaited(finding, curable):
+def fix_all(linter: Linter, path: str, content: str, fixable: Sequence[Finding]) -> str:
+    """One round for findings that are known already. Those whose evidence another fix changes have to wait."""
+    for finding in fixable:
+        if not _awaited(finding, fixable):
             with contextlib.suppress(Declined):
-                content = cure(linter, path, content, finding, curable)
+                content = apply_fix(linter, path, content, finding, fixable)
     return content
 
 
-def _first_cure(linter: Linter, path: str, content: str) -> Outcome:
+def _first_fix(linter: Linter, path: str, content: str) -> Outcome:
     with standing_in(linter, path, content):
-        curable = [finding for finding in linter.lint_configs([linter.load(path)]).findings if finding.fix]
+        fixable = [finding for finding in linter.lint_configs([linter.load(path)]).findings if finding.fix]
     declined = []
-    # Causes come first: their cure may leave the other findings with nothing to say.
-    for finding in sorted(curable, key=lambda finding: (not finding.explains, _awaited(finding, curable))):
+    # Causes come first: their fix may leave the other findings with nothing to say.
+    for finding in sorted(fixable, key=lambda finding: (not finding.explains, _awaited(finding, fixable))):
         try:
-            return Outcome(cure(linter, path, content, finding, curable), [finding], [])
+            return Outcome(apply_fix(linter, path, content, finding, fixable), [finding], [])
         except Declined as reason:
             declined.append((finding, str(reason)))
     return Outcome(content, [], declined)
 
 
-def _awaited(finding: Finding, curable: Sequence[Finding]) -> int:
-    """How many other cures change its evidence. Top-k, for one, may be right once the class count is."""
+def _awaited(finding: Finding, fixable: Sequence[Finding]) -> int:
+    """How many other fixes change its evidence. Top-k, for one, may be right once the class count is."""
     evidence = {place.key for place in finding.related}
-    return sum(any(change.key in evidence for change in other.fix) for other in curable if other is not finding)
+    return sum(any(change.key in evidence for change in other.fix) for other in fixable if other is not finding)
 
 
 def _without_detours(linter: Linter, path: str, content: str, outcome: Outcome) -> Outcome:
-    """A value that one cure changed and a later one changed back keeps the text that it had."""
+    """A value that one fix changed and a later one changed back keeps the text that it had."""
     first, last = (load_text(linter, path, text).to_dict() for text in (content, outcome.content))
     lasting = [
         finding
@@ -71,7 +71,7 @@ def _without_detours(linter: Linter, path: str, content: str, outcome: Outcome) 
     if len(lasting) < len(outcome.fixed):
         with contextlib.suppress(Declined):
             for finding in lasting:
-                content = cure(linter, path, content, finding, lasting)
+                content = apply_fix(linter, path, content, finding, lasting)
             if same(load_text(linter, path, content).to_dict(), last):
                 return Outcome(content, lasting, outcome.declined)
     return outcome

@@ -62,7 +62,7 @@ def steps(old: Any, new: Any, key: KeyPath = ()) -> Iterator[SetValue | RemoveKe
         yield RemoveKey(key) if new is ABSENT else SetValue(key, new)
 
 
-def strays(before: Any, after: Any, wanted: Any, key: KeyPath = (), *, tuples: bool = True) -> Iterator[KeyPath]:
+def side_effects(before: Any, after: Any, wanted: Any, key: KeyPath = (), *, tuples: bool = True) -> Iterator[KeyPath]:
     """The keys at which `after` is neither as it was nor as it is wanted."""
     if same(after, before) or same(after, wanted, tuples=tuples):
         return
@@ -75,4 +75,4 @@ def strays(before: Any, after: Any, wanted: Any, key: KeyPath = (), *, tuples: b
         return
     for part in parts:
         old, new, meant = (value_at(values, (part,)) for values in (before, after, wanted))
-        yield from strays(old, new, meant, (*key, part), tuples=tuples)
+        yield from side_effects(old, new, meant, (*key, part), tuples=tuples)

@@ -1,4 +1,4 @@
-"""Quick fixes. They are the cures of `--fix`, checked in the same way, and edit only the open file."""
+"""Quick fixes. They are the fixes of `--fix`, checked in the same way, and edit only the open file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from mmlint.engine import Linter
 from mmlint.findings import Change, Finding, RemoveKey, RenameKey, format_key
-from mmlint.fixes import Declined, cure, cure_all
+from mmlint.fixes import Declined, apply_fix, fix_all
 from mmlint.fixes.text import Text
 from mmlint.lsp.diagnostics import own_findings
 from mmlint.lsp.positions import Positions
@@ -24,7 +24,7 @@ def code_actions(
     document: Document, params: types.CodeActionParams, linter: Linter, positions: Positions
 ) -> Iterator[types.CodeAction]:
     shown = [entry for entry in own_findings(document, positions) if entry.finding.fix]
-    curable = [finding for finding, _ in shown]
+    fixable = [finding for finding, _ in shown]
     kinds = params.context.only or [types.CodeActionKind.QuickFix]
     for finding, diagnostic in shown if _is_asked(types.CodeActionKind.QuickFix, kinds) else ():
         if (
@@ -32,10 +32,10 @@ def code_actions(
             and params.range.start.line <= diagnostic.range.end.line
         ):
             with contextlib.suppress(Declined):
-                edit = _edit(document, cure(linter, document.path, document.content, finding, curable), positions)
+                edit = _edit(document, apply_fix(linter, document.path, document.content, finding, fixable), positions)
                 yield types.CodeAction(_title(finding), types.CodeActionKind.QuickFix, [diagnostic], True, edit=edit)
-    if curable and _is_asked(FIX_ALL, kinds):
-        content = cure_all(linter, document.path, document.content, curable)
+    if fixable and _is_asked(FIX_ALL, kinds):
+        content = fix_all(linter, document.path, document.content, fixable)
         if content != document.content:
             yield types.CodeAction("Apply all of mmlint's fixes", FIX_ALL, edit=_edit(document, content, positions))
 

@@ -13,7 +13,7 @@ from mmlint.wording import plural
 _BAR_CELLS = 24
 _WIDEST_NAME = 32
 _EIGHTHS = "▏▎▍▌▋▊▉█"
-_MOST_STRAYS = 12
+_MOST_REMARKED = 12
 _MOST_UNUSED_IN_A_ROW = 3
 _STYLES = {"": "cyan", "ignored": "dim", "out of range": "bold red"}
 
@@ -40,7 +40,7 @@ def _condensed(shares: Sequence[ClassShare]) -> Iterator[tuple[str, ClassShare]]
     """Long runs of unused labels, or of the values that JPEG invents, get one row each."""
     for (remark, unused), group in groupby(shares, lambda share: (share.remark, not (share.amount or share.name))):
         run = list(group)
-        if len(run) > (_MOST_UNUSED_IN_A_ROW if unused else _MOST_STRAYS) and (unused or remark):
+        if len(run) > (_MOST_UNUSED_IN_A_ROW if unused else _MOST_REMARKED) and (unused or remark):
             yield f"{run[0].label}..{run[-1].label}", run[0]._replace(amount=sum(share.amount for share in run))
         else:
             yield from ((str(share.label), share) for share in run)

@@ -1,4 +1,4 @@
-"""The default report: each finding with its source lines, its outcome and its cure."""
+"""The default report: each finding with its source lines, its outcome and its advice."""
 
 from __future__ import annotations
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tests.mmlab.installation import TOOLBOXES, MMLab
 from tests.mmlab.trainer import Trainer
-from tests.training.gated_project import AUTO, Project
+from tests.training.hooked_project import AUTO, Project
 
 TIMED_RUN = """
 import runpy, statistics, time
-from mmlint.training.label_guard import LabelGuard
+from mmlint.training.guard.hook import LabelGuard
 
 spans, check = [], LabelGuard.before_train_iter
 

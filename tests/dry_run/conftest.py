@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import mmlint
-from mmlint.training import process
+from mmlint.training.dry_run import process
 from tests.dry_run.preloaded import forking
 from tests.mmlab.installation import CHECKOUT, TOOLBOXES
 

@@ -1,6 +1,6 @@
 """Runs the child's jobs in the trainer's preloaded processes, which saves importing a framework for each."""
 
-from mmlint.training import process
+from mmlint.training.dry_run import process
 
 
 def forking(trainer, framework):

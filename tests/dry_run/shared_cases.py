@@ -10,7 +10,7 @@ from unittest import mock
 
 import mmlint
 from mmlint.findings import format_key
-from mmlint.training import process
+from mmlint.training.dry_run import process
 from tests.dry_run.preloaded import forking
 from tests.mmlab.cases import shared_cases
 from tests.mmlab.installation import TOOLBOXES, MMLab

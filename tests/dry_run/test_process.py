@@ -15,7 +15,7 @@ import mmlint
 from mmlint.api import make_linter
 from mmlint.config import Unknown
 from mmlint.engine import Settings
-from mmlint.training import process
+from mmlint.training.dry_run import process
 
 MMENGINE = """
 class Config:

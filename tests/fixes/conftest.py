@@ -4,7 +4,7 @@ import pytest
 
 from mmlint.engine import Linter, Settings
 from mmlint.findings import Finding, Place, Span
-from mmlint.fixes import cure
+from mmlint.fixes import apply_fix
 
 MODEL = """
 norm_cfg = dict(type='SyncBN', requires_grad=True)
@@ -23,14 +23,14 @@ BASES = {
 
 
 @pytest.fixture
-def cured(tmp_path):
-    """Applies changes, as one finding's cure, to a text that lies beside `mmcv.py` and `mmengine.py`."""
+def fixed(tmp_path):
+    """Applies changes, as one finding's fix, to a text that lies beside `mmcv.py` and `mmengine.py`."""
     for name, content in BASES.items():
         (tmp_path / name).write_text(content)
 
     def apply(content, *changes, name="config.py", options=()):
         path = str(tmp_path / name)
         linter = Linter(Settings(root=str(tmp_path), data=False, cfg_options=options))
-        return cure(linter, path, textwrap.dedent(content), Finding("", Place("", Span(path)), fix=changes))
+        return apply_fix(linter, path, textwrap.dedent(content), Finding("", Place("", Span(path)), fix=changes))
 
     return apply

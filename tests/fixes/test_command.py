@@ -67,7 +67,7 @@ def test_top_k_stays_when_the_class_count_was_the_fault(config, mmlint):
     assert config.read_text() == text.replace("=2", "=4")
 
 
-def test_a_cure_that_uncovers_another_is_followed_by_it(config, mmlint):
+def test_a_fix_that_uncovers_another_is_followed_by_it(config, mmlint):
     config.write_text(BROKEN.replace("num_classes", "num_clases"))
     assert mmlint("config.py", "--fix")[0] == 0
     assert config.read_text() == MENDED

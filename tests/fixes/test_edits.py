@@ -136,18 +136,18 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_python(cured, case):
+def test_python(fixed, case):
     before, changes, after = CASES[case]
-    assert cured(MMCV + before, *changes) == MMCV + after
+    assert fixed(MMCV + before, *changes) == MMCV + after
 
 
-def test_mmengine_reaches_into_an_inherited_list(cured):
+def test_mmengine_reaches_into_an_inherited_list(fixed):
     change = SetValue(("train_dataloader", "dataset", "pipeline", 1, "scale"), 32)
-    assert cured(MMENGINE, change) == MMENGINE + "_base_.train_dataloader.dataset.pipeline[1].scale = 32\n"
+    assert fixed(MMENGINE, change) == MMENGINE + "_base_.train_dataloader.dataset.pipeline[1].scale = 32\n"
 
 
-def test_mmcv_writes_an_inherited_list_out(cured):
-    assert cured(MMCV, SetValue(("data", "train", "pipeline", 1, "scale"), 32)) == MMCV + (
+def test_mmcv_writes_an_inherited_list_out(fixed):
+    assert fixed(MMCV, SetValue(("data", "train", "pipeline", 1, "scale"), 32)) == MMCV + (
         "data = dict(\n    train=dict(\n"
         "        pipeline=[\n            dict(type='LoadImageFromFile'),\n"
         "            dict(type='Resize', scale=32),\n        ]))\n"
@@ -162,26 +162,26 @@ def test_mmcv_writes_an_inherited_list_out(cured):
         (PURE, "model.head.loss.weight = model.head.loss.pop('loss_weight')"),
     ],
 )
-def test_renaming_an_inherited_key(cured, start, added):
-    text = cured(start, RenameKey((*LOSS, "loss_weight"), "weight"))
+def test_renaming_an_inherited_key(fixed, start, added):
+    text = fixed(start, RenameKey((*LOSS, "loss_weight"), "weight"))
     assert "".join(text.split()) == "".join((start + added).split())
 
 
-def test_environment_template_stays(cured):
+def test_environment_template_stays(fixed):
     text = MMENGINE + "model = dict(head=dict(width={{'$MMLINT_TEST_WIDTH:8'}}, num_classes=3))\n"
-    assert cured(text, COUNT) == text.replace("=3", "=4")
+    assert fixed(text, COUNT) == text.replace("=3", "=4")
 
 
-def test_pure_python(cured):
-    assert cured(PURE, COUNT) == PURE + "model.head.num_classes = 4\n"
+def test_pure_python(fixed):
+    assert fixed(PURE, COUNT) == PURE + "model.head.num_classes = 4\n"
     text = PURE + "model.update(head=dict(num_classes=3))\n"
-    assert cured(text, COUNT) == text.replace("=3", "=4")
+    assert fixed(text, COUNT) == text.replace("=3", "=4")
 
 
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
-def test_line_ends(cured, end):
+def test_line_ends(fixed, end):
     before, changes, after = CASES["below a comment"]
-    assert cured((MMCV + before).replace("\n", end), *changes) == (MMCV + after).replace("\n", end)
+    assert fixed((MMCV + before).replace("\n", end), *changes) == (MMCV + after).replace("\n", end)
 
 
 @pytest.mark.parametrize(
@@ -201,34 +201,34 @@ def test_line_ends(cured, end):
         ("  head:\n    type: X\n", SetValue(HEAD, dict(type="X")), "  head:\n    _delete_: true\n    type: X\n"),
     ],
 )
-def test_yaml(cured, before, change, after):
+def test_yaml(fixed, before, change, after):
     start = "_base_: mmcv.py\nmodel:\n"
-    assert cured(start + before, change, name="config.yaml") == start + after
+    assert fixed(start + before, change, name="config.yaml") == start + after
 
 
-def test_json(cured):
+def test_json(fixed):
     text = '{\n  "_base_": "mmcv.py",\n  "model": {\n    "head": {"num_classes": 3}\n  }\n}\n'
-    changed = cured(text, COUNT, SetValue(("model", "backbone", "frozen"), True), name="config.json")
+    changed = fixed(text, COUNT, SetValue(("model", "backbone", "frozen"), True), name="config.json")
     assert changed == text.replace("3}", '4},\n    "backbone": {"frozen": true}')
 
 
-def test_declines_a_value_from_the_command_line(cured):
+def test_declines_a_value_from_the_command_line(fixed):
     with pytest.raises(Declined, match="--cfg-options"):
-        cured(MMCV, COUNT, options=("model.head.num_classes=3",))
+        fixed(MMCV, COUNT, options=("model.head.num_classes=3",))
 
 
-def test_does_not_save_an_override_with_the_list_around_it(cured):
+def test_does_not_save_an_override_with_the_list_around_it(fixed):
     change = SetValue(("data", "train", "pipeline", 1, "scale"), 32)
     with pytest.raises(Declined, match="nothing else"):
-        cured(MMCV, change, options=("data.train.pipeline.0.type=Other",))
+        fixed(MMCV, change, options=("data.train.pipeline.0.type=Other",))
 
 
-def test_declines_to_choose_between_two_values(cured):
+def test_declines_to_choose_between_two_values(fixed):
     with pytest.raises(Declined, match="set as well"):
-        cured(MMCV + "model = dict(head={'a': 1, 'b': 2})\n", RenameKey((*HEAD, "a"), "b"))
+        fixed(MMCV + "model = dict(head={'a': 1, 'b': 2})\n", RenameKey((*HEAD, "a"), "b"))
 
 
-def test_declines_a_change_that_an_alias_would_spread(cured):
+def test_declines_a_change_that_an_alias_would_spread(fixed):
     text = "model:\n  head: &part\n    num_classes: 3\n  neck: *part\n"
     with pytest.raises(Declined, match="nothing else"):
-        cured(text, COUNT, name="config.yaml")
+        fixed(text, COUNT, name="config.yaml")

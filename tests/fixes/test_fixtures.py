@@ -1,4 +1,4 @@
-"""Every cure that a rule offers for its own fixtures can be applied."""
+"""Every fix that a rule offers for its own fixtures can be applied."""
 
 import pytest
 
@@ -15,7 +15,7 @@ def linter():
 
 
 @pytest.mark.parametrize("fixture", BROKEN, ids=str)
-def test_no_cure_is_declined_or_left_over(linter, fixture):
+def test_no_fix_is_declined_or_left_over(linter, fixture):
     outcome = fix_text(linter, str(fixture.path), fixture.text)
     assert [(finding.rule, why) for finding, why in outcome.declined] == []
     assert bool(outcome.fixed) == (outcome.content != fixture.text)

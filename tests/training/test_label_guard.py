@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.training.gated_project import Project
+from tests.training.hooked_project import Project
 
 SPOILER = """
 from {package}.{home} import {registry}

@@ -3,7 +3,7 @@
 import pytest
 
 import mmlint
-from tests.training.gated_project import AUTO, Project, assert_clean, assert_stopped
+from tests.training.hooked_project import AUTO, Project, assert_clean, assert_stopped
 
 OWN_HEAD = """
 from mmseg.models import HEADS, FCNHead as Stock
@@ -145,7 +145,7 @@ def test_a_wrong_argument_is_told_and_stops_nothing(capsys):
     assert "`preflight` takes a Config, not a str" in capsys.readouterr().err
 
 
-def test_wrong_switches_are_told_and_leave_the_gate_on(capsys, monkeypatch, tmp_path):
+def test_wrong_switches_are_told_and_leave_the_prehook_on(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MMLINT", "of")
     monkeypatch.setenv("MMLINT_TIME_LIMIT", "soon")

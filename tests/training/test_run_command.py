@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.mmlab.installation import CHECKOUT
-from tests.training.gated_project import STOPPED, TRAINED, Project
+from tests.training.hooked_project import STOPPED, TRAINED, Project
 
 COMMAND = [sys.executable, "-m", "mmlint", "run"]
 

@@ -22,12 +22,12 @@ _MAX_SIDE = 1 << 32
 
 
 class _Use:
-    __slots__ = ("crowds", "dropped", "faults", "first", "images", "strays")
+    __slots__ = ("crowds", "dropped", "faults", "first", "images", "unlisted")
 
     def __init__(self, first: int) -> None:
         self.first = first
         self.images: list[int] = []
-        self.crowds = self.dropped = self.strays = 0
+        self.crowds = self.dropped = self.unlisted = 0
         self.faults: dict[BoxFault, tuple[array[int], array[int], list[Example]]] = {}
 
     def record(self, fault: BoxFault, position: int, image: int, annotation: Annotation) -> None:
@@ -44,7 +44,7 @@ class _Use:
         listed = len(self.images)
         boxes = listed - self.crowds - self.dropped
         return CategoryUse(
-            listed + self.strays, self.first, boxes, self.crowds, array("i", list({*self.images})), faults
+            listed + self.unlisted, self.first, boxes, self.crowds, array("i", list({*self.images})), faults
         )
 
 
@@ -142,7 +142,7 @@ class CocoSummary:
                 raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
             use = self._uses[annotation.category_id] = _Use(position)
         if annotation.image_id not in self._places:
-            use.strays += 1
+            use.unlisted += 1
             use.record(self._why_unknown(annotation.image_id), position, -1, annotation)
             self._annotation_ids[position] = UNSET
             return

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from typing import Any
 
-from . import confinement, loading, mmcv_trial, mmengine_trial
+from . import confinement, loading, mmcv_steps, mmengine_steps
 from .failures import describe_failure
 from .journal import Finished, Journal
 
@@ -55,7 +55,7 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
     journal.enter("loading the config", "custom_imports")
     cfg = library.Config.fromfile(job["config"])
     if generation == 1 and job["toolbox"] == "mmdet":
-        cfg = mmcv_trial.with_references_replaced(cfg)
+        cfg = mmcv_steps.with_references_replaced(cfg)
     loading.apply_options(library, cfg, job["options"])
     cfg.work_dir = os.path.join(job["scratch"], "work")
-    (mmcv_trial if generation == 1 else mmengine_trial).train(cfg, job, journal)
+    (mmcv_steps if generation == 1 else mmengine_steps).train(cfg, job, journal)

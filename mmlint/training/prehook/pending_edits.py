@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mmlint.config import Unknown
-from mmlint.training.script import MmcvScript, option
+from mmlint.training.prehook.script import MmcvScript, option
 
 _RESUMED = Unknown("resuming may replace it", computed=False)
 

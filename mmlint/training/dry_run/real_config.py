@@ -11,7 +11,7 @@ from mmlint.config.overlay import overlay
 from mmlint.config.problems import LoadProblem
 from mmlint.engine import Settings
 from mmlint.findings import COMMAND_LINE, Finding, Place, Severity, Span
-from mmlint.training.process import TIME_LIMIT, Event, run_job
+from mmlint.training.dry_run.process import TIME_LIMIT, Event, run_job
 
 _SECONDS = 60
 _DECODERS: dict[str, Callable[[Any], Any]] = {

@@ -6,7 +6,7 @@ import functools
 from types import ModuleType
 from typing import Any
 
-from mmlint.training.batch_labels import LabelRange, label_range, labels_by_sample, sample_name, strays
+from mmlint.training.guard.batch_labels import LabelRange, label_range, labels_by_sample, out_of_range, sample_name
 from mmlint.training.import_hooks import when_imported
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say
 from mmlint.wording import listing, plural
@@ -49,7 +49,7 @@ class LabelGuard:
             say(f"labels are not checked: {HOOK_NAME} cannot tell {unknown}")
             return None
         for position, labels in enumerate(samples):
-            if values := strays(labels, accepted):
+            if values := out_of_range(labels, accepted):
                 return _describe(sample_name(batch, position), values, accepted, runner.iter + 1)
         self._watching = True
         return None

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.mmlab.installation import TOOLBOXES
-from tests.training.gated_project import AUTO, STOPPED, TRAINED, Project, assert_clean, assert_stopped
+from tests.training.hooked_project import AUTO, STOPPED, TRAINED, Project, assert_clean, assert_stopped
 
 BOTH_GENERATIONS = ["mmseg-0", "mmseg-1"]
 # The head's constructor rejects this, so a run without a traceback has not built the model.
@@ -37,7 +37,7 @@ def test_run_stops_a_broken_config_before_the_model_is_built(project):
 
 
 @on(*TOOLBOXES)
-def test_a_good_config_trains_to_the_end_behind_gate_and_guard(project):
+def test_a_good_config_trains_to_the_end_behind_prehook_and_guard(project):
     project.configure(AUTO + "custom_hooks = [dict(type='LabelGuardHook')]")
     run = project.run()
     assert_clean(run)
@@ -129,7 +129,7 @@ def test_a_runner_that_may_only_test_is_checked_once_it_trains(project):
 
 
 @on("mmseg-1")
-def test_a_runner_type_is_gated_too(project):
+def test_a_runner_type_is_checked_too(project):
     project.configure("runner_type = 'FlexibleRunner'", head=MISSPELT)
     assert_stopped(project.run(), "unknown-argument")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Sequence
 
 from mmlint.config import Node
-from mmlint.training.process import Event
+from mmlint.training.dry_run.process import Event
 
 
 def blamed_node(root: Node, keys: Sequence[str], parts: Sequence[Event]) -> Node | None:

@@ -15,24 +15,24 @@ from mmlint.findings import COMMAND_LINE, Change, Finding, KeyPath, RemoveKey, R
 from mmlint.fixes.draft import Draft
 from mmlint.fixes.edits import edits, from_command_line
 from mmlint.fixes.text import comments
-from mmlint.fixes.values import ABSENT, changed, same, steps, strays, value_at, with_value
+from mmlint.fixes.values import ABSENT, changed, same, side_effects, steps, value_at, with_value
 
-# Training never builds these. Where they share a literal with what it does build, they need the same cure.
+# Training never builds these. Where they share a literal with what it does build, they need the same fix.
 _TESTING: tuple[KeyPath, ...] = (("test_dataloader",), ("test_evaluator",), ("data", "test"))
 
 
 class Declined(Exception):
-    """The cure cannot be applied safely. The message says why."""
+    """The fix cannot be applied safely. The message says why."""
 
 
-def cure(linter: Linter, path: str, content: str, finding: Finding, others: Sequence[Finding] = ()) -> str:
+def apply_fix(linter: Linter, path: str, content: str, finding: Finding, others: Sequence[Finding] = ()) -> str:
     """The text of the config at `path` with the finding's changes made. Nothing is written.
 
     A shared literal is edited only if each of its uses is to change, for this finding or for one of the `others`.
     """
     if {"site-packages", "dist-packages"}.intersection(os.path.realpath(path).split(os.sep)):
         raise Declined("the config belongs to an installed package; inherit from it in a config of your own")
-    return _Cure(linter, path, content, [change for entry in (*others, finding) for change in entry.fix]).of(finding)
+    return _Fixer(linter, path, content, [change for entry in (*others, finding) for change in entry.fix]).of(finding)
 
 
 def load_text(linter: Linter, path: str, content: str) -> Config:
@@ -53,7 +53,7 @@ def standing_in(linter: Linter, path: str, content: str) -> Iterator[None]:
         linter.refresh()
 
 
-class _Cure:
+class _Fixer:
     def __init__(self, linter: Linter, path: str, content: str, meant: Sequence[Change]) -> None:
         self._linter, self._path = linter, path
         self._first = self._load(content)
@@ -134,7 +134,7 @@ class _Cure:
         free = (*self._free, *_TESTING)
         return all(
             key[0] not in self._read_keys or any(key[: len(prefix)] == prefix for prefix in free)
-            for key in strays(self._first.values, draft.values, self._wanted, tuples=self._tuples)
+            for key in side_effects(self._first.values, draft.values, self._wanted, tuples=self._tuples)
         )
 
     def _is_made(self, draft: Draft, change: Change) -> bool:

@@ -10,7 +10,7 @@ import time
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from mmlint.training.script import option
+from mmlint.training.prehook.script import option
 
 # Under Slurm and MPI, `RANK` is set only inside `init_dist`.
 _RANK_VARIABLES = {"pytorch": "RANK", "slurm": "SLURM_PROCID", "mpi": "OMPI_COMM_WORLD_RANK"}

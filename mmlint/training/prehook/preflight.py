@@ -1,4 +1,4 @@
-"""The gate: check a live config, report once, and stop a run that would fail."""
+"""The pre-hook: check a live config, report once, and stop a run that would fail."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ import traceback
 import weakref
 from typing import TYPE_CHECKING, Any
 
-from mmlint.training.label_guard import register_label_guard
-from mmlint.training.ranks import Verdict, this_process
+from mmlint.training.guard.hook import register_label_guard
+from mmlint.training.prehook.ranks import Verdict, this_process
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say, scan_seconds
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _SLACK_SECONDS = 60.0
 _CONFIG_MODULES = ("mmengine.config.config", "mmcv.utils.config")
 
 
-class Gate:
+class Prehook:
     def __init__(self) -> None:
         self.reached = False
         self._seen: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
@@ -57,7 +57,7 @@ class Gate:
         return result
 
 
-GATE = Gate()
+PREHOOK = Prehook()
 
 
 def preflight(cfg: Any) -> Result | None:
@@ -67,7 +67,7 @@ def preflight(cfg: Any) -> Result | None:
     Returns None where nothing was checked, as on every rank but the first.
     """
     register_label_guard()
-    return GATE.check(cfg, final=False)
+    return PREHOOK.check(cfg, final=False)
 
 
 def report_load_failure(error: Exception) -> bool:
@@ -76,7 +76,7 @@ def report_load_failure(error: Exception) -> bool:
         path = _file_being_loaded(error)
         if path is None or chosen_mode() is not Mode.STOP:
             return False
-        from mmlint.training.live_check import check_loading
+        from mmlint.training.prehook.live_check import check_loading
 
         result = check_loading(path)
         if not result.ok:
@@ -99,7 +99,7 @@ def _file_being_loaded(error: Exception) -> str | None:
 
 def _check_and_report(cfg: Any, launcher: str, mode: Mode, *, final: bool) -> Result | None:
     with never_fatal("the check"):
-        from mmlint.training.live_check import check_live
+        from mmlint.training.prehook.live_check import check_live
 
         result = check_live(cfg, launcher, time.monotonic() + scan_seconds(), final=final)
         _print_report(result)

@@ -57,7 +57,7 @@ def labels_by_sample(batch: Any, accepted: LabelRange) -> list[Any]:
     return [] if key == "gt_label" and any(row.numel() > 1 for row in labels) else labels
 
 
-def strays(labels: Any, accepted: LabelRange) -> list[int]:
+def out_of_range(labels: Any, accepted: LabelRange) -> list[int]:
     """The distinct values that are out of range."""
     if labels.is_floating_point():
         return []

@@ -1,4 +1,4 @@
-"""A folder with a config on one of the tiny bases, and ways to train it behind the gate."""
+"""A folder with a config on one of the tiny bases, and ways to train it behind the pre-hook."""
 
 import textwrap
 

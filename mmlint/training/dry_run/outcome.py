@@ -12,8 +12,8 @@ from mmlint.experiment.dry_run import CodeLine, Crash, DryRun
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Severity
 from mmlint.frameworks import choose_adapter
-from mmlint.training.blame import blamed_node
-from mmlint.training.process import INSTALLS, TIME_LIMIT, Answers, Event, run_job
+from mmlint.training.dry_run.blame import blamed_node
+from mmlint.training.dry_run.process import INSTALLS, TIME_LIMIT, Answers, Event, run_job
 from mmlint.wording import listing, plural
 
 _SECONDS = 300
@@ -51,7 +51,7 @@ def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None =
     }
     answers = run_job(job, settings, _SECONDS, progress and functools.partial(_show, progress))
     mixed = answers.last("mixed-precision")
-    trial = DryRun(
+    result = DryRun(
         summary=_summary(answers),
         losses=tuple(step["losses"] for step in answers.all("step")),
         mixed_precision=run.config.root.follow(tuple(mixed["key"].split("."))) if mixed else None,
@@ -59,8 +59,8 @@ def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None =
         crash=_crash(run, answers),
     )
     _note_gaps(run, answers, settings)
-    if answers.last("built") or trial.crash:
-        run.dry_run = trial
+    if answers.last("built") or result.crash:
+        run.dry_run = result
 
 
 def _show(progress: Progress, events: list[Event]) -> None:

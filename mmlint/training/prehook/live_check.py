@@ -14,10 +14,15 @@ from mmlint.config.overlay import overlay
 from mmlint.config.values import Table, Value, lift
 from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Finding, Place, Span, format_key
-from mmlint.training.label_guard import HOOK_NAME
-from mmlint.training.live_classes import LiveClasses
-from mmlint.training.pending_edits import anticipate_mmcv, anticipate_mmengine, leave_out_unused, use_runner_defaults
-from mmlint.training.script import MmcvScript, cfg_options, names_in_callers
+from mmlint.training.guard.hook import HOOK_NAME
+from mmlint.training.prehook.live_classes import LiveClasses
+from mmlint.training.prehook.pending_edits import (
+    anticipate_mmcv,
+    anticipate_mmengine,
+    leave_out_unused,
+    use_runner_defaults,
+)
+from mmlint.training.prehook.script import MmcvScript, cfg_options, names_in_callers
 
 _GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _NO_FILE = "<config>"

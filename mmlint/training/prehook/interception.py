@@ -1,4 +1,4 @@
-"""Putting the gate in front of a script that does not call it. Testing and inference build models too, and pass."""
+"""Putting the pre-hook in front of a script that does not call it. Testing and inference build models too, and pass."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ import weakref
 from types import ModuleType
 from typing import Any, Callable
 
+from mmlint.training.guard.hook import register_label_guard
 from mmlint.training.import_hooks import when_imported
-from mmlint.training.label_guard import register_label_guard
-from mmlint.training.preflight import GATE
-from mmlint.training.script import MMCV_TRAINER, names_in_callers, script_frames, stack
+from mmlint.training.prehook.preflight import PREHOOK
+from mmlint.training.prehook.script import MMCV_TRAINER, names_in_callers, script_frames, stack
 from mmlint.training.switches import never_fatal
 
 _MMCV_FIRST_BUILT = ("models", "dataset", "classifier", "segmentor", "detector")
@@ -39,11 +39,11 @@ class Interception:
 
         @functools.wraps(build)
         def from_cfg(cls: type, cfg: Any, *args: Any, **kwargs: Any) -> Any:
-            if not GATE.has_seen(cfg) and self._caller_trains():
-                GATE.check(cfg, final=True)
+            if not PREHOOK.has_seen(cfg) and self._caller_trains():
+                PREHOOK.check(cfg, final=True)
                 return build(cls, cfg, *args, **kwargs)
             runner = build(cls, cfg, *args, **kwargs)
-            if not GATE.has_seen(cfg):
+            if not PREHOOK.has_seen(cfg):
                 self._unchecked_runners.add(runner)
             return runner
 
@@ -51,7 +51,7 @@ class Interception:
         def checked_train(runner: Any, *args: Any, **kwargs: Any) -> Any:
             # It was not plain that this runner would train. The model stands, but the data is still to come.
             if runner in self._unchecked_runners:
-                GATE.check(runner.cfg, final=True)
+                PREHOOK.check(runner.cfg, final=True)
                 self._unchecked_runners.discard(runner)
             return train(runner, *args, **kwargs)
 
@@ -69,19 +69,19 @@ def _wrap_mmcv_registry(module: ModuleType) -> None:
     """mmcv 1.x has no call that takes the whole config before building starts, and not every script dumps it."""
     # Models come through `build`; datasets come through `build_from_cfg`, which calls `get`.
     for name in ("build", "get"):
-        setattr(module.Registry, name, _gated(getattr(module.Registry, name)))
+        setattr(module.Registry, name, _hooked(getattr(module.Registry, name)))
 
 
-def _gated(method: Callable[..., Any]) -> Callable[..., Any]:
+def _hooked(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
-    def gated(registry: Any, *args: Any, **kwargs: Any) -> Any:
+    def hooked(registry: Any, *args: Any, **kwargs: Any) -> Any:
         if registry.name in _MMCV_FIRST_BUILT:
             with never_fatal("the check"):
                 if (cfg := _config_in_training()) is not None:
-                    GATE.check(cfg, final=True)
+                    PREHOOK.check(cfg, final=True)
         return method(registry, *args, **kwargs)
 
-    return gated
+    return hooked
 
 
 def _config_in_training() -> Any:
@@ -94,7 +94,7 @@ def _config_in_training() -> Any:
     being_built = {id(frame.f_locals["cfg"]) for frame in builders if "cfg" in frame.f_locals}
     for frame in script_frames():
         for value in (*frame.f_locals.values(), *frame.f_globals.values()):
-            if issubclass(type(value), Config) and not GATE.has_seen(value):
+            if issubclass(type(value), Config) and not PREHOOK.has_seen(value):
                 parts = (value.get("model"), getattr(value.get("data"), "train", None))
                 if any(part is not None and id(part) in being_built for part in parts):
                     return value

@@ -1,0 +1,1 @@
+"""The label guard: checking each batch's labels while training runs."""
