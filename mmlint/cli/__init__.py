@@ -22,6 +22,7 @@ COMMANDS = {
     "init": "set up VS Code, PyCharm or pre-commit",
     "completion": "the completion script for bash, zsh or fish",
 }
+COMPLETE_VARIABLE = "_MMLINT_COMPLETE"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,11 +32,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         words[:2] = "run", words[0]
     name = words.pop(0) if words and words[0] in (*COMMANDS, "__complete") else "check"
     try:
-        if name == "run":
+        if instruction := os.environ.get(COMPLETE_VARIABLE):
+            importlib.import_module("mmlint.cli.completion").answer(instruction)
+        elif name == "run":
             # The script's arguments are none of the parser's business.
             importlib.import_module("mmlint.cli.run").run_script(words)
         elif name == "__complete":
-            importlib.import_module("mmlint.cli.completion").print_candidates(words)
+            importlib.import_module("mmlint.cli.completion").answer_first_release(words)
         else:
             _dispatch(name, words)
     except KeyboardInterrupt:

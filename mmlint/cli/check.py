@@ -8,7 +8,7 @@ import typer
 from mmlint import __version__
 from mmlint.api import make_linter
 from mmlint.cli import options
-from mmlint.engine import Settings, UsageError
+from mmlint.engine import Settings
 from mmlint.report import FORMATS
 from mmlint.report.output import write_report
 from mmlint.wording import listing
@@ -47,8 +47,7 @@ def command(
 
     Exits with 0 if there is no error, 1 if there is, and 2 on a wrong call or a failure of mmlint.
     """
-    if format not in FORMATS:
-        raise UsageError(f"unknown format `{format}`; choose {listing(FORMATS, 9, 'or')}")
+    options.choose("format", format, FORMATS)
     settings = Settings(
         select=options.names(select),
         ignore=options.names(ignore),

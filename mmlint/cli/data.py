@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from typing import Any, List, Mapping, Optional, Sequence
+from typing import Any, List, Mapping, Optional
 
 import typer
 
@@ -42,9 +42,9 @@ def command(
     PATH is a config, a folder of class folders, a label list, a folder of masks, a COCO file, or point labels in .npy
     or .bin files. Exits with 1 on an error, such as a label outside 0..N-1 that is not the ignored one.
     """
-    _choose("format", format, FORMATS)
-    _choose("kind", kind, KINDS)
-    _choose("dtype", dtype, DTYPES)
+    options.choose("format", format, FORMATS)
+    options.choose("kind", kind, KINDS)
+    options.choose("dtype", dtype, DTYPES)
     _must_exist(path)
     for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
     for_config = _given(
@@ -68,11 +68,6 @@ def command(
     for failure in survey.result.failures:
         typer.echo(failure.traceback, err=True)
     raise typer.Exit(survey.result.exit_status)
-
-
-def _choose(what: str, chosen: Optional[str], choices: Sequence[str]) -> None:
-    if chosen is not None and chosen not in choices:
-        raise UsageError(f"unknown {what} `{chosen}`; choose {listing(choices, len(choices), 'or')}")
 
 
 def _must_exist(path: str) -> None:

@@ -11,6 +11,8 @@ from mmlint.crashlog import Log, explain, read_log, rendering
 from mmlint.engine import Settings, UsageError
 from mmlint.report import terminal
 
+FORMATS = ("text", "json")
+
 
 def command(
     log: str = typer.Argument(..., metavar="LOG", help="A log file, or - for standard input.", show_default=False),
@@ -23,8 +25,7 @@ def command(
 
     Exits with 1 if the log or its config shows an error, with 0 if neither does, and with 2 on a wrong call.
     """
-    if format not in ("text", "full", "json"):
-        raise UsageError(f"unknown format `{format}`; choose text or json")
+    options.choose("format", "text" if format == "full" else format, FORMATS)
     settings = Settings(root=root, data=root is not None, framework=framework, python=python)
     settings.validate()
     explanation = explain(_read(log), settings)

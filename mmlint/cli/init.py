@@ -8,13 +8,13 @@ from typing import List, Optional
 
 import typer
 
+from mmlint.cli import options
 from mmlint.engine import UsageError
 from mmlint.integrations import pre_commit, pycharm, vscode
 from mmlint.integrations.launcher import find_launcher
 from mmlint.integrations.project_file import update
 from mmlint.report import terminal
 from mmlint.report.text import printable, relative
-from mmlint.wording import listing
 
 TOOLS = {
     "vscode": "in VS Code, choose Terminal > Run Task > mmlint",
@@ -32,8 +32,7 @@ def command(
     ),
 ) -> None:
     """Set up VS Code, PyCharm or pre-commit. What the project has already is kept."""
-    if tool not in TOOLS:
-        raise UsageError(f"unknown tool `{tool}`; choose {listing(TOOLS, conjunction='or')}")
+    options.choose("tool", tool, TOOLS)
     if not os.path.isdir(project):
         raise UsageError(f"`{project}` is not a folder")
     if tool == "pycharm" and program is not None:

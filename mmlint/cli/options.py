@@ -5,11 +5,13 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
-from typing import Any, Iterator, Sequence
+from typing import Any, Collection, Iterator, Sequence
 
 import typer
 
 from mmlint.datasets.scanning.workers import Progress
+from mmlint.engine import UsageError
+from mmlint.wording import listing
 
 CFG_OPTIONS = typer.Option(
     None, "--cfg-options", metavar="KEY=VALUE ...", help="Overrides, as tools/train.py takes them."
@@ -23,6 +25,11 @@ BASE_PATH = typer.Option(None, metavar="DIR", help="A further place to look for 
 NO_CACHE = typer.Option(False, "--no-cache", help="Neither read nor write the cache.")
 EXEC = typer.Option(False, "--exec", help="Load through the real Config. This runs the config's code.")
 _QUIET_SECONDS = 0.4
+
+
+def choose(what: str, chosen: str | None, choices: Collection[str]) -> None:
+    if chosen is not None and chosen not in choices:
+        raise UsageError(f"unknown {what} `{chosen}`; choose {listing(choices, len(choices), 'or')}")
 
 
 def names(values: Sequence[str] | None) -> tuple[str, ...] | None:

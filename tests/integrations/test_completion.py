@@ -17,6 +17,8 @@ TYPED = {
     "mmlint --select data,head-n": "mmlint --select data,head-num-classes",
     "mmlint ini": "mmlint init",
     "mmlint bas": "mmlint base.py",
+    "mmlint --gpus=2 --strict bas": "mmlint --gpus=2 --strict base.py",
+    "mmlint show bas": "mmlint show base.py",
     "mmlint --root dat": "mmlint --root data",
 }
 SHELLS = {
@@ -26,7 +28,11 @@ SHELLS = {
 
 
 @pytest.fixture
-def complete(capsys):
+def complete(capsys, tmp_path, monkeypatch):
+    """Asks as the scripts of the first release do, which users may still have installed."""
+    (tmp_path / "start/configs").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "start")
+
     def answer(line):
         main(["__complete", *line.split(" ")])
         return [row.partition("\t")[0] for row in capsys.readouterr().out.splitlines()]
@@ -45,11 +51,13 @@ def environment(project, tmp_path):
 @pytest.mark.parametrize(
     ("line", "answer"),
     [
-        ("", ["files", *COMMANDS]),
+        ("", ["files", *COMMANDS, "configs"]),
+        ("co", ["files", "completion", "configs"]),
         ("config.py ", ["files"]),
         ("config.py --no-d", ["nothing", "--no-data"]),
         ("--strict ", ["files"]),
         ("--format s", ["nothing", "sarif"]),
+        ("data --format ", ["nothing", "full", "json"]),
         ("check --framework=mmseg", ["nothing", "--framework=mmseg-0", "--framework=mmseg-1"]),
         ("--launcher s", ["nothing", "slurm"]),
         ("--ignore data,head-num-c", ["nothing", "data,head-num-classes"]),
