@@ -40,6 +40,8 @@ class Place(NamedTuple):
     message: str
     span: Span
     key: KeyPath | None = None
+    is_consequence: bool = False
+    """It tells of another finding that follows from this one."""
 
 
 @dataclass(frozen=True)

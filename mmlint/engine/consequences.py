@@ -53,7 +53,7 @@ def _folded(cause: Finding, consequences: list[Finding]) -> Finding:
         return cause
     related = [
         *cause.related,
-        *(finding.at._replace(message=f"so {finding.message}") for finding in consequences),
+        *(finding.at._replace(message=f"so {finding.message}", is_consequence=True) for finding in consequences),
         *(place for place in worst.related if place.key not in {own.key for own in cause.places}),
     ]
     escalates = worst.level.rank > cause.level.rank

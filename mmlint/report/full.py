@@ -59,7 +59,7 @@ def distinct_places(places: tuple[Place, ...]) -> list[Place]:
     """Places that share a span, as train and val often do, are shown once."""
     kept: dict[object, Place] = {}
     for place in places:
-        same = (place.span, place.message.startswith("so "))
+        same = (place.span, place.is_consequence)
         kept[same] = kept[same] if same in kept and (kept[same].message or place is places[0]) else place
     return list(kept.values())
 

@@ -13,11 +13,11 @@ from mmlint.experiment.run import Experiment
 from mmlint.findings import Severity
 from mmlint.frameworks import choose_adapter
 from mmlint.training.dry_run.blame import blamed_node
+from mmlint.training.dry_run.child.journal import MILESTONES
 from mmlint.training.dry_run.process import INSTALLS, TIME_LIMIT, Answers, Event, run_job
 from mmlint.wording import listing, plural
 
 _SECONDS = 300
-_MILESTONES = ("loading the config", "building the training set", "training", "validating", "computing the metric")
 _NEEDS_GPU = re.compile(
     r"(?i)(?<![/\\\w-])(cuda|gpus?|nccl|nvidia|cudnn|triton|flash.attn|apex|deepspeed)(?![/\\\w-])"
     r"|implementation for device cpu|not (implemented|supported) (on|for) (the )?cpu|the 'CPU' backend"
@@ -65,7 +65,7 @@ def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None =
 
 def _show(progress: Progress, events: list[Event]) -> None:
     stages = [event["doing"] for event in events if event["event"] == "stage"] or ["starting"]
-    progress(f"dry run: {stages[-1]}", sum(stage in stages for stage in _MILESTONES), len(_MILESTONES) + 1)
+    progress(f"dry run: {stages[-1]}", sum(stage in stages for stage in MILESTONES), len(MILESTONES) + 1)
 
 
 def _summary(answers: Answers) -> str:

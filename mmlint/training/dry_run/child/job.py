@@ -11,7 +11,7 @@ from typing import Any
 
 from . import confinement, loading, mmcv_steps, mmengine_steps
 from .failures import describe_failure
-from .journal import Finished, Journal
+from .journal import LOADING, Finished, Journal
 
 _GRACE_SECONDS = 10
 
@@ -52,7 +52,7 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
         loading.require(package)
     # With several threads, oneDNN's backward pass in torch 1.13 can spin for ever on small feature maps.
     loading.require("torch.backends.mkldnn").enabled = False
-    journal.enter("loading the config", "custom_imports")
+    journal.enter(LOADING, "custom_imports")
     cfg = library.Config.fromfile(job["config"])
     if generation == 1 and job["toolbox"] == "mmdet":
         cfg = mmcv_steps.with_references_replaced(cfg)

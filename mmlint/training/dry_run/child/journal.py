@@ -6,6 +6,14 @@ import functools
 import json
 from typing import Any, Callable
 
+LOADING = "loading the config"
+BUILDING_DATA = "building the training set"
+TRAINING = "training"
+VALIDATING = "validating"
+MEASURING = "computing the metric"
+MILESTONES = (LOADING, BUILDING_DATA, TRAINING, VALIDATING, MEASURING)
+"""The stages that every dry run passes, by which its progress is counted."""
+
 
 class Finished(BaseException):
     """Leaves the framework's loops. Its `except Exception` clauses let this through."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from . import adjustments
 from .batches import Batches
-from .journal import Finished, Journal
+from .journal import BUILDING_DATA, MEASURING, TRAINING, VALIDATING, Finished, Journal
 
 _ENTRY_POINTS = {
     "mmcls": ("build_classifier", "train_model"),
@@ -51,7 +51,7 @@ def train(cfg: Any, job: dict[str, Any], journal: Journal) -> None:
     model = _build_model(cfg, toolbox, journal)
     if not job["data"]:
         return
-    journal.enter("building the training set", "data.train")
+    journal.enter(BUILDING_DATA, "data.train")
     datasets = _build_datasets(cfg, toolbox)
     if toolbox != "mmcls":
         model.CLASSES = datasets[0].CLASSES
@@ -131,7 +131,7 @@ def _observe(batches: Batches, journal: Journal) -> Any:
             runner.register_hook(self, "LOWEST")
 
         def before_run(self, runner: Any) -> None:
-            journal.enter("training", "model", *_HOOKS)
+            journal.enter(TRAINING, "model", *_HOOKS)
 
         def after_train_iter(self, runner: Any) -> None:
             batches.finish_step(runner.outputs.get("log_vars") or {"loss": runner.outputs.get("loss")})
@@ -161,7 +161,7 @@ def _validate(hook: Any, runner: Any, batches: Batches, journal: Journal) -> Non
         if size > _MOST_RESULTS:
             journal.skip("the metric", "it takes predictions for the whole validation set")
             return
-        journal.enter("computing the metric", "evaluation")
+        journal.enter(MEASURING, "evaluation")
         # Datasets insist on one result for each sample.
         evaluate(runner, results if batches.validated_all else list(itertools.islice(itertools.cycle(results), size)))
         journal.tell("measured")
@@ -169,5 +169,5 @@ def _validate(hook: Any, runner: Any, batches: Batches, journal: Journal) -> Non
     # `save_best` looks for scores, which an untrained detector may not have.
     hook.evaluate, hook.save_best, hook._should_evaluate = evaluate_padded, None, lambda runner: True
     batches.begin_validation(hook.dataloader)
-    journal.enter("validating", "model", "evaluation")
+    journal.enter(VALIDATING, "model", "evaluation")
     hook._do_evaluate(runner)

@@ -7,14 +7,14 @@ from typing import Any
 
 from . import adjustments
 from .batches import Batches
-from .journal import Finished, Journal
+from .journal import BUILDING_DATA, MEASURING, TRAINING, VALIDATING, Finished, Journal
 
 _HOOKS = ("default_hooks", "custom_hooks")
 _STAGES = {
     "build_visualizer": ("building the visualizer", "visualizer"),
     "build_model": ("building the model", "model", "data_preprocessor"),
     "register_hooks": ("building the hooks", *_HOOKS),
-    "build_train_loop": ("building the training set", "train_dataloader", "train_cfg"),
+    "build_train_loop": (BUILDING_DATA, "train_dataloader", "train_cfg"),
     "build_optim_wrapper": ("building the optimizer", "optim_wrapper"),
     "build_param_scheduler": ("building the schedule", "param_scheduler"),
     "build_val_loop": ("building the validation set", "val_dataloader", "val_cfg"),
@@ -83,7 +83,7 @@ def _observer(batches: Batches, journal: Journal) -> Any:
             self.validates = runner.val_loop is not None and getattr(loop, "val_begin", 1) <= length
             # Validation comes once, after the last step.
             loop.val_begin = float("inf")
-            journal.enter("training", "model", *_HOOKS)
+            journal.enter(TRAINING, "model", *_HOOKS)
 
         def after_train_iter(self, runner: Any, batch_idx: int, data_batch: Any = None, outputs: Any = None) -> None:
             batches.finish_step(outputs if isinstance(outputs, dict) else {})
@@ -99,7 +99,7 @@ def _validate(loop: Any, batches: Batches, journal: Journal) -> None:
 
     def evaluate_and_stop(size: int) -> None:
         batches.finish_validation()
-        journal.enter("computing the metric", "val_evaluator")
+        journal.enter(MEASURING, "val_evaluator")
         evaluate(size)
         journal.tell("measured")
         # Hooks such as `save_best` look for scores, which an untrained detector may not have.
@@ -107,5 +107,5 @@ def _validate(loop: Any, batches: Batches, journal: Journal) -> None:
 
     loop.evaluator.evaluate = evaluate_and_stop
     batches.begin_validation(loop.dataloader)
-    journal.enter("validating", "model", "val_evaluator", *_HOOKS)
+    journal.enter(VALIDATING, "model", "val_evaluator", *_HOOKS)
     loop.run()
