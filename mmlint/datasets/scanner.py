@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Callable, Iterable, Sequence, TypeVar
 from mmlint.datasets.facts import Listing, Names, Problem, TextLines
 from mmlint.datasets.images.facts import Images
 from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.scanning.files import attempt, file_problem, folder_problem, with_hint
 from mmlint.datasets.scanning.workers import Progress, Workers
 
 if TYPE_CHECKING:
@@ -42,14 +43,10 @@ class Scanner:
 
     def file_problem(self, path: str) -> Problem | None:
         """Why the path is not a regular file, if it is not."""
-        from mmlint.datasets.scanning.files import file_problem
-
         return self._once(file_problem, path)
 
     def folder_problem(self, path: str) -> Problem | None:
         """Why the path is not a folder, if it is not."""
-        from mmlint.datasets.scanning.files import folder_problem
-
         return self._once(folder_problem, path)
 
     def files(self, folder: str, suffixes: Sequence[str]) -> Listing | Problem:
@@ -62,7 +59,7 @@ class Scanner:
         """A classes file, an id list or a split file."""
         from mmlint.datasets.scanning.text import read_lines
 
-        return self._once(read_lines, path)
+        return self._read(read_lines, path)
 
     def class_folders(
         self, root: str, extensions: Sequence[str] | None = None, torchvision: bool = False
@@ -80,13 +77,13 @@ class Scanner:
         """CustomDataset's `ann_file`."""
         from mmlint.datasets.classification.labels import read_label_list
 
-        return self._once(read_label_list, path)
+        return self._read(read_label_list, path)
 
     def label_file(self, path: str) -> LabelFile | Problem:
         """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
         from mmlint.datasets.classification.labels import read_label_file
 
-        return self._once(read_label_file, path)
+        return self._read(read_label_file, path)
 
     def images(self, folder: str, names: Iterable[str]) -> Images:
         """Look for each `os.path.join(folder, name)`, and probe an even sample of those that exist."""
@@ -109,14 +106,11 @@ class Scanner:
         """
         from mmlint.datasets.masks.pairs import list_pairs
 
-        layout = (image_folder, mask_folder, image_suffix, mask_suffix, split_file, replace_everywhere)
+        split = None if split_file is None else self.text_lines(split_file)
+        if isinstance(split, Problem):
+            return split
+        layout = (image_folder, mask_folder, image_suffix, mask_suffix, split, replace_everywhere)
         return self._once(list_pairs, *layout, self._workers)
-
-    def mask_files(self, folder: str) -> Listing | Problem:
-        """Every picture below a folder, for `masks` when there is no config to name a suffix."""
-        from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
-
-        return self.files(folder, PICTURE_SUFFIXES)
 
     def masks(self, folder: str, names: Iterable[str]) -> Masks:
         """Count the labels in every mask. Cached file by file."""
@@ -153,26 +147,28 @@ class Scanner:
         """
         from mmlint.datasets.coco.reader import read_coco
 
-        richer: Coco | Problem | None = self._answers.get((read_coco, path, True, self._cache, self._workers))
-        return richer or self._once(read_coco, path, segmentations, self._cache, self._workers)
+        richer: Coco | Problem | None = self._answers.get(
+            (_read_file, read_coco, path, True, self._cache, self._workers)
+        )
+        return richer or self._read(read_coco, path, segmentations, self._cache, self._workers)
 
     def voc(self, id_list: str, xml_folder: str) -> Voc | Problem:
         """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's."""
         from mmlint.datasets.voc.reader import read_voc
 
-        return self._once(read_voc, id_list, xml_folder, self._workers)
+        return self._read(read_voc, id_list, xml_folder, self._workers)
 
     def checkpoint(self, path: str) -> SavedWeights | Problem:
         """Weight names and shapes from a file of `torch.save`, in either format. No pickled code is run."""
         from mmlint.datasets.checkpoints.reader import read_checkpoint
 
-        return self._once(read_checkpoint, path)
+        return self._read(read_checkpoint, path)
 
     def class_weight_length(self, path: str) -> int | Problem:
         """The number of entries in a .npy, .json, .yaml or .pkl file of class weights."""
         from mmlint.datasets.arrays.class_weights import read_length
 
-        return self._once(read_length, path)
+        return self._read(read_length, path)
 
     def point_labels(self, folder: str, names: Iterable[str], dtype: str = "int64") -> PointLabelFiles:
         """Count the labels in per-point files. Cached file by file.
@@ -187,7 +183,11 @@ class Scanner:
         """The point and label files that an mmdet3d info .pkl names. No pickled code is run."""
         from mmlint.datasets.points.reader import read_scenes
 
-        return self._once(read_scenes, path)
+        return self._read(read_scenes, path)
+
+    def _read(self, read: Callable[..., T], path: str, *arguments: object) -> T | Problem:
+        answer: T | Problem = self._once(_read_file, read, path, *arguments)
+        return answer
 
     def _once(self, scan: Callable[..., T], *arguments: object) -> T:
         key = (scan, *arguments)
@@ -195,6 +195,11 @@ class Scanner:
             self._answers[key] = scan(*arguments)
         answer: T = self._answers[key]
         return answer
+
+
+def _read_file(read: Callable[..., T], path: str, *arguments: object) -> T | Problem:
+    answer = attempt(read, path, *arguments)
+    return with_hint(answer) if isinstance(answer, Problem) else answer
 
 
 def _packed(names: Iterable[str]) -> Names:

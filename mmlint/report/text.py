@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import unicodedata
 from typing import Mapping
 
+from mmlint.encoding import likely_encoding
 from mmlint.findings import Span, shown_path
 
 # Control characters, line and direction marks, and the surrogates that stand for undecodable bytes.
@@ -56,7 +58,9 @@ def _read(path: str) -> str:
         if not os.path.isfile(path):
             return ""
         with open(path, "rb") as file:
-            content = file.read(_MOST_READ)
+            # Incrementally, since the limit may cut a character in two.
+            return codecs.getincrementaldecoder("utf-8")().decode(file.read(_MOST_READ))
+    except UnicodeDecodeError as error:
+        return error.object.decode(likely_encoding(error) or "utf-8", "replace")
     except OSError:
         return ""
-    return content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")

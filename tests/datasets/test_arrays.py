@@ -16,7 +16,7 @@ from mmlint.datasets.arrays.pickles import read_pickle
 from mmlint.datasets.checkpoints.reader import read_checkpoint
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.points.facts import Scene
-from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.datasets.scanning.files import UnreadableFile, attempt
 
 # As torch.save pickles {"state_dict": OrderedDict({"fc.weight": Parameter(3x4), "steps": 7})}, without the memo.
 SAVED = (
@@ -87,7 +87,7 @@ def test_a_damaged_archive_gives_a_fact(tmp_path_factory, changes):
         content[offset] = byte
     path = tmp_path_factory.getbasetemp() / "damaged.pth"
     path.write_bytes(content)
-    assert read_checkpoint(str(path)).path == str(path)
+    assert attempt(read_checkpoint, str(path)).path == str(path)
 
 
 def test_pickled_code_is_not_run(scanner, write, tmp_path):

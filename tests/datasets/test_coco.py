@@ -8,11 +8,13 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from mmlint.cache import Cache
-from mmlint.datasets.coco import parsing, slices
+from mmlint.datasets.coco import parsing, reader, slices
 from mmlint.datasets.coco.facts import BoxFault, Category, CocoFault
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning import text
+from mmlint.datasets.scanning.file_cache import load_entry, store_entry
+from mmlint.datasets.scanning.files import attempt
 from mmlint.datasets.scanning.workers import Workers
 
 SQUARE = [1, 1, 9, 1, 9, 9, 1, 9]
@@ -171,6 +173,17 @@ def test_the_cache_returns_the_same_facts_until_the_file_changes(write, tmp_path
     assert Scanner(cache).coco(path).annotations == 0
 
 
+def test_a_cache_entry_cannot_run_code(write, tmp_path):
+    cache, path = Cache(tmp_path / "cache"), write("a.json", document(box()))
+    first = Scanner(cache).coco(path)
+    call = f"cos\nmkdir\n(V{tmp_path / 'made'}\ntR.".encode()
+    entry = load_entry(cache, reader._KIND, path)
+    assert "coco" in entry
+    store_entry(cache, reader._KIND, path, {**entry, "coco": call})
+    assert Scanner(cache).coco(path) == first
+    assert not (tmp_path / "made").exists()
+
+
 @pytest.mark.parametrize("order", ["images annotations categories", "annotations categories images"])
 @pytest.mark.parametrize("indent", [None, 2])
 def test_ordinary_layouts_are_never_read_whole(read, monkeypatch, order, indent):
@@ -216,4 +229,4 @@ def test_slices_give_what_json_gives(tmp_path_factory, members, indent, slice_by
     path = tmp_path_factory.getbasetemp() / "sliced.json"
     path.write_bytes(content.encode())
     with mock.patch.object(slices, "SLICE_BYTES", slice_bytes):
-        assert Scanner(Cache()).coco(str(path)) == parsing._parse_with_json(str(path), False, Workers())
+        assert Scanner(Cache()).coco(str(path)) == attempt(parsing._parse_with_json, str(path), False, Workers())

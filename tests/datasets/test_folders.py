@@ -62,7 +62,7 @@ def test_links_to_a_sibling_are_followed_up_to_a_limit(scanner, root, monkeypatc
     os.symlink("10", os.path.join(root, "11"))
     assert "11/5.jpg" in scanner.class_folders(root).images
     monkeypatch.setattr(folders, "MAX_REPEATED_FOLDERS", 0)
-    assert scanner.mask_files(root).cause is Cause.OVER_LIMIT
+    assert scanner.files(root, [".png"]).cause is Cause.OVER_LIMIT
 
 
 @posix_only
@@ -118,7 +118,8 @@ def test_pairs_from_a_walk(scanner, write, tmp_path):
         write(name)
     pairs = scanner.segmentation_pairs(str(tmp_path / "img"), str(tmp_path / "ann"))
     assert list(zip(pairs.images, pairs.masks)) == [("a.jpg", "a.png"), ("b.jpg", "b.png")]
-    assert list(pairs.missing_masks[Cause.MISSING].paths) == [str(tmp_path / "ann" / "b.png")]
+    absent = scanner.masks(pairs.mask_folder, pairs.masks).absent
+    assert list(absent[Cause.MISSING].paths) == [str(tmp_path / "ann" / "b.png")]
     assert {suffix: other.with_mask for suffix, other in pairs.other_images.items()} == {".JPG": 1, ".png": 0}
 
 
@@ -127,7 +128,7 @@ def test_the_two_suffix_rules_in_a_shared_folder(scanner, write, tmp_path, every
     write("a.jpg.rf.jpg")
     write(mask)
     pairs = scanner.segmentation_pairs(str(tmp_path), str(tmp_path), replace_everywhere=everywhere)
-    assert (list(pairs.masks), pairs.missing_masks, pairs.other_images) == ([mask], {}, {})
+    assert (list(pairs.masks), pairs.other_images) == ([mask], {})
 
 
 def test_pairs_from_a_split_file(scanner, write, tmp_path):

@@ -69,7 +69,7 @@ def test_a_file_written_just_now_is_not_cached(write_mask, count, decoded):
 def test_a_name_that_is_not_utf8_is_listed_and_cached(write_mask, count, decoded, scanner, tmp_path):
     name = os.fsdecode(b"\xc3\xa8\xff.bmp")
     write_mask(name, 1)
-    assert list(scanner.mask_files(str(tmp_path / "masks")).names) == [name]
+    assert list(scanner.files(str(tmp_path / "masks"), [".bmp"]).names) == [name]
     assert count(name) == count(name) == {1: 16}
     assert decoded == [name]
 

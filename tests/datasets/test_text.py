@@ -62,6 +62,8 @@ def test_a_bom_stays_in_the_first_line(scanner, write):
     [
         ("cat\n狗\n", "gbk", "GBK", 2),
         ("cat\ndog\nvélo\ncafé\n", "cp1252", "cp1252", 3),
+        ("猫\n狗\n", "gbk", "GBK", 2),
+        pytest.param("a 0\n" * 9000 + "苹果 1\n" + "a 0\n" * 9000, "gbk", "GBK", 9001, id="one line of many"),
         ("cat\n", "utf-16", "UTF-16", 1),
         ("cat\n", "utf-32", "UTF-32", 1),
     ],

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any, BinaryIO
+from typing import Any
 
 from mmlint.datasets.arrays.npy import read_header
 from mmlint.datasets.arrays.pickles import Call, read_pickle
-from mmlint.datasets.facts import Cause, Problem
-from mmlint.datasets.scanning.files import UnreadableFile, file_problem, parse_file, read_bytes, with_hint
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.scanning.files import (
+    UnreadableFile,
+    open_file,
+    read_bytes,
+    require_file,
+)
 from mmlint.datasets.scanning.text import decode, read_json
 
 MAX_YAML_BYTES = 256 << 10
@@ -15,21 +20,18 @@ MAX_YAML_BYTES = 256 << 10
 _NOT_A_LIST = "it does not hold a list of weights"
 
 
-def read_length(path: str) -> int | Problem:
+def read_length(path: str) -> int:
     """mmseg's `get_class_weight` goes by the suffix, case and all."""
     suffix = path.rpartition(".")[2]
-    if suffix == "npy":
-        return parse_file(path, lambda file: _vector_length(read_header(file)[1]))
-    if suffix in ("pkl", "pickle"):
-        return parse_file(path, _pickled_length)
     if suffix in ("yaml", "yml"):
-        return _yaml_length(path)
+        return _yaml_length(decode(read_bytes(path, MAX_YAML_BYTES)))
     if suffix == "json":
-        weights = read_json(path)
-        if isinstance(weights, Problem):
-            return weights
-        return len(weights) if isinstance(weights, list) else Problem(path, Cause.STRUCTURE, _NOT_A_LIST)
-    return file_problem(path) or Problem(path, Cause.STRUCTURE, "it does not end in .npy, .json, .yaml or .pkl")
+        return _length(read_json(path))
+    if suffix not in ("npy", "pkl", "pickle"):
+        require_file(path)
+        raise UnreadableFile(Cause.STRUCTURE, "it does not end in .npy, .json, .yaml or .pkl")
+    with open_file(path) as file:
+        return _vector_length(read_header(file)[1]) if suffix == "npy" else _length(read_pickle(file))
 
 
 def _vector_length(shape: Any) -> int:
@@ -38,8 +40,7 @@ def _vector_length(shape: Any) -> int:
     return shape[0]
 
 
-def _pickled_length(file: BinaryIO) -> int:
-    weights = read_pickle(file)
+def _length(weights: Any) -> int:
     if type(weights) in (list, tuple):
         return len(weights)
     if not isinstance(weights, Call):
@@ -51,22 +52,18 @@ def _pickled_length(file: BinaryIO) -> int:
     raise UnreadableFile(Cause.OPAQUE, f"it holds an object made by {weights.function or 'unknown code'}")
 
 
-def _yaml_length(path: str) -> int | Problem:
+def _yaml_length(text: str) -> int:
     import yaml
 
-    content = read_bytes(path, MAX_YAML_BYTES)
-    text = with_hint(content) if isinstance(content, Problem) else decode(path, content)
-    if isinstance(text, Problem):
-        return text
     try:
         # Composing stops short of building objects, so tags run nothing and aliases are not expanded.
         node = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         detail = getattr(error, "problem", None) or str(error)
-        return Problem(path, Cause.SYNTAX, detail, mark and mark.line + 1, mark and mark.column + 1)
+        raise UnreadableFile(Cause.SYNTAX, detail, mark and mark.line + 1, mark and mark.column + 1) from None
     except RecursionError:
-        return Problem(path, Cause.OVER_LIMIT, "it is nested too deeply")
+        raise UnreadableFile(Cause.OVER_LIMIT, "it is nested too deeply") from None
     if node is not None and "python/" in node.tag and not node.tag.endswith(("python/tuple", "python/list")):
-        return Problem(path, Cause.OPAQUE, "it holds a Python object")
-    return len(node.value) if isinstance(node, yaml.SequenceNode) else Problem(path, Cause.STRUCTURE, _NOT_A_LIST)
+        raise UnreadableFile(Cause.OPAQUE, "it holds a Python object")
+    return _length(node.value if isinstance(node, yaml.SequenceNode) else None)

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, cast
 
 from mmlint.datasets.arrays.pickles import Call, as_dict, read_pickle
 from mmlint.datasets.checkpoints.facts import SavedWeights
-from mmlint.datasets.facts import Cause, Problem
-from mmlint.datasets.scanning.files import UnreadableFile, parse_file
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.scanning.files import UnreadableFile, open_file
 
 MAX_ZIP_DIRECTORY_BYTES = 32 << 20
 MAX_DIMENSIONS = 64
@@ -22,8 +22,9 @@ _TENSOR_MAKERS = ("_rebuild_tensor", "_rebuild_tensor_v2", "_rebuild_tensor_v3",
 _PARAMETER_MAKERS = ("_rebuild_parameter", "_rebuild_parameter_with_state")
 
 
-def read_checkpoint(path: str) -> SavedWeights | Problem:
-    return parse_file(path, lambda file: _describe(path, _read_saved_object(file)))
+def read_checkpoint(path: str) -> SavedWeights:
+    with open_file(path) as file:
+        return _describe(path, _read_saved_object(file))
 
 
 def _read_saved_object(file: BinaryIO) -> Any:

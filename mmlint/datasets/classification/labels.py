@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any, Iterator, Sequence
 
 from mmlint.datasets.classification.facts import LabelFile, LabelList, LabelUse, LineFault, SampleFault
-from mmlint.datasets.facts import Cause, Names, Problem
-from mmlint.datasets.scanning.files import file_problem
+from mmlint.datasets.facts import Cause, Names
+from mmlint.datasets.scanning.files import UnreadableFile, require_file
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.datasets.scanning.tallies import Tallies
 from mmlint.datasets.scanning.text import BOM, read_json, read_lines
@@ -32,10 +33,8 @@ class _LabelCounter:
         return {label: LabelUse(self._samples[label], self._first[label]) for label in sorted(self._samples)}
 
 
-def read_label_list(path: str) -> LabelList | Problem:
+def read_label_list(path: str) -> LabelList:
     text = read_lines(path)
-    if isinstance(text, Problem):
-        return text
     counter = _LabelCounter()
     faults: Tallies[LineFault] = Tallies()
     images = Names(_image_names(text.lines, counter, faults))
@@ -84,19 +83,18 @@ def _is_header(line: str) -> bool:
     return "." not in line and "/" not in line and not line[-1].isdigit()
 
 
-def read_label_file(path: str) -> LabelFile | Problem:
+def read_label_file(path: str) -> LabelFile:
     if not path.endswith(".json"):  # mmengine.load also takes YAML and pickles.
-        return file_problem(path) or Problem(path, Cause.OPAQUE, "only .json label files are read")
+        require_file(path)
+        raise UnreadableFile(Cause.OPAQUE, "only .json label files are read")
     document = read_json(path)
-    if isinstance(document, Problem):
-        return document
     if not isinstance(document, dict) or not isinstance(document.get("data_list"), list):
-        return Problem(path, Cause.STRUCTURE, "it is not an object with a `data_list` list")
+        raise UnreadableFile(Cause.STRUCTURE, "it is not an object with a `data_list` list")
     metainfo = document.get("metainfo", {})
     if not isinstance(metainfo, dict):
-        return Problem(path, Cause.STRUCTURE, "`metainfo` is not an object")
+        raise UnreadableFile(Cause.STRUCTURE, "`metainfo` is not an object")
     classes = metainfo.get("classes")
-    counters: dict[str | None, _LabelCounter] = {}
+    counters: dict[str | None, _LabelCounter] = defaultdict(_LabelCounter)
     faults: Tallies[SampleFault] = Tallies()
     images = Names(_sample_images(document["data_list"], counters, faults))
     return LabelFile(
@@ -131,7 +129,6 @@ def _sample_images(
             if not all(isinstance(label, int) for label in labels):
                 faults.add(SampleFault.ODD_LABEL, index, repr(given))
                 continue
-            if task not in counters:
-                counters[task] = _LabelCounter()
+            counter = counters[task]
             for label in set(labels):
-                counters[task].add(int(label), index)
+                counter.add(int(label), index)

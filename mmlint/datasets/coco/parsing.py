@@ -14,8 +14,8 @@ from mmlint.datasets.coco.polygons import outline
 from mmlint.datasets.coco.records import Annotation, CategoryRecord, CocoDocument, ImageRecord, MaskAnnotation
 from mmlint.datasets.coco.slices import SlicedFile, Unsliceable, decode_document
 from mmlint.datasets.coco.summary import CocoSummary
-from mmlint.datasets.facts import Cause, Problem
-from mmlint.datasets.scanning.files import UnreadableFile, parse_file
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.scanning.files import UnreadableFile, open_file
 from mmlint.datasets.scanning.text import read_json
 from mmlint.datasets.scanning.workers import Workers
 
@@ -30,8 +30,8 @@ class _Skipped(msgspec.Struct, gc=False):
     """An annotation of which nothing is kept."""
 
 
-def parse_coco(path: str, size: int, segmentations: bool, workers: Workers) -> Coco | Problem:
-    def parse(file: BinaryIO) -> Coco | Problem:
+def parse_coco(path: str, size: int, segmentations: bool, workers: Workers) -> Coco:
+    with _collector_paused(), open_file(path) as file:
         with contextlib.suppress(Unsliceable):
             return _parse_slices(path, file, size, segmentations, workers)
         _check_time(workers)
@@ -40,9 +40,6 @@ def parse_coco(path: str, size: int, segmentations: bool, workers: Workers) -> C
                 file.seek(0)
                 return _summarise(path, decode_document(file.read()), False, workers)
         return _parse_with_json(path, segmentations, workers)
-
-    with _collector_paused():
-        return parse_file(path, parse)
 
 
 @contextlib.contextmanager
@@ -102,7 +99,7 @@ def _missing_lists(document: CocoDocument) -> tuple[str, ...]:
     return tuple(name for name in _LISTS if getattr(document, name) is UNSET)
 
 
-def _parse_with_json(path: str, segmentations: bool, workers: Workers) -> Coco | Problem:
+def _parse_with_json(path: str, segmentations: bool, workers: Workers) -> Coco:
     # Besides saving memory, a hook written in Python lets Ctrl-C through, which the C parser alone would not.
     def shrink(entry: dict[str, Any]) -> dict[str, Any]:
         if "segmentation" in entry:
@@ -111,10 +108,8 @@ def _parse_with_json(path: str, segmentations: bool, workers: Workers) -> Coco |
         return entry
 
     content = read_json(path, shrink)
-    if isinstance(content, Problem):
-        return content
     if not isinstance(content, dict):
-        return Problem(path, Cause.STRUCTURE, "its top level is not an object")
+        raise UnreadableFile(Cause.STRUCTURE, "its top level is not an object")
     document = CocoDocument(
         _records(content, "images", ImageRecord),
         _records(content, "categories", CategoryRecord),

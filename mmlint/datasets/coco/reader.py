@@ -1,28 +1,57 @@
-"""COCO files, as pycocotools and mmdet's CocoDataset read them."""
+"""COCO files, as pycocotools and mmdet's CocoDataset read them, and their summaries in the cache."""
 
 from __future__ import annotations
 
+import contextlib
+import io
+import pickle
+from typing import Any
+
 from mmlint.cache import Cache
-from mmlint.datasets.coco.facts import Coco
-from mmlint.datasets.coco.storage import load_coco, store_coco
-from mmlint.datasets.facts import Problem
-from mmlint.datasets.scanning.file_cache import is_settled, stamp
-from mmlint.datasets.scanning.files import file_status, with_hint
+from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
+from mmlint.datasets.facts import Example, Names, Tally
+from mmlint.datasets.scanning.file_cache import is_settled, load_entry, stamp, store_entry
+from mmlint.datasets.scanning.files import require_file
 from mmlint.datasets.scanning.workers import Workers
 
+_KIND = "coco-2"
+_PARTS = (Coco, Category, CategoryUse, Occurrences, BoxFault, CocoFault, Example, Names, Tally)
+_ALLOWED = {
+    ("array", "array"),
+    ("array", "_array_reconstructor"),
+    *((part.__module__, part.__name__) for part in _PARTS),
+}
 
-def read_coco(path: str, segmentations: bool, cache: Cache, workers: Workers) -> Coco | Problem:
-    status = file_status(path)
-    if isinstance(status, Problem):
-        return with_hint(status)
-    file_stamp = stamp(status)
-    cached = load_coco(cache, path, file_stamp, segmentations)
-    if cached is not None:
-        return cached
+
+def read_coco(path: str, segmentations: bool, cache: Cache, workers: Workers) -> Coco:
+    status = require_file(path)
+    entry = load_entry(cache, _KIND, path)
+    if entry.get("stamp") == stamp(status) and (entry["segmentations"] or not segmentations):
+        with contextlib.suppress(pickle.UnpicklingError):
+            cached: Coco = _FactsOnly(io.BytesIO(entry["coco"])).load()
+            return cached._replace(path=path)
     from mmlint.datasets.coco.parsing import parse_coco
 
-    settled = is_settled(file_stamp)
+    settled = is_settled(stamp(status))
     coco = parse_coco(path, status.st_size, segmentations, workers)
-    if settled and isinstance(coco, Coco):
-        store_coco(cache, coco, file_stamp, segmentations)
+    if settled and cache.folder is not None:
+        store_entry(cache, _KIND, path, {"stamp": stamp(status), "segmentations": segmentations, "coco": _dumps(coco)})
     return coco
+
+
+class _FactsOnly(pickle.Unpickler):
+    """A cache may be shared, so it must not be able to run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) not in _ALLOWED:
+            raise pickle.UnpicklingError(f"{module}.{name} is no part of a COCO summary")
+        return super().find_class(module, name)
+
+
+def _dumps(coco: Coco) -> bytes:
+    file = io.BytesIO()
+    pickler = pickle.Pickler(file, protocol=4)
+    # Some versions of Python would fetch a member with `getattr`.
+    pickler.dispatch_table = dict.fromkeys((BoxFault, CocoFault), lambda fault: (type(fault), (fault.value,)))
+    pickler.dump(coco)
+    return file.getvalue()

@@ -25,7 +25,6 @@ class SegmentationPairs(NamedTuple):
     """With a split file, pair i comes from line i + 1."""
     other_images: Mapping[str, OtherImages]
     """By suffix, in its own case: ".JPG". Empty with a split file. Masks that share the folder are not counted."""
-    missing_masks: FileFaults
     faults: FileFaults
     """Link loops and folders that cannot be listed, below the image folder."""
 

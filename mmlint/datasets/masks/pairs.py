@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
-from mmlint.datasets.facts import FileFaults, Names, Problem
+from mmlint.datasets.facts import FileFaults, Names, Problem, TextLines
 from mmlint.datasets.masks.facts import OtherImages, SegmentationPairs
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES, find_files, list_all_files
-from mmlint.datasets.scanning.text import read_lines
 from mmlint.datasets.scanning.workers import Workers
 
 
@@ -16,13 +15,10 @@ def list_pairs(
     mask_folder: str | None,
     image_suffix: str,
     mask_suffix: str,
-    split_file: str | None,
+    split: TextLines | None,
     replace_everywhere: bool,
     workers: Workers,
 ) -> SegmentationPairs | Problem:
-    split = None if split_file is None else read_lines(split_file)
-    if isinstance(split, Problem):
-        return split
     faults: FileFaults = {}
     others = {}
     if split is not None:
@@ -40,10 +36,8 @@ def list_pairs(
             masks = Names(name[: -len(image_suffix)] + mask_suffix for name in images)
         left_out = [name for name in files if not name.endswith(image_suffix)]
         others = _other_images(left_out, image_folder, mask_folder, mask_suffix)
-    if mask_folder is None:
-        return SegmentationPairs(image_folder, None, images, Names(), split, others, {}, faults)
-    _, missing = find_files(mask_folder, masks)
-    return SegmentationPairs(image_folder, mask_folder, images, masks, split, others, missing, faults)
+    masks = Names() if mask_folder is None else masks
+    return SegmentationPairs(image_folder, mask_folder, images, masks, split, others, faults)
 
 
 def _other_images(

@@ -7,14 +7,15 @@ import math
 import operator
 import warnings
 from array import array
+from collections import Counter
 from typing import Any, Iterator
 
 from PIL import Image
 
-from mmlint.datasets.facts import Cause, Problem
+from mmlint.datasets.facts import Cause
 from mmlint.datasets.images.headers import sniff_format
 from mmlint.datasets.images.pillow import decoded, open_picture, other_format
-from mmlint.datasets.scanning.files import UnreadableFile, open_file, os_problem
+from mmlint.datasets.scanning.files import UnreadableFile, open_file
 
 MAX_DISTINCT_VALUES = 1 << 16
 MAX_RAW_VALUES = 256
@@ -23,18 +24,13 @@ _STRIP_PIXELS = 1 << 18
 _MAX_DISTINCT_QUADS = 1024
 
 
-def read_mask(path: str) -> tuple[Any, ...] | Problem:
+def read_mask(path: str) -> tuple[Any, ...]:
     """The fields of a `Mask` after its path, as built-in types for the cache."""
-    try:
-        with opened(path) as picture:
-            description = (picture.size, picture.mode, picture.format, len(picture.getbands()))
-            if len(picture.getbands()) > 1:
-                return (*description, {}, None, _is_grey(picture))
-            return (*description, *_count_labels(picture), False)
-    except UnreadableFile as error:
-        return error.at(path)
-    except OSError as error:
-        return os_problem(path, error)
+    with opened(path) as picture:
+        description = (picture.size, picture.mode, picture.format, len(picture.getbands()))
+        if len(picture.getbands()) > 1:
+            return (*description, {}, None, _is_grey(picture))
+        return (*description, *_count_labels(picture), False)
 
 
 def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, int]]:
@@ -55,10 +51,7 @@ def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, i
 
 @contextlib.contextmanager
 def opened(path: str) -> Iterator[Image.Image]:
-    file = open_file(path)
-    if isinstance(file, Problem):
-        raise UnreadableFile(file.cause, file.detail)
-    with file:
+    with open_file(path) as file:
         head = file.read(16)
         if not head:
             raise UnreadableFile(Cause.EMPTY)
@@ -84,14 +77,11 @@ def _count_labels(picture: Image.Image) -> tuple[dict[int, int], dict[float, int
         both = {0: zeros, 1: picture.width * picture.height - zeros}
         return {value: pixels for value, pixels in both.items() if pixels}, None
     stored = _count_wide_values(picture)
-    labels: dict[int, int] = {}
+    labels: Counter[int] = Counter()
     for value, pixels in stored.items():
-        labels[_as_label(value)] = labels.get(_as_label(value), 0) + pixels
-    labels = dict(sorted(labels.items()))
-    if all(_as_label(value) == value for value in stored):
-        return labels, None
-    commonest = sorted(stored.items(), key=lambda item: -item[1])[:MAX_RAW_VALUES]
-    return labels, dict(sorted(commonest))
+        labels[_as_label(value)] += pixels
+    is_exact = all(_as_label(value) == value for value in stored)
+    return dict(sorted(labels.items())), None if is_exact else dict(sorted(stored.most_common(MAX_RAW_VALUES)))
 
 
 def _histogram(picture: Image.Image) -> list[int]:
@@ -115,13 +105,12 @@ def _histogram(picture: Image.Image) -> list[int]:
     return totals
 
 
-def _count_wide_values(picture: Image.Image) -> dict[float, int]:
-    stored: dict[float, int] = {}
+def _count_wide_values(picture: Image.Image) -> Counter[float]:
+    stored: Counter[float] = Counter()
     for _, strip in _strips(picture):
         colours: Any = _widened(strip).getcolors(MAX_DISTINCT_VALUES)
         for pixels, value in colours or ():
-            key = math.nan if math.isnan(value) else value
-            stored[key] = stored.get(key, 0) + pixels
+            stored[math.nan if math.isnan(value) else value] += pixels
         if colours is None or len(stored) > MAX_DISTINCT_VALUES:
             raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_DISTINCT_VALUES:,} different values")
     return stored

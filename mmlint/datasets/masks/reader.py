@@ -6,7 +6,7 @@ import warnings
 from typing import Any
 
 from mmlint.cache import Cache
-from mmlint.datasets.facts import Names, Problem
+from mmlint.datasets.facts import Names
 from mmlint.datasets.masks.facts import Mask, Masks
 from mmlint.datasets.scanning.file_cache import read_files
 from mmlint.datasets.scanning.files import FaultLog
@@ -22,7 +22,7 @@ def scan_masks(folder: str, names: Names, cache: Cache, workers: Workers) -> Mas
     return Masks(folder, len(names), files, absent, faults, readings.unreached)
 
 
-def _read(path: str) -> tuple[Any, ...] | Problem:
+def _read(path: str) -> tuple[Any, ...]:
     # Imported here so that a run served by the cache never loads Pillow.
     from mmlint.datasets.masks.pixels import read_mask
 

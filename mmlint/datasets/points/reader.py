@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 
 from mmlint.cache import Cache
 from mmlint.datasets.arrays.npy import NumberType, read_header
-from mmlint.datasets.facts import Cause, Names, Problem
+from mmlint.datasets.facts import Cause, Names
 from mmlint.datasets.points.facts import PointLabelFiles, PointLabels, Scene
 from mmlint.datasets.scanning.file_cache import read_files
-from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, file_problem, parse_file
+from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, open_file, require_file
 from mmlint.datasets.scanning.workers import Workers
 
 MAX_DISTINCT_LABELS = 1 << 16
@@ -27,8 +27,9 @@ _STRUCT_CODES.update(f2="e", f4="f", f8="d")
 def scan_point_labels(folder: str, names: Names, dtype: str, cache: Cache, workers: Workers) -> PointLabelFiles:
     raw_type = _parse_dtype(dtype)
 
-    def read(path: str) -> dict[float, int] | Problem:
-        return parse_file(path, _count_npy if path.endswith(".npy") else lambda file: _count_raw(file, raw_type))
+    def read(path: str) -> dict[float, int]:
+        with open_file(path) as file:
+            return _count_npy(file) if path.endswith(".npy") else _count_raw(file, raw_type)
 
     kind = f"points-1-{raw_type.kind}{raw_type.size}" if raw_type else "points-1"
     readings = read_files("label files", kind, read, folder, names, cache, workers)
@@ -102,13 +103,7 @@ def _count_any(block: bytes, layout: str) -> Counter[float]:
     return counts
 
 
-def read_scenes(path: str) -> tuple[Scene, ...] | Problem:
-    if not path.endswith((".pkl", ".pickle")):
-        return file_problem(path) or Problem(path, Cause.OPAQUE, "only .pkl info files are read")
-    return parse_file(path, _parse_scenes)
-
-
-def _parse_scenes(file: BinaryIO) -> tuple[Scene, ...]:
+def read_scenes(path: str) -> tuple[Scene, ...]:
     from mmlint.datasets.arrays.pickles import Call, as_dict, read_pickle
 
     def text_at(value: Any, *keys: str) -> str | None:
@@ -116,7 +111,11 @@ def _parse_scenes(file: BinaryIO) -> tuple[Scene, ...]:
             value = (as_dict(value) or {}).get(key)
         return value if isinstance(value, str) else None
 
-    saved = read_pickle(file)
+    if not path.endswith((".pkl", ".pickle")):
+        require_file(path)
+        raise UnreadableFile(Cause.OPAQUE, "only .pkl info files are read")
+    with open_file(path) as file:
+        saved = read_pickle(file)
     if isinstance(saved, list):
         raise UnreadableFile(Cause.STRUCTURE, "it is a list, as before mmdet3d 1.1, not a dict with `data_list`")
     info = as_dict(saved)

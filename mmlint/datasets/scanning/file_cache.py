@@ -9,7 +9,7 @@ from typing import Any, Callable, NamedTuple, Tuple
 
 from mmlint.cache import Cache
 from mmlint.datasets.facts import Names, Problem
-from mmlint.datasets.scanning.files import file_status
+from mmlint.datasets.scanning.files import attempt, file_status
 from mmlint.datasets.scanning.workers import Workers
 
 Stamp = Tuple[int, int, int, int]
@@ -54,7 +54,7 @@ class Readings(NamedTuple):
 def read_files(
     what: str, kind: str, read: Callable[[str], Any], folder: str, names: Names, cache: Cache, workers: Workers
 ) -> Readings:
-    """Apply `read` to the files that changed since it last saw them. It gives built-in types or a Problem.
+    """Apply `read` to the files that changed since it last saw them. It gives built-in types.
 
     Problems are never cached: a passing fault of the disk or the network must not be remembered.
     """
@@ -73,7 +73,7 @@ def read_files(
             stale.append((name, stamp(status), is_settled(stamp(status))))
     learnt = False
     try:
-        fresh = workers.map_heavy(what, lambda item: read(os.path.join(folder, item[0])), stale)
+        fresh = workers.map_heavy(what, lambda item: attempt(read, os.path.join(folder, item[0])), stale)
         for result, (name, file_stamp, settled) in zip(fresh, stale):
             results[name] = result
             if settled and not isinstance(result, Problem):

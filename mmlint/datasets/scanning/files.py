@@ -19,14 +19,32 @@ PATH_ERRORS = (OSError, ValueError)
 
 
 class UnreadableFile(Exception):
-    """Carries a cause out of a parser, to where the path is known."""
+    """Carries a cause out of a reader, to `attempt`."""
 
-    def __init__(self, cause: Cause, detail: str = "", hint: str | None = None) -> None:
+    def __init__(
+        self,
+        cause: Cause,
+        detail: str = "",
+        line: int | None = None,
+        column: int | None = None,
+        hint: str | None = None,
+    ) -> None:
         super().__init__(detail)
-        self.cause, self.detail, self.hint = cause, detail, hint
+        self.cause, self.detail = cause, detail
+        self._problem = Problem("", cause, detail, line, column, hint)
 
     def at(self, path: str) -> Problem:
-        return Problem(path, self.cause, self.detail, hint=self.hint)
+        return self._problem._replace(path=path)
+
+
+def attempt(read: Callable[..., T], path: str, *arguments: object) -> T | Problem:
+    """What `read(path, *arguments)` gives, or why it could not read that path."""
+    try:
+        return read(path, *arguments)
+    except UnreadableFile as error:
+        return error.at(path)
+    except OSError as error:
+        return os_problem(path, error)
 
 
 def is_remote(path: str) -> bool:
@@ -69,41 +87,24 @@ def folder_problem(path: str) -> Problem | None:
         return with_hint(os_problem(path, error))
 
 
-def open_file(path: str) -> BinaryIO | Problem:
+def require_file(path: str) -> os.stat_result:
     status = file_status(path)
     if isinstance(status, Problem):
-        return status
-    try:
-        return open(os.open(path, READ_FLAGS), "rb")
-    except OSError as error:
-        return os_problem(path, error)
+        raise UnreadableFile(status.cause, status.detail)
+    return status
 
 
-def read_bytes(path: str, limit: int) -> bytes | Problem:
-    file = open_file(path)
-    if isinstance(file, Problem):
-        return file
-    try:
-        with file:
-            size = os.fstat(file.fileno()).st_size
-            if size > limit:
-                return Problem(path, Cause.OVER_LIMIT, f"larger than {limit:,} bytes")
-            return file.read(size)
-    except OSError as error:
-        return os_problem(path, error)
+def open_file(path: str) -> BinaryIO:
+    require_file(path)
+    return open(os.open(path, READ_FLAGS), "rb")
 
 
-def parse_file(path: str, parse: Callable[[BinaryIO], T]) -> T | Problem:
-    file = open_file(path)
-    if isinstance(file, Problem):
-        return with_hint(file)
-    try:
-        with file:
-            return parse(file)
-    except UnreadableFile as error:
-        return error.at(path)
-    except OSError as error:
-        return os_problem(path, error)
+def read_bytes(path: str, limit: int) -> bytes:
+    with open_file(path) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > limit:
+            raise UnreadableFile(Cause.OVER_LIMIT, f"larger than {limit:,} bytes")
+        return file.read(size)
 
 
 def with_hint(problem: Problem) -> Problem:

@@ -6,8 +6,9 @@ import codecs
 import sys
 from typing import Any, Callable
 
-from mmlint.datasets.facts import Cause, Problem, TextLines
-from mmlint.datasets.scanning.files import read_bytes, with_hint
+from mmlint.datasets.facts import Cause, TextLines
+from mmlint.datasets.scanning.files import UnreadableFile, read_bytes
+from mmlint.encoding import likely_encoding
 
 MAX_TEXT_BYTES = 80 << 20
 MAX_LINES = 3_000_000
@@ -16,19 +17,14 @@ MAX_JSON_MEMORY = 1536 << 20
 """A bound on what parsing one piece of JSON may take, judged beforehand from its punctuation."""
 
 BOM = "\ufeff"
-_ENCODING_SAMPLE_BYTES = 4096
 
 
-def read_lines(path: str) -> TextLines | Problem:
+def read_lines(path: str) -> TextLines:
     content = read_bytes(path, MAX_TEXT_BYTES)
-    if isinstance(content, Problem):
-        return with_hint(content)
     if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
-        return Problem(path, Cause.OVER_LIMIT, f"more than {MAX_LINES:,} lines")
-    text = decode(path, content)
+        raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_LINES:,} lines")
+    text = decode(content)
     del content
-    if isinstance(text, Problem):
-        return text
     # Not splitlines(), which also breaks at form feeds and U+2028.
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if not lines[-1]:
@@ -36,32 +32,13 @@ def read_lines(path: str) -> TextLines | Problem:
     return TextLines(path, tuple(lines), text.startswith(BOM))
 
 
-def decode(path: str, content: bytes) -> str | Problem:
+def decode(content: bytes) -> str:
     try:
         return content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         detail = f"byte 0x{content[error.start]:02x} is not valid UTF-8"
-        return Problem(path, Cause.ENCODING, detail, line, hint=_likely_encoding(content, error.start))
-
-
-def _likely_encoding(content: bytes, first_bad: int) -> str | None:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "UTF-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or content[:64].count(0) > len(content[:64]) / 4:
-        return "UTF-16"
-    start = first_bad
-    while start > max(0, first_bad - _ENCODING_SAMPLE_BYTES) and content[start - 1] >= 0x80:
-        start -= 1
-    sample = content[start : start + _ENCODING_SAMPLE_BYTES]
-    # "é" and a letter also form a GBK character, but a rare one: everyday Chinese lies in the GB2312 part.
-    for codec, name in ("gb2312", "GBK"), ("cp1252", "cp1252"), ("gbk", "GBK"):
-        try:
-            codecs.getincrementaldecoder(codec)().decode(sample)
-        except UnicodeDecodeError:
-            continue
-        return name
-    return None
+        raise UnreadableFile(Cause.ENCODING, detail, line, hint=likely_encoding(error)) from None
 
 
 def fits_in_memory(json_text: bytes) -> bool:
@@ -74,29 +51,25 @@ def fits_in_memory(json_text: bytes) -> bool:
 
 
 def read_json(path: str, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
-    """What `json.load` gives for the file opened as UTF-8 text, or a Problem."""
+    """What `json.load` gives for the file opened as UTF-8 text."""
     import json
 
     content = read_bytes(path, MAX_JSON_BYTES)
-    if isinstance(content, Problem):
-        return with_hint(content)
     if not fits_in_memory(content):
-        return Problem(path, Cause.OVER_LIMIT, "it would take too much memory to parse")
+        raise UnreadableFile(Cause.OVER_LIMIT, "it would take too much memory to parse")
     if not content:
-        return Problem(path, Cause.EMPTY)
+        raise UnreadableFile(Cause.EMPTY)
     if content.startswith(codecs.BOM_UTF8):
-        return Problem(path, Cause.BOM, line=1, column=1)
-    text = decode(path, content)
+        raise UnreadableFile(Cause.BOM, line=1, column=1)
+    text = decode(content)
     del content
-    if isinstance(text, Problem):
-        return text
     if "\0" in text[:2]:
-        return Problem(path, Cause.ENCODING, "it starts with a NUL byte", 1, hint="UTF-16")
+        raise UnreadableFile(Cause.ENCODING, "it starts with a NUL byte", 1, hint="UTF-16")
     try:
         return json.loads(text, object_hook=object_hook)
     except json.JSONDecodeError as error:
-        return Problem(path, Cause.SYNTAX, error.msg, error.lineno, error.colno)
+        raise UnreadableFile(Cause.SYNTAX, error.msg, error.lineno, error.colno) from None
     except RecursionError:
-        return Problem(path, Cause.SYNTAX, f"nested more than about {sys.getrecursionlimit():,} levels deep")
+        raise UnreadableFile(Cause.SYNTAX, f"nested more than about {sys.getrecursionlimit():,} levels deep") from None
     except ValueError as error:  # An integer with thousands of digits.
-        return Problem(path, Cause.SYNTAX, str(error))
+        raise UnreadableFile(Cause.SYNTAX, str(error)) from None

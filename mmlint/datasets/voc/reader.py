@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from array import array
+from functools import partial
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from mmlint.datasets.facts import Cause, Problem, Size
-from mmlint.datasets.scanning.files import FaultLog, read_bytes
+from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, attempt, read_bytes
 from mmlint.datasets.scanning.text import read_lines
 from mmlint.datasets.scanning.workers import Workers
 from mmlint.datasets.voc.facts import ObjectName, Voc
@@ -38,15 +39,15 @@ class _NameUse:
         return ObjectName(self.objects, self.first_file, self.images, self.log.faults().get(Cause.STRUCTURE))
 
 
-def read_voc(id_list: str, xml_folder: str, workers: Workers) -> Voc | Problem:
+def read_voc(id_list: str, xml_folder: str, workers: Workers) -> Voc:
     ids = read_lines(id_list)
-    if isinstance(ids, Problem):
-        return ids
     paths = [os.path.join(xml_folder, f"{image_id}.xml") for image_id in ids.lines]
     uses: dict[str, _NameUse] = {}
     sizes: list[Size | None] = []
     absent, faults, nameless = FaultLog(), FaultLog(), FaultLog()
-    for index, annotation in enumerate(workers.map_light("annotation files", _read_annotation, paths)):
+    for index, annotation in enumerate(
+        workers.map_light("annotation files", partial(attempt, _read_annotation), paths)
+    ):
         if isinstance(annotation, Problem):
             (absent if annotation.cause in _ABSENT else faults).add(annotation)
             sizes.append(None)
@@ -85,12 +86,10 @@ def _count_objects(annotation: _Annotation, path: str, index: int, uses: dict[st
             use.log.add(Problem(path, Cause.STRUCTURE, fault))
 
 
-def _read_annotation(path: str) -> _Annotation | Problem:
+def _read_annotation(path: str) -> _Annotation:
     content = read_bytes(path, MAX_XML_BYTES)
-    if isinstance(content, Problem):
-        return content
     if not content:
-        return Problem(path, Cause.EMPTY)
+        raise UnreadableFile(Cause.EMPTY)
     # Entities and default attributes can both multiply a file's size. Dropping NULs finds them in UTF-16 too.
     markup = content.replace(b"\0", b"")
     if (
@@ -98,14 +97,14 @@ def _read_annotation(path: str) -> _Annotation | Problem:
         or b"<!ATTLIST" in markup
         or (len(markup) > MAX_NAMESPACED_XML_BYTES and b"xmlns" in markup)
     ):
-        return Problem(path, Cause.OPAQUE, "it has XML declarations that could expand without bound")
+        raise UnreadableFile(Cause.OPAQUE, "it has XML declarations that could expand without bound")
     try:
         root = ElementTree.fromstring(content)
     except ElementTree.ParseError as error:
         line, column = error.position
-        return Problem(path, Cause.SYNTAX, str(error).rpartition(": line")[0], line, column + 1)
+        raise UnreadableFile(Cause.SYNTAX, str(error).rpartition(": line")[0], line, column + 1) from None
     except (ValueError, LookupError) as error:  # It declares an encoding that expat lacks, such as GB2312.
-        return Problem(path, Cause.SYNTAX, str(error), 1)
+        raise UnreadableFile(Cause.SYNTAX, str(error), 1) from None
     objects = [(entry.findtext("name"), _object_fault(entry)) for entry in root.findall("object")]
     size = root.find("size")
     if size is None:
