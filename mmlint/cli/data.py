@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from typing import Any, List, Mapping, Optional
+from typing import Any, Dict, List, Mapping, Optional
 
 import typer
 
@@ -11,7 +11,7 @@ from mmlint.api import make_linter
 from mmlint.cache import Cache, user_cache_folder
 from mmlint.cli import options
 from mmlint.datasets.scanner import Scanner
-from mmlint.engine import Settings, UsageError
+from mmlint.engine import UsageError
 from mmlint.survey.kinds import KINDS, detect_kind
 from mmlint.survey.output import FORMATS, write_survey
 from mmlint.survey.points import DTYPES
@@ -21,6 +21,7 @@ from mmlint.wording import did_you_mean, listing, near_matches
 
 
 def command(
+    context: typer.Context,
     path: str = typer.Argument(..., metavar="PATH", show_default=False),
     num_classes: Optional[int] = typer.Option(None, metavar="N", min=1, max=MOST_CLASSES, help="The model's outputs."),
     ignore_index: Optional[int] = typer.Option(None, metavar="I", help="The label that the loss ignores; else -100."),
@@ -28,7 +29,7 @@ def command(
     dtype: Optional[str] = typer.Option(None, metavar="NAME", help="The type of the values in .bin files; else int64."),
     class_weight: bool = typer.Option(False, "--class-weight", help="Also print a `class_weight` line."),
     format: str = typer.Option("full", metavar="NAME", help=f"{listing(FORMATS, 9, 'or')}."),
-    full: bool = typer.Option(False, "--full", help="Decode every image."),
+    full: bool = options.FULL,
     no_cache: bool = options.NO_CACHE,
     cfg_options: Optional[List[str]] = options.CFG_OPTIONS,
     framework: Optional[str] = options.FRAMEWORK,
@@ -47,27 +48,20 @@ def command(
     options.choose("dtype", dtype, DTYPES)
     _must_exist(path)
     for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
-    for_config = _given(
-        cfg_options=tuple(cfg_options) if cfg_options else None,
-        framework=framework,
-        python=python,
-        root=root,
-        base_path=tuple(base_path) if base_path else None,
-    )
     with options.progress_bar() as progress:
         scanner = Scanner(Cache(None if no_cache else user_cache_folder()), full, progress=progress)
         kind = kind or detect_kind(os.path.abspath(path), scanner)
         if kind == "config":
             _refuse(for_data, "is for data without a config; a config says it itself")
-            settings = Settings(cache=False if no_cache else None, full=full or None, **for_config)
+            settings = options.settings(context)
             survey = survey_config(path, settings, functools.partial(make_linter, execute=execute, progress=progress))
         else:
-            _refuse(_given(**for_config, exec=execute or None), f"is for a config, and `{path}` is none")
+            for_config = _given(cfg_options=cfg_options or None, framework=framework, python=python, root=root)
+            for_config.update(_given(base_path=base_path or None, exec=execute or None))
+            _refuse(for_config, f"is for a config, and `{path}` is none")
             survey = survey_path(Request(os.path.abspath(path), **for_data), kind, scanner)
     write_survey(survey, format, sys.stdout, class_weight=class_weight)
-    for failure in survey.result.failures:
-        typer.echo(failure.traceback, err=True)
-    raise typer.Exit(survey.result.exit_status)
+    options.finish(survey.result.failures, survey.result.exit_status)
 
 
 def _must_exist(path: str) -> None:
@@ -78,7 +72,7 @@ def _must_exist(path: str) -> None:
         raise UsageError(f"`{path}` does not exist" + (f"; {meant}" if meant else ""))
 
 
-def _given(**values: object) -> Mapping[str, Any]:
+def _given(**values: object) -> Dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 

@@ -33,9 +33,7 @@ def command(
         terminal.write(rendering.as_json(explanation), sys.stdout)
     else:
         terminal.show(rendering.lines(explanation), sys.stdout)
-    for failure in explanation.lint.failures:
-        typer.echo(failure.traceback, err=True)
-    raise typer.Exit(explanation.exit_status)
+    options.finish(explanation.lint.failures, explanation.exit_status)
 
 
 def _read(path: str) -> Log:

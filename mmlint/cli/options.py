@@ -5,17 +5,19 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
-from typing import Any, Collection, Iterator, Sequence
+from typing import Any, Collection, Iterator, NoReturn, Sequence
 
 import typer
 
 from mmlint.datasets.scanning.workers import Progress
-from mmlint.engine import UsageError
+from mmlint.engine import Failure, Settings, UsageError
 from mmlint.wording import listing
 
 CFG_OPTIONS = typer.Option(
     None, "--cfg-options", metavar="KEY=VALUE ...", help="Overrides, as tools/train.py takes them."
 )
+GPUS = typer.Option(None, metavar="N", help="The number of GPUs that training uses.")
+FULL = typer.Option(False, "--full", help="Decode every image.")
 FRAMEWORK = typer.Option(None, metavar="NAME", help="Such as mmseg-1 or mmdet-2. Detected by default.")
 PYTHON = typer.Option(
     None, metavar="PATH", help="The training environment's interpreter. Its packages are read, not imported."
@@ -32,9 +34,25 @@ def choose(what: str, chosen: str | None, choices: Collection[str]) -> None:
         raise UsageError(f"unknown {what} `{chosen}`; choose {listing(choices, len(choices), 'or')}")
 
 
-def names(values: Sequence[str] | None) -> tuple[str, ...] | None:
-    """From an option that may be repeated, or hold commas."""
-    return tuple(name.strip() for value in values for name in value.split(",") if name.strip()) if values else None
+def settings(context: typer.Context) -> Settings:
+    """From the command's options that have a setting's name. One that is not given is left to the settings file."""
+    chosen: dict[str, Any] = {}
+    for name, value in context.params.items():
+        if value is None or value is False or value in ((), []):
+            continue
+        if name in ("select", "ignore"):  # they may be repeated, or hold commas
+            chosen[name] = tuple(part.strip() for part in ",".join(value).split(",") if part.strip())
+        elif name in ("no_data", "no_cache"):
+            chosen[name[len("no_") :]] = False
+        elif name in Settings._fields:
+            chosen[name] = tuple(value) if isinstance(value, list) else value
+    return Settings(**chosen)
+
+
+def finish(failures: Sequence[Failure], status: int) -> NoReturn:
+    for failure in failures:
+        typer.echo(failure.traceback, err=True)
+    raise typer.Exit(status)
 
 
 @contextlib.contextmanager

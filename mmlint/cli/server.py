@@ -8,11 +8,12 @@ from typing import List, Optional
 import typer
 
 from mmlint.cli import options
-from mmlint.engine import Settings, UsageError
+from mmlint.engine import UsageError
 
 
 def command(
-    gpus: Optional[int] = typer.Option(None, metavar="N", help="The number of GPUs that training uses."),
+    context: typer.Context,
+    gpus: Optional[int] = options.GPUS,
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
     root: Optional[str] = typer.Option(
@@ -31,13 +32,6 @@ def command(
         raise UsageError("the language server needs pygls 2: pip install 'mmlint[lsp]'")
     from mmlint.lsp.server import make_server
 
-    settings = Settings(
-        gpus=gpus,
-        framework=framework,
-        python=python,
-        root=root and os.path.abspath(root),
-        data=False if no_data else None,
-        base_path=tuple(base_path) if base_path else None,
-    )
+    settings = options.settings(context)._replace(root=root and os.path.abspath(root))
     settings.validate()
     make_server(settings).start_io()

@@ -8,13 +8,14 @@ import typer
 
 from mmlint.api import make_linter
 from mmlint.cli import options
-from mmlint.engine import Settings, UsageError
+from mmlint.engine import UsageError
 from mmlint.report import full, terminal
 from mmlint.report.keys import find_key
 from mmlint.report.origins import load_problems, value_lines
 
 
 def command(
+    context: typer.Context,
     path: str = typer.Argument(..., metavar="CONFIG", show_default=False),
     key: Optional[str] = typer.Argument(None, metavar="[KEY]", help="Such as model.head, a[0].b or a.0.b."),
     cfg_options: Optional[List[str]] = options.CFG_OPTIONS,
@@ -30,13 +31,7 @@ def command(
     """
     if os.path.isdir(path):
         raise UsageError(f"`{path}` is a folder; name one config")
-    settings = Settings(
-        framework=framework,
-        python=python,
-        root=root,
-        base_path=tuple(base_path) if base_path else None,
-        cfg_options=tuple(cfg_options or ()),
-    )
+    settings = options.settings(context)
     config = next(make_linter(settings, execute=execute).configs([path]))
     problems = load_problems(config)
     try:

@@ -53,8 +53,7 @@ class Session:
         self._settings = settings._replace(data=False)
         self._data = DataChecks(settings, folders, data_checked)
         self._edited: set[str] = set()
-        self._linters = Linters(self._settings, folders)
-        self._folders = folders
+        self.reset(folders)
 
     @property
     def texts(self) -> dict[str, str]:
@@ -125,8 +124,10 @@ class Session:
     def _check(self, document: Document) -> None:
         document.quick = document.trouble = None
         inherited = any(document.path in other.bases for other in self.documents.values())
-        document.is_config |= inherited or _is_surely_config(document)
-        if not document.is_config and not looks_like_config(document.path, document.content.encode(errors="replace")):
+        in_base_folder = "_base_" in document.path.split(os.sep) and document.path.endswith(".py")
+        has_hint = looks_like_config(document.path, document.content.encode(errors="replace"))
+        document.is_config |= inherited or in_base_folder or (has_hint and bool(_NAMES_BASES.search(document.content)))
+        if not (document.is_config or has_hint):
             return
         try:
             linter = self._linters.for_edit(document.path, self.texts, document.bases)
@@ -143,12 +144,6 @@ class Session:
         except Exception:
             document.trouble = "mmlint failed on this file; see its log"
             self.failures.append(Failure(document.path, "reading the config", traceback.format_exc()))
-
-
-def _is_surely_config(document: Document) -> bool:
-    is_in_base_folder = "_base_" in document.path.split(os.sep) and document.path.endswith(".py")
-    has_hint = looks_like_config(document.path, document.content.encode(errors="replace"))
-    return is_in_base_folder or (has_hint and bool(_NAMES_BASES.search(document.content)))
 
 
 def _is_whole(config: Config) -> bool:

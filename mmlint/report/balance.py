@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Iterator, Sequence
 
 from mmlint.experiment.balance import Balance, ClassShare
-from mmlint.report.terminal import Line
+from mmlint.report.terminal import Line, escaped
 from mmlint.report.text import printable, width
 from mmlint.wording import plural
 
@@ -29,7 +29,7 @@ def table(balance: Balance, encoding: str) -> Iterator[Line]:
     widths = [max(map(width, column)) for column in zip(heading, *rows)]
     yield [(_aligned(heading, widths), "dim")]
     largest = max((share.amount for _, share in shares), default=0)
-    blocks = _escaped(_EIGHTHS, encoding) == _EIGHTHS
+    blocks = escaped(_EIGHTHS, encoding) == _EIGHTHS
     for row, (_, share) in zip(rows, shares):
         style = _STYLES[share.remark]
         bar = _bar(share.amount / largest, blocks) if share.amount else ""
@@ -47,17 +47,13 @@ def _condensed(shares: Sequence[ClassShare]) -> Iterator[tuple[str, ClassShare]]
 
 
 def _name(share: ClassShare, encoding: str) -> str:
-    name = _escaped(printable(share.name), encoding)
+    name = escaped(printable(share.name), encoding)
     if width(name) > _WIDEST_NAME:
         name = name[:_WIDEST_NAME]
         while width(name) > _WIDEST_NAME - 3:
             name = name[:-1]
         name += "..."
     return f"{name} ({share.remark})".lstrip() if share.remark else name
-
-
-def _escaped(text: str, encoding: str) -> str:
-    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _part(amount: int, total: int) -> str:

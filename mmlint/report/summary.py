@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 from mmlint.engine import Result
 from mmlint.findings import Severity
@@ -28,22 +27,28 @@ def closing_lines(result: Result) -> Iterator[Line]:
     yield [*(verdict or [("no problems", "" if result.failures else "bold green")]), (printable(_scope(result)), "")]
 
 
-def _not_checked(result: Result) -> Iterator[Line]:
-    subjects: dict[str, dict[str, None]] = {}
-    configs: Counter[str] = Counter()
+class Gap(NamedTuple):
+    why: str
+    subjects: dict[str, None]
+    configs: dict[str, None]
+
+
+def gaps(result: Result) -> list[Gap]:
+    """What was not checked, by reason. The reason of the most configs comes first."""
+    by_reason: dict[str, Gap] = {}
     for entry in result.skipped:
-        subjects.setdefault(entry.why, {})[entry.what] = None
-    configs.update(why for why, _ in {(entry.why, entry.config) for entry in result.skipped})
-    several = len(result.checked) > 1
-    reasons = sorted(subjects, key=lambda why: -configs[why])
-    for why in reasons[: _MOST_REASONS if several else None]:
-        where = f" in {plural(configs[why], 'config')}" if several else ""
-        yield [("not checked", "bold"), (printable(f": {listing(subjects[why])}{where} ({why})"), "dim")]
-    if several and len(reasons) > _MOST_REASONS:
-        yield [
-            ("not checked", "bold"),
-            (f": {len(reasons) - _MOST_REASONS} more kinds; --format json lists all", "dim"),
-        ]
+        gap = by_reason.setdefault(entry.why, Gap(entry.why, {}, {}))
+        gap.subjects[entry.what] = gap.configs[entry.config] = None
+    return sorted(by_reason.values(), key=lambda gap: -len(gap.configs))
+
+
+def _not_checked(result: Result) -> Iterator[Line]:
+    found, several = gaps(result), len(result.checked) > 1
+    for why, subjects, configs in found[: _MOST_REASONS if several else None]:
+        where = f" in {plural(len(configs), 'config')}" if several else ""
+        yield [("not checked", "bold"), (printable(f": {listing(subjects)}{where} ({why})"), "dim")]
+    if several and len(found) > _MOST_REASONS:
+        yield [("not checked", "bold"), (f": {len(found) - _MOST_REASONS} more kinds; --format json lists all", "dim")]
 
 
 def _scope(result: Result) -> str:

@@ -28,10 +28,13 @@ def styled(lines: Iterable[Line]) -> Text:
     return Text("\n").join(Text.assemble(*line) for line in lines)
 
 
-def write(text: str, stream: IO[str]) -> None:
+def escaped(text: str, encoding: str) -> str:
     """A console that cannot encode a name shows its escapes instead."""
-    encoding = getattr(stream, "encoding", None) or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def write(text: str, stream: IO[str]) -> None:
+    stream.write(escaped(text, getattr(stream, "encoding", None) or "utf-8"))
     stream.flush()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pkgutil
 from collections import Counter
-from typing import Iterator, NamedTuple
+from typing import Iterable, Iterator
 
 from mmlint import __version__
 from mmlint.engine import Result
@@ -15,6 +15,7 @@ from mmlint.report.html.claims import claims_table
 from mmlint.report.html.findings import finding_card
 from mmlint.report.html.gallery import Gallery
 from mmlint.report.html.markup import Content, Markup, left_out, prose, table, tag
+from mmlint.report.summary import gaps
 from mmlint.report.text import SourceLines, relative
 from mmlint.wording import listing, plural
 
@@ -24,27 +25,25 @@ _MOST_ROWS = 50
 _POLICY = Markup("default-src 'none'; img-src data:; style-src 'unsafe-inline'")
 
 
-class _Section(NamedTuple):
-    anchor: str
-    title: str
-    content: list[Content]
-
-
 def render(result: Result) -> str:
     faults = Counter(config for finding in result.findings for config in (finding.config, *finding.also_in))
     runs = sorted(result.experiments, key=lambda run: not faults[run.config.path])
-    sections = [
-        _Section("failures", "Failures of mmlint", list(_failures(result))),
-        _Section("findings", "Findings", list(_findings(result))),
-        _Section("classes", "Classes", list(_classes(runs, named=len(result.checked) > 1))),
-        _Section("not-checked", "Not checked", list(_not_checked(result))),
-        _Section("checked", "Checked", list(_checked(result, faults))),
-    ]
-    shown = [section for section in sections if section.content]
+    sections: dict[str, tuple[str, Iterable[Content]]] = {
+        "failures": ("Failures of mmlint", _failures(result)),
+        "findings": ("Findings", _findings(result)),
+        "classes": ("Classes", _classes(runs, named=len(result.checked) > 1)),
+        "not-checked": ("Not checked", [_not_checked(result)]),
+        "checked": ("Checked", [_checked(result, faults)]),
+    }
+    links, shown = [], []
+    for anchor, (title, parts) in sections.items():
+        if content := list(filter(None, parts)):
+            links.append(tag("a", title, href=f"#{anchor}"))
+            shown.append(tag("section", tag("h2", title), content, id=anchor))
     body = tag(
         "body",
-        _header(result, shown),
-        tag("main", (tag("section", tag("h2", title), content, id=anchor) for anchor, title, content in shown)),
+        _header(result, links),
+        tag("main", shown),
         tag("footer", prose(f"mmlint {__version__} · `mmlint rule NAME` explains a rule")),
     )
     page = f"<!doctype html>\n{tag('html', _head(result), body, lang='en')}\n"
@@ -79,7 +78,7 @@ def _verdict(result: Result) -> tuple[str, str]:
     return "good", "No problems in what was checked" if result.skipped else "No problems"
 
 
-def _header(result: Result, sections: list[_Section]) -> Markup:
+def _header(result: Result, links: list[Markup]) -> Markup:
     colour, verdict = _verdict(result)
     counts = [
         tag(f"span.badge.{level.value}", plural(count, level.value))
@@ -92,7 +91,7 @@ def _header(result: Result, sections: list[_Section]) -> Markup:
         tag("p.brand", "mmlint"),
         tag("h1", verdict),
         tag("p.subject", tag("span.path", _subject(result)), framework),
-        tag("div.summary", counts, tag("nav", (tag("a", title, href=f"#{anchor}") for anchor, title, _ in sections))),
+        tag("div.summary", counts, tag("nav", links)),
     )
 
 
@@ -100,8 +99,7 @@ def _failures(result: Result) -> Iterator[Content]:
     for config, during, traceback in result.failures[:_MOST_ROWS]:
         title = f"{during} failed on {relative(config)}, so that part is not checked"
         yield tag("article.card.finding.error", tag("h3", title), tag("p.path", traceback.strip().rpartition("\n")[2]))
-    if len(result.failures) > _MOST_ROWS:
-        yield left_out(len(result.failures) - _MOST_ROWS)
+    yield left_out(len(result.failures) - _MOST_ROWS)
 
 
 def _findings(result: Result) -> Iterator[Content]:
@@ -112,8 +110,7 @@ def _findings(result: Result) -> Iterator[Content]:
     source, gallery = SourceLines(result.texts), Gallery(result.experiments)
     for finding in sorted(result.findings, key=lambda finding: -finding.level.rank)[:_MOST_FINDINGS]:
         yield finding_card(finding, source, gallery.of(finding), named=len(result.checked) > 1)
-    if len(result.findings) > _MOST_FINDINGS:
-        yield left_out(len(result.findings) - _MOST_FINDINGS)
+    yield left_out(len(result.findings) - _MOST_FINDINGS)
 
 
 def _classes(runs: list[Experiment], *, named: bool) -> Iterator[Content]:
@@ -124,33 +121,24 @@ def _classes(runs: list[Experiment], *, named: bool) -> Iterator[Content]:
             yield tag("details.config", title, parts, **({} if index else {"open": ""}))
         else:
             yield from parts
-    if len(runs) > _MOST_EXPERIMENTS:
-        yield left_out(len(runs) - _MOST_EXPERIMENTS, "check a config by itself to see its classes")
+    yield left_out(len(runs) - _MOST_EXPERIMENTS, "check a config by itself to see its classes")
 
 
-def _not_checked(result: Result) -> Iterator[Content]:
-    subjects: dict[str, dict[str, None]] = {}
-    configs: dict[str, dict[str, None]] = {}
-    for entry in result.skipped:
-        subjects.setdefault(entry.why, {})[entry.what] = None
-        configs.setdefault(entry.why, {})[relative(entry.config)] = None
-    if not subjects:
-        return
+def _not_checked(result: Result) -> Markup | None:
     several = len(result.checked) > 1
-    rows = (
+    rows = [
         tag(
             "tr",
-            tag("td", prose(listing(subjects[why]))),
+            tag("td", prose(listing(subjects))),
             tag("td", prose(why)),
-            tag("td.path", listing(configs[why], 1)) if several else None,
+            tag("td.path", listing(map(relative, configs), 1)) if several else None,
         )
-        for why in sorted(subjects, key=lambda why: -len(configs[why]))[:_MOST_ROWS]
-    )
-    headings = ["What", "Why", "In"] if several else ["What", "Why"]
-    yield tag("div.card", table("table", headings, rows), left_out(len(subjects) - _MOST_ROWS))
+        for why, subjects, configs in gaps(result)
+    ]
+    return _card(["What", "Why", "In"] if several else ["What", "Why"], rows)
 
 
-def _checked(result: Result, faults: Counter[str]) -> Iterator[Content]:
+def _checked(result: Result, faults: Counter[str]) -> Markup | None:
     rows = [
         tag(
             "tr",
@@ -159,8 +147,12 @@ def _checked(result: Result, faults: Counter[str]) -> Iterator[Content]:
             tag("td", listing(what, 10)),
             tag("td", f"{faults[config]:,}"),
         )
-        for config, _, title, what in sorted(result.checked, key=lambda entry: -faults[entry.config])[:_MOST_ROWS]
+        for config, _, title, what in sorted(result.checked, key=lambda entry: -faults[entry.config])
     ]
-    if rows:
-        headings = ["Config", "Framework", "What", "Findings"]
-        yield tag("div.card", table("table", headings, rows), left_out(len(result.checked) - _MOST_ROWS))
+    return _card(["Config", "Framework", "What", "Findings"], rows)
+
+
+def _card(headings: list[str], rows: list[Markup]) -> Markup | None:
+    return (
+        tag("div.card", table("table", headings, rows[:_MOST_ROWS]), left_out(len(rows) - _MOST_ROWS)) if rows else None
+    )

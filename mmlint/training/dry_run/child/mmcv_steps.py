@@ -81,12 +81,8 @@ def _adjust(cfg: Any, journal: Journal) -> None:
     if hook in ("Fp16OptimizerHook", "GradientCumulativeFp16OptimizerHook"):
         cfg.optimizer_config = {"grad_clip": cfg.optimizer_config.get("grad_clip")}
         journal.tell("mixed-precision", key="optimizer_config.type")
-    adjustments.shorten_pauses()
-    adjustments.drop_remote_checkpoint(cfg, journal)
     adjustments.drop_trackers(cfg.get("log_config"), "hooks", journal)
-    adjustments.drop_trackers(cfg, "custom_hooks", journal)
-    for key in (*_HOOKS, "evaluation"):
-        adjustments.redirect_outputs(cfg.get(key), cfg.work_dir)
+    adjustments.keep_local(cfg, journal, (*_HOOKS, "evaluation"))
 
 
 def _build_model(cfg: Any, toolbox: str, journal: Journal) -> Any:

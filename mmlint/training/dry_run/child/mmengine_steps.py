@@ -63,12 +63,8 @@ def _adjust(cfg: Any, journal: Journal) -> None:
         journal.tell("mixed-precision", key="optim_wrapper.type")
     if isinstance(cfg.get("val_cfg"), dict):
         cfg.val_cfg.pop("fp16", None)
-    adjustments.shorten_pauses()
-    adjustments.drop_remote_checkpoint(cfg, journal)
     adjustments.drop_trackers(cfg.get("visualizer"), "vis_backends", journal)
-    adjustments.drop_trackers(cfg, "custom_hooks", journal)
-    for key in (*_HOOKS, "visualizer", "val_evaluator"):
-        adjustments.redirect_outputs(cfg.get(key), cfg.work_dir)
+    adjustments.keep_local(cfg, journal, (*_HOOKS, "visualizer", "val_evaluator"))
 
 
 def _observer(batches: Batches, journal: Journal) -> Any:
