@@ -11,8 +11,8 @@ from click.shell_completion import BashComplete, CompletionItem, FishComplete, S
 from mmlint.cli import COMMANDS, COMPLETE_VARIABLE, application, options
 from mmlint.cli.init import TOOLS
 from mmlint.engine.settings import LAUNCHERS, rule_selectors
-from mmlint.frameworks import ADAPTERS
 from mmlint.rules import all_rules
+from mmlint.toolboxes import TOOLBOXES
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
@@ -88,7 +88,7 @@ def _type_to_complete(parameter: Any, command_name: str) -> Any:
         return _Rules(rule_selectors())
     choices = {
         "format": list(getattr(sys.modules[f"mmlint.cli.{command_name}"], "FORMATS", ())),
-        "framework": list(ADAPTERS),
+        "framework": list(TOOLBOXES),
         "launcher": list(LAUNCHERS),
         "tool": list(TOOLS),
         "shell": list(_SHELLS),

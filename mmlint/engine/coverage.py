@@ -15,7 +15,7 @@ from mmlint.wording import listing, plural
 
 def what_was_checked(run: Experiment) -> list[str]:
     counts = Counter(
-        {"component": sum(built.component.info is not None for built in run.built), "head": len(run.heads)}
+        {"component": sum(built.component.info is not None for built in run.demands.built), "head": len(run.heads)}
     )
     probed = decoded = 0
     for source in run.sources(Source):
@@ -36,7 +36,7 @@ def what_was_not(run: Experiment) -> Iterator[Skipped]:
     yield from run.skipped
     if run.train is None and run.config.root.is_complete:
         yield Skipped("the data", "the config has no training set")
-    if run.scanner is None and run.splits:
+    if run.context.scanner is None and run.splits:
         yield Skipped("the data", "it is switched off")
         return
     for source in run.sources(Source):
@@ -58,7 +58,7 @@ def _unknown_values(run: Experiment) -> Iterator[Skipped]:
     if root.data.open:
         keys[root.data.open] = ["inherited values"]
     for setting in root.children():
-        if setting.name in run.read_keys and has_unknown(setting.value):
+        if setting.name in run.context.vocabulary.read_keys and has_unknown(setting.value):
             for node in setting.walk():
                 if (why := _why_unknown(node)) and why != root.data.open:
                     keys.setdefault(why, []).append(f"`{node.path}`")

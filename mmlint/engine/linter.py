@@ -18,10 +18,10 @@ from mmlint.engine.coverage import what_was_checked, what_was_not
 from mmlint.engine.discovery import candidates, is_fragment
 from mmlint.engine.result import Checked, Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
-from mmlint.experiment.run import Experiment, Launch
+from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, Skipped
-from mmlint.frameworks import ADAPTERS, choose_adapter
 from mmlint.rules import Rule, all_rules
+from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 
@@ -47,7 +47,6 @@ class _Workspace:
     def forget(self, buffers: Mapping[str, str]) -> None:
         self.loader = Loader(self.root, self.finder, buffers)
         self.scanner = self.new_scanner()
-        self.proven: set[tuple[object, object]] = set()
 
 
 @dataclass
@@ -62,11 +61,10 @@ class Linter:
     """On `time.monotonic()`: when scans of the data give up."""
     resolve: Callable[[Config, Settings], Config] | None = None
     """Replaces a config as it was read by the one that the real loader gives."""
-    probe: Callable[[Experiment, Settings], None] | None = None
+    probe: Callable[[Experiment, Settings], Experiment] | None = None
     """Adds what a real run shows to an experiment."""
-    converts_sync_bn: bool | None = None
-    extra_imports: tuple[str, ...] = ()
-    """Modules that the training script has imported, besides the config's `custom_imports`."""
+    invocation: Invocation | None = None
+    """The script that is running, if mmlint is called from one."""
     keep_experiments: bool = False
 
     def __post_init__(self) -> None:
@@ -84,17 +82,17 @@ class Linter:
 
     def load(self, path: str) -> Config:
         settings = self.settings_for(path)
-        generation = ADAPTERS[settings.framework].generation if settings.framework else None
+        generation = TOOLBOXES[settings.framework].generation if settings.framework else None
         config = self._workspace(settings).loader.load(path, generation, settings.cfg_options)
         return self.resolve(config, settings) if self.resolve else config
 
     def describe(self, config: Config) -> Experiment:
         settings = self.settings_for(config.path)
         workspace = self._workspace(settings)
-        adapter, package = choose_adapter(config, settings.framework)
+        toolbox, package = choose_toolbox(config, settings.framework)
         scanner = None if settings.data is False else workspace.scanner
-        launch = Launch(_is_distributed(config, settings), self.converts_sync_bn, self.extra_imports)
-        return adapter(config, package, workspace.catalogs, scanner, launch).describe()
+        invocation = (self.invocation or Invocation())._replace(distributed=_is_distributed(config, settings))
+        return toolbox.reader(Subject(config, toolbox, package, invocation, workspace.catalogs, scanner)).describe()
 
     def lint(self, paths: Sequence[str], *, only_configs: bool = False) -> Result:
         """Check files, and the training configs in folders. With `only_configs`, files are sifted like a folder's."""
@@ -139,19 +137,15 @@ class Linter:
         with _guarded(result, config, "reading the experiment"):
             run = self.describe(config)
             if self.probe:
-                self.probe(run, settings)
+                run = self.probe(run, settings)
             workspace = self._workspace(settings)
-            run.proven = workspace.proven
             for rule in workspace.rules:
                 try:
                     _apply(rule, run, findings, skipped)
                 except Exception:
                     _record_failure(result, config, f"the rule {rule.name}")
-            if not findings and not result.failures:
-                parts = (built.component for built in run.unproven)
-                workspace.proven.update((part.node.value, part.info) for part in parts if part.info)
             skipped.extend(what_was_not(run))
-            result.checked.append(Checked(config.path, run.framework, run.title, what_was_checked(run)))
+            result.checked.append(Checked(config.path, run.context.framework, run.context.title, what_was_checked(run)))
             result.experiments.extend([run] if self.keep_experiments else [])
         result.skipped.extend(Skipped(entry.what, entry.why, config.path) for entry in dict.fromkeys(skipped))
         suppressions = read_suppressions(config.annotated)

@@ -6,8 +6,8 @@ import os
 import sys
 from typing import Any, Iterable, NamedTuple
 
-from mmlint.frameworks import ADAPTERS
 from mmlint.rules import all_rules
+from mmlint.toolboxes import TOOLBOXES
 from mmlint.wording import did_you_mean, listing, near_matches
 
 LAUNCHERS = ("none", "pytorch", "slurm", "mpi")
@@ -51,7 +51,7 @@ class Settings(NamedTuple):
         if self.launcher is not None:
             _one_of("launcher", self.launcher, LAUNCHERS)
         if self.framework is not None:
-            _one_of("framework", self.framework, ADAPTERS)
+            _one_of("framework", self.framework, TOOLBOXES)
         if self.gpus is not None and self.gpus < 0:
             raise UsageError("the number of GPUs cannot be negative")
         for folder in filter(None, (self.root, *(self.base_path or ()))):

@@ -1,1 +1,1 @@
-"""A training run in terms that hold for every toolbox. Adapters fill it in; rules judge it."""
+"""A training run in frozen types that hold for every toolbox. `toolboxes` makes them, and rules judge them."""

@@ -14,18 +14,7 @@ _NOT_READ = Unknown("its class computes it", computed=False)
 
 
 class Component:
-    __slots__ = (
-        "_lineage",
-        "_stock_name",
-        "catalog",
-        "info",
-        "name",
-        "node",
-        "registry",
-        "scope",
-        "stock",
-        "type_name",
-    )
+    __slots__ = ("catalog", "info", "name", "node", "registry", "scope", "stock", "type_name")
 
     def __init__(
         self, node: Node, registry: str, catalog: Catalog, scope: str | None = None, default_type: str | None = None
@@ -39,8 +28,7 @@ class Component:
             self.type_name = written.data
         self.info: ClassInfo | None = catalog.find(registry, self.type_name, self.scope) if self.type_name else None
         self.name = (self.type_name or node.name).rpartition(".")[2]
-        self._lineage, self._stock_name = _names_of(self.info)
-        self.stock = self._stock_name is not None
+        self.stock = self.info is not None and self.info.stock
         """It is a framework's class, rather than the user's or an unknown one."""
 
     def __getitem__(self, argument: str) -> Node:
@@ -78,27 +66,6 @@ class Component:
     def beside(self, node: Node, registry: str = "model", default_type: str | None = None) -> Component:
         return Component(node, registry, self.catalog, self.scope, default_type)
 
-    def is_a(self, *names: str) -> bool:
-        return not self._lineage.isdisjoint(names)
-
-    def is_stock(self, *names: str) -> bool:
-        """Exactly one of these framework classes."""
-        return self._stock_name in names
-
-    def definer(self, method: str) -> str | None:
-        """The name of the framework class whose `method` runs; None if it is the user's, or unknown."""
-        owner = self.info and self.info.definer(method)
-        return owner.name if owner and owner.stock else None
-
-    def keeps(self, *methods: str) -> bool:
-        """It is a framework class, or a subclass that leaves these methods alone."""
-        if self.info is None or self.info.stock:
-            return self.info is not None
-        own = [ancestor for ancestor in self.info.mro if not ancestor.stock and ancestor.package != "torch"]
-        visible = all(ancestor.definition is not None or ancestor.name in ("ABC", "object") for ancestor in own)
-        inherited = any(self.definer(method) for method in methods)
-        return visible and inherited and not any(ancestor.methods.intersection(methods) for ancestor in own)
-
     def default(self, argument: str) -> Any:
         parameter = self.info.signature.parameters.get(argument) if self.info else None
         return parameter.default.value if parameter and parameter.default else UNKNOWN
@@ -121,11 +88,6 @@ class Component:
         own = self.info and any(a.name == constant.owner and (not a.stock or a.edited) for a in self.info.mro)
         span = (constant.span if own else None) or self.place().span
         return Node(_lifted(_Identical(constant.value), span), node.key, node.parent, written=False)
-
-
-@functools.lru_cache(maxsize=4096)
-def _names_of(info: ClassInfo | None) -> tuple[frozenset[str], str | None]:
-    return (frozenset(info.lineage), info.name if info.stock else None) if info else (frozenset(), None)
 
 
 class _Identical:

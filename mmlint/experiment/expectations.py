@@ -1,11 +1,13 @@
-"""What a training script takes for granted about a config, outside any constructor."""
+"""What a training script takes for granted about a config."""
 
 from __future__ import annotations
 
-from typing import Callable, NamedTuple, Sequence
+from types import MappingProxyType
+from typing import Callable, Mapping, NamedTuple, Sequence
 
 from mmlint.config import Node
-from mmlint.wording import listing
+from mmlint.experiment.components import Component
+from mmlint.experiment.sources.base import DataPath, Role
 
 
 class Shape(NamedTuple):
@@ -13,33 +15,6 @@ class Shape(NamedTuple):
     """Completes "it must be ..."."""
     fits: Callable[[Node], bool]
     choices: Sequence[str] = ()
-
-
-def one_of(*choices: str) -> Shape:
-    return Shape(listing(map(repr, choices), 12, "or"), lambda node: node.text in choices, choices)
-
-
-def optional(shape: Shape) -> Shape:
-    return shape._replace(fits=lambda node: node.unset or shape.fits(node))
-
-
-def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
-    return node.is_list and all(map(fits, node.children()))
-
-
-DICT = Shape("a dict", lambda node: node.is_dict)
-DICTS = Shape("a list of dicts", lambda node: _entries_fit(node, DICT.fits))
-TEXT = Shape("a string", lambda node: node.text is not None)
-INTERVAL = Shape("a number other than 0", lambda node: isinstance(node.data, (int, float)) and node.data != 0)
-NUMBER = Shape("a number", lambda node: isinstance(node.data, (int, float)))
-WHOLE = Shape("a whole number", lambda node: isinstance(node.data, int))
-COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) and node.data >= 0)
-POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)
-COUNTS = Shape(
-    "a whole number, or several", lambda node: COUNT.fits(node) or (node.on and _entries_fit(node, COUNT.fits))
-)
-START_METHOD = one_of("fork", "spawn", "forkserver")
-LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")
 
 
 class Keys(NamedTuple):
@@ -70,3 +45,30 @@ class NeededStep(NamedTuple):
     why: str
     unless: tuple[str, str] | None = None
     """A transform and an argument of it that, when set, may do instead."""
+
+
+class Built(NamedTuple):
+    """A component that training certainly builds."""
+
+    component: Component
+    supplied: frozenset[str] | None
+    """The arguments that its builder adds; None if they are not known."""
+    consumed: frozenset[str] | None = frozenset()
+    """The keys that its builder takes out first; None if its keys are no arguments at all."""
+    rewritten: frozenset[str] | None = frozenset()
+    """The arguments whose values its builder may change; None for any."""
+
+
+class PipelineNeeds(NamedTuple):
+    steps: Mapping[Role, Sequence[NeededStep]] = MappingProxyType({})
+    keys: Mapping[tuple[Role, str], Sequence[str]] = MappingProxyType({})
+    """The keys that a transform has to pass on."""
+
+
+class Demands(NamedTuple):
+    built: Sequence[Built] = ()
+    expectations: Sequence[Expectation] = ()
+    missing: Sequence[Required] = ()
+    files: Sequence[DataPath] = ()
+    """Those that must exist, besides the ones that are read."""
+    pipelines: PipelineNeeds = PipelineNeeds()

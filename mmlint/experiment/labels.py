@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Mapping, Sequence
+from typing import Mapping, NamedTuple, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
@@ -21,7 +21,7 @@ class Sized(Enum):
     WEIGHTS = "weights"
 
 
-@dataclass
+@dataclass(frozen=True)
 class SizedSetting:
     """A setting that has to match its head's class count."""
 
@@ -43,7 +43,19 @@ class SizedSetting:
         return self.size - self.extra
 
 
-@dataclass(eq=False)
+class Loss(NamedTuple):
+    component: Component
+    softmax: bool = False
+    """It is a plain cross-entropy over the classes."""
+    needs_one_hot: Node | None = None
+    """The switch that makes a cross-entropy take a vector for each label."""
+    broadcasts: bool = False
+    """It takes class indices for such vectors, if their number happens to fit."""
+    extra_weights: int | None = None
+    """How many class weights it takes beyond the classes; None if it has no use for any."""
+
+
+@dataclass(frozen=True, eq=False)
 class Head:
     component: Component
     node: Node
@@ -61,8 +73,14 @@ class Head:
     ignore_index: Node | None = None
     skipped_label: int | None = None
     """A label that the loss passes over although no setting says so."""
-    losses: list[Component] = field(default_factory=list)
-    sized_settings: list[SizedSetting] = field(default_factory=list)
+    losses: Sequence[Loss] = ()
+    sized_settings: Sequence[SizedSetting] = ()
+    one_label_each: bool = False
+    """It gives one class to a whole image."""
+    outputs: Node | None = None
+    """A setting of its own for the number of output maps, in a head that labels pixels."""
+    accuracy: Node | None = None
+    """The switch that makes it compute its accuracy in training."""
 
     @property
     def classes(self) -> int:
@@ -83,7 +101,7 @@ class Head:
         return label < 0 or label >= self.classes + self.spare_labels
 
 
-@dataclass
+@dataclass(frozen=True)
 class DatasetClaim:
     count: int
     places: tuple[Place, ...]
@@ -93,9 +111,9 @@ class DatasetClaim:
     """It counts class names, rather than folders or labels."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class LabelSpace:
-    heads: list[Head]
+    heads: Sequence[Head]
     dataset: DatasetClaim | None
     train: Split | None
     """None if the data's labels do not number these classes."""
@@ -142,7 +160,3 @@ class LabelSpace:
             return self.dataset.count
         votes: Sequence[tuple[int, int]] = Counter(head.classes for head in self.heads).most_common(2)
         return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
-
-
-def is_softmax(loss: Component) -> bool:
-    return loss.is_stock("CrossEntropyLoss") and loss["use_sigmoid"].off

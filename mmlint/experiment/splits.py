@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
@@ -30,20 +30,16 @@ class Wrapper(NamedTuple):
     inner: Node
     ignores_extra_keys: bool
     """The builder picks the keys that it knows, and never calls the class with the others."""
-
-    @property
-    def compares_parts(self) -> bool:
-        return self.component.accepts("ignore_keys") and self.component.node["ignore_keys"].unset
+    compares_parts: bool = False
+    """It refuses parts whose class names differ."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Split:
     role: Role
     loader: DataLoader
-    sources: list[Source] = field(default_factory=list)
-    wrappers: list[Wrapper] = field(default_factory=list)
-    repeats: dict[Source, int | None] = field(default_factory=dict)
-    """How often an epoch goes through each source; None where a wrapper or an option resamples it."""
+    sources: Sequence[Source]
+    wrappers: Sequence[Wrapper] = ()
     complete: bool = True
     """No dataset of it is unknown."""
 
@@ -55,7 +51,7 @@ class Split:
     def size(self) -> int | None:
         total = 0
         for source in self.sources:
-            size, times = source.size(), self.repeats[source]
+            size, times = source.size(), source.repeats
             if size is None or times is None:
                 return None
             total += size * times

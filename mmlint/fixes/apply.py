@@ -59,7 +59,7 @@ class _Fixer:
         self._first = self._load(content)
         self._wanted = reduce(changed, meant, self._first.values)
         self._tuples = path.endswith(".py")
-        self._read_keys = linter.describe(self._first.config).read_keys
+        self._read_keys = linter.describe(self._first.config).context.vocabulary.read_keys
         if self._first.config.root["model"]["data_preprocessor"].given:
             self._read_keys -= {"data_preprocessor"}  # only a default for the model's own
         self._free: list[KeyPath] = []

@@ -72,9 +72,9 @@ def _repaired(path: str, cursor: Cursor, linter: Linter) -> Config | None:
 def _component(nodes: list[Node], run: Experiment) -> Component:
     """A dict in a variable is known best by the place where training builds it."""
     keys = {node.key for node in nodes}
-    built = (entry.component for entry in run.built if entry.component.node.key in keys)
+    built = (entry.component for entry in run.demands.built if entry.component.node.key in keys)
     likely = (registry for ends, registry in _LIKELY_REGISTRIES.items() if nodes[-1].name.endswith(ends))
-    return next(built, None) or Component(nodes[-1], next(likely, "any"), run.catalog)
+    return next(built, None) or Component(nodes[-1], next(likely, "any"), run.context.catalog)
 
 
 def _arguments(component: Component, path: str) -> Iterator[tuple[str, str]]:

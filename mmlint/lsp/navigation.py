@@ -107,5 +107,5 @@ def _class_of(targets: list[Target], linter: Linter, config: Config) -> ClassInf
         return None
     run = linter.describe(config)
     owners = {node.key[:-1] for node in types}
-    built = (entry.component.info for entry in run.built if entry.component.node.key in owners)
-    return next(filter(None, built), None) or run.catalog.find("any", str(types[0].text))
+    built = (entry.component.info for entry in run.demands.built if entry.component.node.key in owners)
+    return next(filter(None, built), None) or run.context.catalog.find("any", str(types[0].text))

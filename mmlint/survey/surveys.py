@@ -121,4 +121,4 @@ def _train_weights(run: Experiment, found: Sequence[Balance]) -> Iterator[Weight
     by_title = {balance.title: balance for balance in found}
     for space in [space for space in run.spaces if space.train] or [LabelSpace([], None, run.train)]:
         if balance := by_title.get(f"train ({space.task})" if space.task else "train"):
-            yield from weights_for(space, balance, run.train.sources[0])
+            yield from weights_for(space, balance)

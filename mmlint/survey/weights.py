@@ -6,8 +6,7 @@ from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.experiment.balance import Balance
 from mmlint.experiment.components import Component
-from mmlint.experiment.labels import Head, LabelSpace, Sized, is_softmax
-from mmlint.experiment.sources.base import Source
+from mmlint.experiment.labels import Head, LabelSpace, Sized
 
 
 class Weights(NamedTuple):
@@ -25,18 +24,18 @@ def plain_weights(balance: Balance, count: int) -> Weights:
     return Weights([by_label.get(label, 0.0) for label in range(count)])
 
 
-def weights_for(space: LabelSpace, balance: Balance, source: Source) -> list[Weights]:
+def weights_for(space: LabelSpace, balance: Balance) -> list[Weights]:
     """One list for each length that the losses need, or a plain one where no loss is known to take any."""
     classes = [share.label for share in balance.shares if not share.remark]
     base = plain_weights(balance, max(space.settled or 0, max(classes, default=-1) + 1))
     losses: dict[tuple[float, ...], list[str]] = {}
     for head in space.heads:
-        for loss, extra in _weighted_losses(head, source):
+        for loss, extra in _weighted_losses(head):
             losses.setdefault(extra, []).append(loss.node.path)
     return [Weights([*base.values, *extra], keys, len(extra)) for extra, keys in losses.items()] or [base]
 
 
-def _weighted_losses(head: Head, source: Source) -> Iterator[tuple[Component, tuple[float, ...]]]:
+def _weighted_losses(head: Head) -> Iterator[tuple[Component, tuple[float, ...]]]:
     """Each with the entries that follow the classes. Those that the config has chosen are kept."""
     written = [entry for entry in head.sized_settings if entry.kind is Sized.WEIGHTS and entry.extra]
     for entry in written:
@@ -44,11 +43,7 @@ def _weighted_losses(head: Head, source: Source) -> Iterator[tuple[Component, tu
         is_whole = entry.count == head.classes
         kept = tuple(1.0 if value is None else value for value in last)
         yield entry.owner, kept if is_whole else (1.0,) * entry.extra
-    # DETR's `class_weight` is one number, and a head with one sigmoid output has no list of classes.
-    if written or head.binary or head.component.is_a("DETRHead"):
-        return
-    for loss in head.losses:
-        if is_softmax(loss):
-            yield loss, (1.0,) if source.unit == "box" else ()
-        elif loss.accepts("class_weight") and not head.component.is_a("BBoxHead"):
-            yield loss, ()
+    # A head with one sigmoid output has no list of classes.
+    for loss in () if written or head.binary else head.losses:
+        if loss.extra_weights is not None:
+            yield loss.component, (1.0,) * loss.extra_weights

@@ -81,7 +81,24 @@ class LabelSeen(NamedTuple):
     first: Place
 
 
-@dataclass(eq=False)
+class Conventions(NamedTuple):
+    """How a dataset's class deals with names and with having no samples."""
+
+    naming: str = "classes={}"
+    """The argument that gives it names, with a gap for them."""
+    plain_type: str | None = None
+    """A type of the same format that has no names of its own."""
+    needs_names: bool = False
+    """Its metrics count the names."""
+    rejects_letters: bool = False
+    """A string in place of the names stops it."""
+    refuses_empty: bool = False
+    """It cannot be built without samples, even as one part of several."""
+    overlooked: tuple[Node, str] | None = None
+    """Names that stand where it does not look, and the advice."""
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """One innermost dataset. By itself this class stands for one whose files mmlint does not read."""
 
@@ -95,24 +112,18 @@ class Source:
     """None when data is not to be read."""
     unread: str | None
     """Why its files are not read."""
+    conventions: Conventions
+    is_subset: bool
+    repeats: int | None
+    """How often an epoch goes through it; None where a wrapper or an option resamples it."""
 
     one_label_each: ClassVar[bool] = False
     unit: ClassVar[str] = "image"
     """What `amounts` counts."""
 
     @property
-    def needs_names(self) -> bool:
-        """It is one of mmseg's, whose metrics count the names."""
-        readers = {self.dataset.definer("load_data_list"), self.dataset.definer("load_annotations")}
-        return self.dataset.accepts("seg_map_suffix") and not readers.isdisjoint(("BaseSegDataset", "CustomDataset"))
-
-    @property
     def class_names(self) -> Sequence[str] | None:
         return self.names.names if self.names and self.names.usable else None
-
-    @property
-    def is_subset(self) -> bool:
-        return not self.dataset.node["indices"].unset
 
     @property
     def relabelled(self) -> str | None:
@@ -121,7 +132,7 @@ class Source:
             return "`indices` picks only some of the samples"
         if self.pipeline.node.unknown:
             return "its pipeline is unknown"
-        return f"`{self.pipeline.foreign.name}` may change them" if self.pipeline.foreign else None
+        return self.pipeline.doubt
 
     def problems(self) -> list[tuple[DataPath, Problem]]:
         """The files and folders that it starts from and cannot read."""
@@ -170,7 +181,7 @@ class Source:
     @cached_property
     def images(self) -> Images | None:
         files = None if self.is_subset else self.image_files()
-        if files is None or self.scanner is None or self.pipeline.image_loader is None or self.problems():
+        if files is None or self.scanner is None or not self.pipeline.decodes or self.problems():
             return None
         return self.scanner.images(files[0].path, files[1])
 

@@ -14,7 +14,7 @@ from mmlint.findings import Place, Span
 from mmlint.wording import quoted
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class FolderSource(Source):
     folder: DataPath
     extensions: Sequence[str] | None
@@ -72,7 +72,7 @@ class FolderSource(Source):
         return [(len(self.folders.classes), "class folder")] if self.folders else []
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class ListSource(Source):
     file: DataPath
     prefix: DataPath
@@ -109,7 +109,7 @@ class ListSource(Source):
         return [(self.lines.samples, "label")] if self.lines else []
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class LabelFileSource(Source):
     file: DataPath
     prefix: DataPath

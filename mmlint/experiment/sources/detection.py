@@ -19,7 +19,7 @@ class ImageFilter(NamedTuple):
     min_size: float
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class CocoSource(Source):
     file: DataPath
     prefix: DataPath
@@ -32,7 +32,7 @@ class CocoSource(Source):
     parses_boxes: bool
     """Its annotations are parsed, rather than only handed to the evaluation."""
     filters_before_parsing: bool
-    evaluated: bool = False
+    evaluated: bool
     """The COCO evaluation reads this file."""
     unit = "box"
 
@@ -100,7 +100,7 @@ class CocoSource(Source):
         return [(self.coco.annotations, "annotation")] if self.coco else []
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class VocSource(Source):
     id_list: DataPath
     xml_folder: DataPath

@@ -18,7 +18,7 @@ from mmlint.findings import Place, Span
 IGNORED = 255
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class MaskSource(Source):
     image_folder: DataPath
     mask_folder: DataPath
@@ -129,7 +129,7 @@ class MaskSource(Source):
         return [(len(self.masks.files), "mask")] if self.masks else []
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class PointSource(Source):
     infos: DataPath
     label_folder: DataPath

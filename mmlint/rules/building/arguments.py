@@ -26,7 +26,7 @@ _FOLLOWS_A_WRONG_KEY = (
 def _rejected(run: Experiment) -> list[tuple[Component, Signature, list[Node]]]:
     """Each component whose constructor is certain to raise on some of its keys."""
     found = []
-    for component, _, consumed in run.unproven:
+    for component, _, consumed, _ in run.demands.built:
         if component.info is None or consumed is None or not component.node.is_dict:
             continue
         signature = component.info.signature
@@ -78,7 +78,11 @@ def unknown_argument(run: Experiment) -> Verdicts:
         if not keys or _on_wrapper(run, component):
             continue
         first, name = keys[0], str(keys[0].key[-1])
-        respelled = [f"`{node.name}` is now {new}" for node in keys if (new := run.respell(component, node.name))]
+        respelled = [
+            f"`{node.name}` is now {new}"
+            for node in keys
+            if (new := run.context.vocabulary.respell(component, node.name))
+        ]
         matches = [] if respelled or name in signature.fixed else near_matches(name, signature.parameters)
         if name in signature.fixed and not respelled:
             message, help = f"`{component.name}` sets `{name}` itself", "remove it here"
@@ -155,7 +159,7 @@ def stray_delete(run: Experiment) -> Verdicts:
 
     `--fix` removes it.
     """
-    for component, _, consumed in run.unproven:
+    for component, _, consumed, _ in run.demands.built:
         node = component.node
         if (
             isinstance(node.data, Table)
@@ -218,7 +222,7 @@ def missing_argument(run: Experiment) -> Verdicts:
 
     It often follows `_delete_=True`, which drops every inherited key, the needed ones too.
     """
-    for component, supplied, _ in run.unproven:
+    for component, supplied, _, _ in run.demands.built:
         if component.info is None or supplied is None or not component.node.is_complete:
             continue
         given = component.node.data

@@ -8,20 +8,14 @@ from mmlint.catalog import UNKNOWN, Rejection
 from mmlint.config import Node
 from mmlint.config.values import DELETE, Items, JoinedText, Table, Value
 from mmlint.experiment.components import Component
-from mmlint.experiment.run import Built, Experiment
+from mmlint.experiment.expectations import Built
+from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, Place, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
 
 _FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
 _SCALARS = frozenset((type(None), bool, int, float, str))
-# A builder that is not known may rewrite the arguments of a model's part. These it only adds to.
-_BUILT_AS_WRITTEN = ("prior_generator", "bbox_coder", "assigner", "bbox_sampler", "pixel_sampler")
-# mmcv 1.x builds a wrapper's datasets first, and makes one dataset for each entry of a list of paths.
-_PREPARED_FOR_DATASETS = frozenset(
-    "dataset datasets ann_file img_prefix seg_prefix proposal_file data_prefix img_dir ann_dir split".split()
-)
-_HAS_ITS_OWN_RULE = {("BaseDecodeHead", "out_channels")}
 
 
 @rule(
@@ -40,28 +34,22 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
 
     `--fix` replaces a string that has a single near match among those allowed.
     """
-    for built in run.unproven:
+    for built in run.demands.built:
         rejection = _rejection(built)
         if rejection is None:
             continue
         component = built.component
         read, around = _written(component, rejection.arguments), _written(component, rejection.circumstantial)
-        if (read or around) and not _is_covered(run, component, rejection):
+        if read or around:
             yield _finding(component, rejection, read + around if read else around)
 
 
 def _rejection(built: Built) -> Rejection | None:
-    component, supplied, consumed = built
+    component, supplied, consumed, rewritten = built
     checks, entries = component.info.preconditions if component.info else None, component.node.data
-    if checks is None or consumed is None or not component.node.is_complete:
+    if checks is None or consumed is None or rewritten is None or not component.node.is_complete:
         return None
-    if supplied is None and component.registry not in _BUILT_AS_WRITTEN:
-        return None
-    if "convert_to_iter_based" in entries and not component.node["convert_to_iter_based"].off:
-        return None  # another factory rescales the arguments
-    unknown = supplied or frozenset()
-    if component.registry == "dataset" and component.catalog.generation == 1:
-        unknown |= _PREPARED_FOR_DATASETS.intersection(entries)
+    unknown = rewritten.intersection(entries).union(supplied or ())
     names = [name for name in entries if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]
     # What a builder supplies to some classes only is not passed to the others.
     names += sorted(filter(component.accepts, unknown))
@@ -82,13 +70,6 @@ def _plain(value: Value) -> Any:
     if kind is Items and not data.open:
         return list(map(_plain, data))
     return str(data) if kind is JoinedText else UNKNOWN
-
-
-def _is_covered(run: Experiment, component: Component, rejection: Rejection) -> bool:
-    if any((rejection.owner, name) in _HAS_ITS_OWN_RULE for name in rejection.arguments):
-        return True
-    is_augment = run.mixing is not None and any(component.node.key == a.node.key for a in run.mixing.augments)
-    return is_augment and "prob" in rejection.arguments and (component["prob"].number or 0) > 1
 
 
 def _written(component: Component, names: Container[object]) -> list[Node]:

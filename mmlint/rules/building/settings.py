@@ -9,7 +9,6 @@ from mmlint.config import Node
 from mmlint.config.values import has_unknown, kind_of
 from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.shapes import ALWAYS_USED, expectations_of
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
@@ -25,10 +24,10 @@ def missing_setting(run: Experiment) -> Verdicts:
     and its evaluator or optimizer together or not at all, and finds no class of a toolbox without `default_scope`.
     A file that is plainly only a piece of a config is left alone.
     """
-    if run.required:
-        first, *others = run.required
+    if run.demands.missing:
+        first, *others = run.demands.missing
         yield Finding(
-            f"the config has no {listing((f'`{entry.node.path}`' for entry in run.required), 8, 'or')}",
+            f"the config has no {listing((f'`{entry.node.path}`' for entry in run.demands.missing), 8, 'or')}",
             first.node.place("not set" if first.node.absent else "None"),
             tuple(entry.node.place() for entry in others),
             first.outcome,
@@ -49,8 +48,7 @@ def invalid_setting(run: Experiment) -> Verdicts:
 
     `--fix` corrects a name that has a single near match, and writes a whole number as one.
     """
-    of_parts = (expectation for built in run.unproven for expectation in expectations_of(built.component))
-    for node, shape in (*run.expectations, *of_parts):
+    for node, shape in run.demands.expectations:
         if isinstance(shape, Keys):
             yield from _wrong_keys(node, shape)
         elif not node.absent and not shape.fits(node) and not has_unknown(node.value):
@@ -124,7 +122,7 @@ def quoted_value(run: Experiment) -> Verdicts:
     `--fix` takes the quotes off.
     """
     for node, meant in _quoted(run):
-        certain = node.name in ALWAYS_USED and not isinstance(meant, bool)
+        certain = node.name in run.context.vocabulary.numbers and not isinstance(meant, bool)
         yield Finding(
             f"`{node.name}` is the string {brief(node.text)}",
             node.place("a string"),
@@ -139,10 +137,12 @@ def quoted_value(run: Experiment) -> Verdicts:
 
 
 def _quoted(run: Experiment) -> Iterator[tuple[Node, object]]:
-    for component, _, _ in run.unproven:
+    for component, _, _, _ in run.demands.built:
         for name, value in component.node.data.items() if component.stock and component.node.is_dict else ():
             if name == "type" or type(value.data) is not str or value.data[:1] not in "-.0123456789TF":
                 continue
             meant = {"True": True, "False": False}.get(value.data, _as_number(value.data))
-            if meant is not None and (name in ALWAYS_USED or isinstance(component.default(name), (int, float))):
+            if meant is not None and (
+                name in run.context.vocabulary.numbers or isinstance(component.default(name), (int, float))
+            ):
                 yield component.node[name], meant

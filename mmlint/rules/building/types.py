@@ -11,7 +11,9 @@ from mmlint.wording import did_you_mean, near_matches
 
 
 def _unfound(run: Experiment) -> list[Component]:
-    return [built.component for built in run.unproven if built.component.info is None and built.component.type_name]
+    return [
+        built.component for built in run.demands.built if built.component.info is None and built.component.type_name
+    ]
 
 
 def _kind(component: Component) -> str:
@@ -33,31 +35,25 @@ def unknown_type(run: Experiment) -> Verdicts:
     `--fix` corrects a name that has a single near match.
     """
     for component in _unfound(run):
-        catalog, name = run.catalog, component.type_name or ""
+        catalog, name = run.context.catalog, component.type_name or ""
         if doubt := catalog.doubt(component.registry, component.scope, name):
             yield Skipped(f"the type `{name}`", doubt)
             continue
         if catalog.unimported(component.name):
             continue
-        respelled = run.respell(component, None)
-        elsewhere = [
-            package
-            for package, generation in toolboxes_defining(component.name)
-            if generation == catalog.generation and package != catalog.toolbox
-        ]
+        respelled = run.context.vocabulary.respell(component, None)
+        elsewhere = run.context.vocabulary.home_of(component)
         matches = near_matches(component.name, catalog.names(component.registry, component.scope))
         certain = catalog.from_source or bool(matches or respelled or toolboxes_defining(component.name))
         written = component.node["type"]
         if respelled:
             help: str | None = f"this generation has {respelled}"
-        elif elsewhere and "." not in name and not matches:
-            help = f"it belongs to {elsewhere[0]}" + (
-                f"; write `{elsewhere[0]}.{name}`" if catalog.generation == 2 else ""
-            )
+        elif elsewhere and not matches:
+            help = elsewhere
         else:
             help = did_you_mean(matches) or "a class of your own needs its module in `custom_imports`"
         yield Finding(
-            f"{run.title} has no {_kind(component)} named `{name}`",
+            f"{run.context.title} has no {_kind(component)} named `{name}`",
             component.place("not registered"),
             outcome=f"KeyError: {name} is not in the registry"
             + ("" if certain else ", unless your installation adds it"),
@@ -79,8 +75,8 @@ def class_not_imported(run: Experiment) -> Verdicts:
     toolbox's `__init__.py`. If your training script imports it, use `mmlint.preflight` there or ignore this rule.
     """
     for component in _unfound(run):
-        found = run.catalog.unimported(component.name)
-        if found and not run.catalog.doubt(component.registry, component.scope, component.type_name):
+        found = run.context.catalog.unimported(component.name)
+        if found and not run.context.catalog.doubt(component.registry, component.scope, component.type_name):
             yield Finding(
                 f"`{component.name}` is defined in `{found.module}`, which nothing imports",
                 component.place("not registered"),
@@ -106,10 +102,10 @@ def missing_import(run: Experiment) -> Verdicts:
         )
     if setting["allow_failed_imports"].on:
         return
-    for module, found_nowhere in run.catalog.missing_imports:
+    for module, found_nowhere in run.context.catalog.missing_imports:
         for node in setting["imports"].each():
             certain = found_nowhere or "/" in module or "\\" in module or module.endswith(".py")
-            if node.text == module and (certain or run.environment_known):
+            if node.text == module and (certain or run.context.environment_known):
                 yield Finding(
                     f"the module `{module}` cannot be found",
                     node.place("not found"),
@@ -130,7 +126,7 @@ def missing_type(run: Experiment) -> Verdicts:
     `type` also results from overriding a key that the base does not have.
     """
     seen = set()
-    for component in (built.component for built in run.unproven):
+    for component in (built.component for built in run.demands.built):
         node = component.node
         if component.type_name or not node.is_complete or not node["type"].unset or node.parent is None:
             continue

@@ -137,7 +137,7 @@ def class_list_length_mismatch(run: Experiment) -> Verdicts:
                 f"{space.dataset.subject}, but the model and its labels have {head.classes:,}",
                 space.dataset.places[0],
                 (*space.dataset.places[1:], head.place()),
-                outcome="AssertionError, in `NumClassCheckHook`"
+                outcome=f"AssertionError, in `{space.enforced_by.name}`"
                 if space.enforced_by
                 else "training finishes, with wrong class names in the metrics",
                 help=f"give the dataset {whose}{head.classes:,} names, in the order of their labels",

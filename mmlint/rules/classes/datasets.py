@@ -22,7 +22,6 @@ def class_not_in_dataset_type(run: Experiment) -> Verdicts:
     """
     for source, names, keys in distinct_names(run):
         if names.within and (foreign := [name for name in names.names if name not in names.within.names]):
-            plain = "BaseSegDataset" if source.dataset.accepts("metainfo") else "CustomDataset"
             at, *related = names.places(f"{quoted(foreign)} not among them")
             yield Finding(
                 f"`{source.dataset.name}` has no class {quoted(foreign)}",
@@ -30,7 +29,7 @@ def class_not_in_dataset_type(run: Experiment) -> Verdicts:
                 (*related, source.dataset.place(f"has {plural(len(names.within.names), 'name')} of its own")),
                 outcome="ValueError: classes is not a subset of the dataset's classes",
                 help=(len(foreign) == 1 and did_you_mean(near_matches(foreign[0], names.within.names)))
-                or f"for your own classes use `type='{plain}'`",
+                or f"for your own classes use `type='{source.conventions.plain_type}'`",
                 explains=tuple(
                     other.dataset.node.key
                     for other in run.sources(Source)
@@ -49,8 +48,8 @@ def missing_class_names(run: Experiment) -> Verdicts:
     first and fails at the first validation.
     """
     for source in run.val.sources[:1] if run.val else ():
-        if source.nameless and source.needs_names:
-            where = "metainfo=dict(classes=(...))" if source.dataset.accepts("metainfo") else "classes=(...)"
+        if source.nameless and source.conventions.needs_names:
+            where = source.conventions.naming.format("(...)")
             yield Finding(
                 f"`{source.dataset.name}` has no class names",
                 source.dataset.place("no names of its own"),
@@ -99,7 +98,7 @@ def class_names_differ(run: Experiment) -> Verdicts:
     if not any(space.train and space.heads for space in run.spaces):
         return  # trackers and open-vocabulary models are scored on other classes than they learn
     for split in run.splits:
-        strict = any(w.component.is_stock("ConcatDataset") and w.compares_parts for w in split.wrappers)
+        strict = any(wrapper.compares_parts for wrapper in split.wrappers)
         for source in split.sources:
             ours, theirs = list(first.class_names), list(source.class_names or ())
             # Scoring on another public dataset is a choice, and a COCO file numbers its own classes.

@@ -79,8 +79,8 @@ def _parts(entry: Node) -> tuple[str, ...]:
 
 
 def _rejects_letters(run: Experiment) -> bool:
-    datasets = (source.dataset for source in run.sources(Source))
-    return any(space.enforced_by for space in run.spaces) or any(part.is_a("XMLDataset") for part in datasets)
+    strict = any(source.conventions.rejects_letters for source in run.sources(Source))
+    return strict or any(space.enforced_by for space in run.spaces)
 
 
 @rule(Severity.WARNING, causes=ANYTHING)
@@ -217,15 +217,13 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
     for entry in dataset.node["metainfo"].children():
         if entry.name != "classes" and entry.name.lower() in ("classes", "class", "class_names") and entry.on:
             return entry, "name the key `classes`"
-    if dataset.accepts("metainfo") and not dataset.stock and (old := dataset.attribute("CLASSES")).is_list:
-        return old, "write `METAINFO = dict(classes=...)`"
-    if not dataset.accepts("metainfo") and not dataset.stock and (new := dataset.attribute("METAINFO")).is_dict:
-        return new, "write `CLASSES = (...)`"
+    if source.conventions.overlooked:
+        return source.conventions.overlooked
     root = run.config.root
     for variable, names in ((root["metainfo"], root["metainfo"]["classes"]), (root["classes"], root["classes"])):
         written = names.list_of(str)
         # Class folders name themselves, and a dataset of the user's may need no names.
-        matters = source.names is not None or source.needs_names
+        matters = source.names is not None or source.conventions.needs_names
         if (
             written
             and matters
@@ -233,8 +231,10 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
             and _is_meant_for(run, variable, dataset.node)
             and written != list(source.class_names or ())
         ):
-            passed = "metainfo=metainfo" if variable.name == "metainfo" else "metainfo=dict(classes=classes)"
-            return variable, f"pass `{passed if dataset.accepts('metainfo') else 'classes=classes'}` to every dataset"
+            passed = source.conventions.naming.format("classes")
+            if passed.startswith(variable.name):
+                passed = f"{variable.name}={variable.name}"
+            return variable, f"pass `{passed}` to every dataset"
     return None
 
 

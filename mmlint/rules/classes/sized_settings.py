@@ -68,12 +68,18 @@ def augment_num_classes(run: Experiment) -> Verdicts:
             target,
             f"{name} makes one-hot labels for {plural(group[0].count, 'class')} but {against}",
         )
-    width = run.one_hot.width if run.one_hot else None
-    if run.one_hot and width is not None and width.unset and len(run.spaces) == 1 and run.spaces[0].task is None:
+    width = run.batches.one_hot.width if run.batches.one_hot else None
+    if (
+        run.batches.one_hot
+        and width is not None
+        and width.unset
+        and len(run.spaces) == 1
+        and run.spaces[0].task is None
+    ):
         count = run.spaces[0].settled
         yield Finding(
             f"labels are made one-hot, but `{width.path}` is not set",
-            run.one_hot.because.key_place("this needs one-hot labels"),
+            run.batches.one_hot.because.key_place("this needs one-hot labels"),
             (width.place("no `num_classes` here"), run.heads[0].place()),
             outcome="AssertionError: Cannot generate one-hot format labels because not set `num_classes`",
             help=f"set `num_classes={count}` in `{width.path.rpartition('.')[0]}`",
@@ -137,7 +143,7 @@ def topk_above_class_count(run: Experiment) -> Verdicts:
 
     `--fix` drops the values that are too large.
     """
-    for node, head, when in run.top_ks:
+    for node, head, when in run.scoring.top_ks:
         values = [node.integer] if node.integer else node.list_of(int)
         if values and max(values) > head.count > 0:
             kept = tuple(k for k in values if k <= head.count) or (1,)

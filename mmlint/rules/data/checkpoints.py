@@ -26,9 +26,9 @@ def missing_checkpoint(run: Experiment) -> Verdicts:
     another size is ordinary fine-tuning, and is fine.
     """
     for file, _, _ in run.checkpoints:
-        if run.scanner is None:
+        if run.context.scanner is None:
             yield Skipped("checkpoints", "data is not read")
-        elif isinstance(read := run.scanner.checkpoint(file.path), Problem):
+        elif isinstance(read := run.context.scanner.checkpoint(file.path), Problem):
             if read.cause.unchecked:
                 yield Skipped(f"`{run.show(file.path)}`", f"it {read.cause.value}")
                 continue
@@ -38,7 +38,7 @@ def missing_checkpoint(run: Experiment) -> Verdicts:
                 file.node.place("not found" if missing else ""),
                 (file.place(read.detail),) * (not missing),
                 outcome="FileNotFoundError" if missing else "`torch.load` fails",
-                help=(missing and likely_meant(file, first_missing(file.path), run.root, []))
+                help=(missing and likely_meant(file, first_missing(file.path), run.context.root, []))
                 or "download it again, or correct the path",
             )
 
@@ -58,7 +58,7 @@ def checkpoint_prefix_mismatch(run: Experiment) -> Verdicts:
     `--fix` adds the prefix when the checkpoint has weights under the module's own name.
     """
     for file, prefix, into in run.checkpoints:
-        read = run.scanner.checkpoint(file.path) if run.scanner else None
+        read = run.context.scanner.checkpoint(file.path) if run.context.scanner else None
         if read is None or isinstance(read, Problem) or prefix is None or into is None or prefix.unknown:
             continue
         names = [name for name, shape in read.weights.items() if shape is not None]

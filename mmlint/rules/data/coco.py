@@ -156,7 +156,7 @@ def missing_segmentation(run: Experiment) -> Verdicts:
     Box-only exports write `"segmentation": []`. With `with_mask=True` one such annotation fails the run. mmdet 3.x
     drops polygons of fewer than three points and ignores an object that has no other, which is a warning.
     """
-    segm = next((metric for metric in run.metrics if metric.text == "segm"), None)
+    segm = next((metric for metric in run.scoring.metrics if metric.text == "segm"), None)
     for source, coco in read_coco(run):
         if source.category_ids is None:
             continue
@@ -179,7 +179,7 @@ def missing_segmentation(run: Experiment) -> Verdicts:
 
 
 def _unscorable(run: Experiment, source: CocoSource, segm: Node) -> Verdicts:
-    coco = run.scanner.coco(source.file.path, segmentations=True) if run.scanner else None
+    coco = run.context.scanner.coco(source.file.path, segmentations=True) if run.context.scanner else None
     for fault in (BoxFault.NO_SEGMENTATION, BoxFault.EMPTY_SEGMENTATION):
         if isinstance(coco, Coco) and (found := coco.tally(fault, source.category_ids)):
             outcome, help = "IndexError or KeyError, at the first evaluation", "export the data with polygons"
@@ -236,10 +236,10 @@ def evaluator_file_mismatch(run: Experiment) -> Verdicts:
     """
     sources = run.val.sources if run.val else []
     source = sources[0] if len(sources) == 1 else None
-    if not isinstance(source, CocoSource) or source.coco is None or run.scanner is None:
+    if not isinstance(source, CocoSource) or source.coco is None or run.context.scanner is None:
         return
-    for _, file in run.evaluations:
-        theirs = run.scanner.coco(file.path) if file.path != source.file.path else None
+    for _, file in run.scoring.evaluations:
+        theirs = run.context.scanner.coco(file.path) if file.path != source.file.path else None
         if theirs is None or isinstance(theirs, Problem):
             continue
         names = dict(zip(theirs.image_ids, theirs.file_names))

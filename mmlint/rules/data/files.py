@@ -44,10 +44,12 @@ def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
         if source.names and source.names.problem and source.names.naming is Naming.FILE:
             yield DataPath(source.names.problem.path, source.names.node), source.names.problem
     yield from (
-        (file, problem) for file in run.files if run.scanner and (problem := run.scanner.file_problem(file.path))
+        (file, problem)
+        for file in run.demands.files
+        if run.context.scanner and (problem := run.context.scanner.file_problem(file.path))
     )
-    for evaluation in run.evaluations if run.scanner else ():
-        if run.scanner and isinstance(coco := run.scanner.coco(evaluation.file.path), Problem):
+    for evaluation in run.scoring.evaluations if run.context.scanner else ():
+        if run.context.scanner and isinstance(coco := run.context.scanner.coco(evaluation.file.path), Problem):
             yield evaluation.file, coco
 
 
@@ -69,11 +71,11 @@ def missing_path(run: Experiment) -> Verdicts:
     tolerated = [source.names.node.key for source in run.sources(ListSource) if source.names and source.names.tolerated]
     for missing, paths in groups.items():
         first = paths[0]
-        in_root = first.root is not None and not os.path.exists(os.path.join(run.root, first.root.data))
+        in_root = first.root is not None and not os.path.exists(os.path.join(run.context.root, first.root.data))
         nodes = [
             node for path in paths for node in ((path.root, path.node) if in_root else (path.node, path.root)) if node
         ]
-        shown = os.path.join(run.root, nodes[0].data) if in_root else first.path
+        shown = os.path.join(run.context.root, nodes[0].data) if in_root else first.path
         others = [source.dataset.node["data_root"].text for source in run.sources(Source)]
         if all(path.node.key in tolerated for path in paths):
             outcome = "mmengine takes the letters of the path for the classes"
@@ -92,7 +94,7 @@ def missing_path(run: Experiment) -> Verdicts:
             tuple(node.place("part of a missing path") for node in nodes[1:]),
             outcome="FileNotFoundError"
             + (f", for this and {plural(len(paths) - 1, 'other path')}" if len(paths) > 1 else ""),
-            help=likely_meant(first, missing, run.root, list(filter(None, others)))
+            help=likely_meant(first, missing, run.context.root, list(filter(None, others)))
             or "paths are relative to where training starts; use --root to name that place, or --no-data",
         )
 
@@ -218,7 +220,7 @@ def empty_dataset(run: Experiment) -> Verdicts:
     for split in run.splits:
         empty = [source for source in split.sources if source.size() == 0 and not source.problems()]
         # mmengine builds each part of a concatenation by itself, and fails on an empty one.
-        if empty and (len(empty) == len(split.sources) or empty[0].dataset.accepts("serialize_data")):
+        if empty and (len(empty) == len(split.sources) or empty[0].conventions.refuses_empty):
             at, help = empty[0].why_empty()
             # mmseg 0.x scores an empty validation set as nan.
             survives = split.role is Role.VAL and isinstance(empty[0], MaskSource) and empty[0].loads_masks is None

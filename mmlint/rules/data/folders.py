@@ -117,7 +117,7 @@ def folder_count_mismatch(run: Experiment) -> Verdicts:
             [name for name in names if name not in folders],
         )
         if source.names.naming is Naming.BUILT_IN:
-            help = "give the dataset your own `classes`, or use `type='CustomDataset'`"
+            help = f"give the dataset your own `classes`, or use `type='{source.conventions.plain_type}'`"
         elif bool(unnamed) != bool(absent):
             help = f"no class is named for {quoted(unnamed)}" if unnamed else f"there is no folder for {quoted(absent)}"
         else:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from mmlint.experiment.batches import Padding
 from mmlint.experiment.pipeline import size_of
-from mmlint.experiment.run import Experiment, Padding
+from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Source
 from mmlint.findings import Finding, Place, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import plural
@@ -14,9 +16,7 @@ def _pads(run: Experiment, padding: Padding) -> bool | None:
     size = size_of(padding.size, height_first=True)
     verdicts: list[bool | None] = []
     for source in run.train.sources if run.train and size else ():
-        steps = source.pipeline.steps
-        before = steps[: steps.index(padding.before)] if padding.before in steps else steps
-        known = source.pipeline.sizes_after(source.images.sizes() if source.images else None, before)
+        known = source.pipeline.sizes_after(source.images.sizes() if source.images else None, padding.before)
         verdicts.append(known and size and any(width < size[0] or height < size[1] for width, height in known.sizes))
     return True if any(verdicts) else None if None in verdicts or not verdicts else False
 
@@ -30,7 +30,7 @@ def padding_is_not_ignored(run: Experiment) -> Verdicts:
     Padding writes `seg_pad_val`, 255 by default, whatever the heads' `ignore_index` is. The run fails on the first
     sample that is smaller than the crop. If mmlint cannot tell whether there is one, this is a warning.
     """
-    for padding in run.paddings:
+    if padding := run.batches.padding:
         value = padding.value.integer
         heads = [head for head in run.heads if value is not None and not head.ignores(value) and value >= head.classes]
         pads = _pads(run, padding) if heads else False
@@ -67,9 +67,14 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
             if ignored is None or ignored < weights.size or weights.count != head.count:
                 continue
             seen = (space.labels or {}).get(ignored)
-            padded = [(padding, _pads(run, padding)) for padding in run.paddings if padding.value.integer == ignored]
-            cause = seen.first._replace(message="has ignored pixels") if seen else _filler(run, ignored, padded)
-            if cause or space.labels is None or any(pads is None for _, pads in padded):
+            padding = run.batches.padding
+            pads = _pads(run, padding) if padding and padding.value.integer == ignored else False
+            cause = (
+                seen.first._replace(message="has ignored pixels")
+                if seen
+                else _filler(run, ignored, padding if pads else None)
+            )
+            if cause or space.labels is None or pads is None:
                 yield Finding(
                     f"`class_weight` is looked up for every pixel, also for the ignored value {ignored}",
                     weights.node.place(plural(weights.size, "weight")),
@@ -81,9 +86,9 @@ def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
                 )
 
 
-def _filler(run: Experiment, ignored: int, padded: list[tuple[Padding, bool | None]]) -> Place | None:
+def _filler(run: Experiment, ignored: int, padding: Padding | None) -> Place | None:
     """What writes ignored pixels into masks that have none."""
-    for step in run.components("RandomRotate"):
-        if step["prob"].on and step["seg_pad_val"].integer == ignored:
-            return step.node.place("fills the corners with it")
-    return next((padding.size.place("pads smaller samples") for padding, pads in padded if pads), None)
+    for step in (step for source in run.sources(Source) for step in source.pipeline.with_nested):
+        if step.fills and step.fills.integer == ignored:
+            return step.component.node.place("fills the corners with it")
+    return padding.size.place("pads smaller samples") if padding else None

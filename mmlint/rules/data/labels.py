@@ -56,8 +56,7 @@ def _range_finding(run: Experiment, space: LabelSpace, found: list[tuple[Split, 
 
 def _validation_is_strict(run: Experiment) -> bool:
     """It makes labels one-hot, where plain accuracy only compares them."""
-    metrics = run.components("SingleLabelMetric", "MultiLabelMetric", "AveragePrecision")
-    return bool(run.one_hot and run.one_hot.width) or any(metrics)
+    return bool(run.batches.one_hot and run.batches.one_hot.width) or run.scoring.one_hot
 
 
 def _range_help(run: Experiment, space: LabelSpace, head: Head, label: int, limit: int) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 
+from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.classification import FolderSource
@@ -27,16 +29,16 @@ def reduce_zero_label_mismatch(run: Experiment) -> Verdicts:
     """
     sources = list(run.sources(MaskSource))
     for source in sources:
-        own = source.loads_masks.node["reduce_zero_label"] if source.loads_masks else None
+        loader = source.loads_masks
         if (
-            own is not None
-            and own.given
+            loader is not None
+            and (own := loader.node["reduce_zero_label"]).given
             and own.key != source.reduces_zero.key
             and not source.reduces_zero.unknown
             and own.on != source.reduces_zero.on
         ):
             yield Finding(
-                f"`reduce_zero_label` is {own.on} on `LoadAnnotations` but {source.reduces_zero.on} on its dataset",
+                f"`reduce_zero_label` is {own.on} on `{loader.name}` but {source.reduces_zero.on} on its dataset",
                 own.place(str(own.on)),
                 (source.reduces_zero.place(str(source.reduces_zero.on)),),
                 outcome="AssertionError: Initialize dataset with `reduce_zero_label`, at the first sample",
@@ -143,12 +145,8 @@ def mask_size_mismatch(run: Experiment) -> Verdicts:
     compares the prediction, at the image's size, with the mask as it is on disk, and fails.
     """
     for source, _ in read_masks(run):
-        steps = (
-            step for step in source.pipeline.steps if not step.name.startswith(("Load", "PhotoMetric", "RandomFlip"))
-        )
-        resized = "Resize" in getattr(next(steps, None), "name", "")
         mismatches = source.size_mismatches
-        if not mismatches or (source.role is Role.TRAIN and resized):
+        if not mismatches or (source.role is Role.TRAIN and source.pipeline.resizes_first):
             continue
         first, in_val = mismatches[0], source.role is Role.VAL
         yield Finding(
@@ -175,11 +173,10 @@ def masks_resized_before_validation(run: Experiment) -> Verdicts:
     belongs after `Resize`. If the images' sizes are not known, this is a warning.
     """
     for source in run.val.sources if run.val else ():
-        if not isinstance(source, MaskSource) or source.loads_masks is None or source.pipeline.foreign:
+        if not isinstance(source, MaskSource) or source.loads_masks is None or source.pipeline.doubt:
             continue
-        steps = source.pipeline.steps
-        later = steps[steps.index(source.loads_masks) + 1 :]
-        resize = next((step for step in later if step.is_stock("Resize")), None)
+        later = itertools.dropwhile(lambda step: step.does is not Does.LOAD_LABELS, source.pipeline.steps)
+        resize = next((step.component for step in later if step.does is Does.RESIZE), None)
         sizes = source.images.sizes() if source.images else None
         after = source.pipeline.sizes_after(sizes) if sizes else None
         if resize and not (after and after.changed_by is None):
@@ -189,6 +186,6 @@ def masks_resized_before_validation(run: Experiment) -> Verdicts:
                 (resize.node.place("and resized here"),),
                 outcome="IndexError: the shape of the mask does not match, at validation"
                 + ("" if after else ", if an image changes size"),
-                help="move `LoadAnnotations` after `Resize`",
+                help=f"move `{source.loads_masks.name}` after `{resize.name}`",
                 severity=Severity.ERROR if after else Severity.WARNING,
             )

@@ -86,7 +86,7 @@ def _finding(
 
 def _no_names_given(source: Source, file: str, absent: Sequence[str], spare: Sequence[str]) -> tuple[str, str]:
     own = plural(len(source.class_names or ()), "class name")
-    where = "metainfo=dict(classes=...)" if source.dataset.accepts("metainfo") else "classes=..."
+    where = source.conventions.naming.format("...")
     return (
         f"`{source.dataset.name}` has {own} of its own, and {file} lacks {len(absent):,} of them",
         f"give the dataset `{where}`" + (f"; the data has {quoted(spare)}" if spare else ""),
@@ -121,7 +121,7 @@ def invalid_voc_data(run: Experiment) -> Verdicts:
                 prefix.node.place("no year"),
                 (source.dataset.place(),),
                 outcome="ValueError: Cannot infer dataset year from img_prefix",
-                help="rename the folder, or use `type='XMLDataset'`",
+                help=f"rename the folder, or use `type='{source.conventions.plain_type}'`",
             )
         if source.voc is None:
             continue

@@ -38,7 +38,9 @@ def ineffective_override(run: Experiment) -> Verdicts:
     """
     root = run.config.root
     overridden = [
-        node for node in root.children() if node.value and node.value.replaced and node.name not in run.read_keys
+        node
+        for node in root.children()
+        if node.value and node.value.replaced and node.name not in run.context.vocabulary.read_keys
     ]
     for variable in overridden if root.is_complete else ():
         span = variable.key_place().span
@@ -66,7 +68,9 @@ def _history(variable: Node) -> dict[Any, Value]:
 def _readings(run: Experiment, name: str) -> list[_Reading]:
     """The outermost places in the framework's own keys that a variable's value has reached."""
     root = run.config.root
-    return [reading for key in root.data if key in run.read_keys for reading in _search(root[key], name)]
+    return [
+        reading for key in root.data if key in run.context.vocabulary.read_keys for reading in _search(root[key], name)
+    ]
 
 
 def _search(node: Node, name: str) -> Iterator[_Reading]:
@@ -158,15 +162,15 @@ def key_of_other_generation(run: Experiment) -> Verdicts:
     finishes with the inherited schedule, learning rate or data. The same holds the other way round.
     """
     root = run.config.root
-    strays = [root[name] for name in run.ignored_keys if root[name].written and root[name].on]
+    strays = [root[name] for name in run.context.vocabulary.ignored_keys if root[name].written and root[name].on]
     for node in strays if root.is_complete else ():
         # A variable that happens to have such a name is fine when it is passed on.
         if node.key_place().span not in run.config.variables_read and not _readings(run, node.name):
             yield Finding(
-                f"{run.title} never reads the top-level `{node.name}`",
+                f"{run.context.title} never reads the top-level `{node.name}`",
                 node.key_place("ignored"),
                 outcome="training goes on without it",
-                help=f"write {run.ignored_keys[node.name]}",
+                help=f"write {run.context.vocabulary.ignored_keys[node.name]}",
             )
 
 
@@ -185,9 +189,14 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
     root = run.config.root
     for node in root.children() if root.is_complete else ():
         name, span = node.name, node.key_place().span
-        if name in run.read_keys or name in run.ignored_keys or span in run.config.variables_read or node.off:
+        if (
+            name in run.context.vocabulary.read_keys
+            or name in run.context.vocabulary.ignored_keys
+            or span in run.config.variables_read
+            or node.off
+        ):
             continue
-        meant = _nearly(name, run.read_keys)
+        meant = _nearly(name, run.context.vocabulary.read_keys)
         if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, name):
             yield Finding(
                 f"nothing reads `{name}`",

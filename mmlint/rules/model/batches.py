@@ -9,8 +9,6 @@ from mmlint.findings import Finding, Place, SetValue, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import plural
 
-_MIXING_TRANSFORMS = ("Mosaic", "MixUp", "CopyPaste", "RandomMosaic")
-
 
 @rule(Severity.ERROR)
 def augment_probabilities(run: Experiment) -> Verdicts:
@@ -21,9 +19,9 @@ def augment_probabilities(run: Experiment) -> Verdicts:
     One augment is drawn for each batch, so the probabilities may sum to 1 at most. In mmcls 0.x `prob` defaults to 1.0
     for each. In mmpretrain `probs` must be a list as long as `augments`.
     """
-    if run.mixing is None:
+    if run.batches.mixing is None:
         return
-    node, augments, probabilities, separate = run.mixing
+    node, augments, probabilities, separate, exhaustive = run.batches.mixing
     numbers = [entry.number for entry in probabilities if entry.number is not None]
     at = separate.place() if separate and separate.given else node.key_place()
     if not augments:
@@ -46,9 +44,7 @@ def augment_probabilities(run: Experiment) -> Verdicts:
     elif separate and separate.is_list and node.is_list and len(probabilities) != len(augments):
         message = f"`probs` has {plural(len(probabilities), 'entry')} for {plural(len(augments), 'augment')}"
         yield Finding(message, at, (node.key_place(),), "AssertionError", "give one probability for each augment")
-    elif len(numbers) == len(probabilities) and (
-        sum(numbers) > 1 or (sum(numbers) != 1 and any(a.name == "Identity" for a in augments))
-    ):
+    elif len(numbers) == len(probabilities) and (sum(numbers) > 1 or (sum(numbers) != 1 and exhaustive)):
         yield Finding(
             f"the probabilities of the augments sum to {sum(numbers):g}",
             at,
@@ -71,12 +67,13 @@ def preprocessor_size(run: Experiment) -> Verdicts:
     The official base models set neither and leave it to their children. A child that adds `size_divisor` still
     inherits `size`. Either way the first training batch fails.
     """
-    for part in run.components("SegDataPreProcessor") if run.train else ():
-        size, divisor = part["size"], part["size_divisor"]
+    padding = run.batches.padding
+    if run.train and padding and padding.divisor:
+        size, divisor = padding.size, padding.divisor
         if not size.unknown and not divisor.unknown and size.given == divisor.given:
             yield Finding(
                 f"the data preprocessor has {'both `size` and' if size.given else 'neither `size` nor'} `size_divisor`",
-                divisor.place() if size.given else part.node.place(),
+                divisor.place() if size.given else (size.parent or size).place(),
                 (size.place("also set"),) if size.given else (),
                 outcome="AssertionError: only one of size and size_divisor should be valid",
                 help="set one of them to None" if size.given else f"set `{size.path}` to the crop size",
@@ -93,21 +90,16 @@ def mixing_without_wrapper(run: Experiment) -> Verdicts:
     the wrapper's inner one, they fail with a bare AssertionError. `CachedMosaic` and `CachedMixUp` need no wrapper.
     """
     for source in run.train.sources if run.train else ():
-        key = source.pipeline.node.key
-        for step in run.components(*_MIXING_TRANSFORMS):
-            # mmyolo's transforms of the same names fetch their own samples.
-            own_samples = step.info is not None and step.info.package == "mmyolo"
-            if step.node.key[: len(key)] == key and not own_samples and step["prob"].data != 0:
-                wrapped = len(source.pipeline.steps) > len(source.pipeline.own_steps)
-                yield Finding(
-                    f"`{step.name}` needs the pipeline of a `MultiImageMixDataset`",
-                    step.node.place("in a plain dataset's pipeline"),
-                    outcome="AssertionError: 'mix_results' is missing, at the first sample",
-                    help="move it to the wrapper's own `pipeline`"
-                    if wrapped
-                    else "wrap the dataset, and move this and the later steps to the wrapper",
-                )
-                break
+        steps = (step for outermost in source.pipeline.own_steps for step in outermost.with_inner())
+        if step := next((step for step in steps if step.needs_wrapper), None):
+            yield Finding(
+                f"`{step.component.name}` needs the pipeline of a `{step.needs_wrapper}`",
+                step.component.node.place("in a plain dataset's pipeline"),
+                outcome="AssertionError: 'mix_results' is missing, at the first sample",
+                help="move it to the wrapper's own `pipeline`"
+                if source.pipeline.outer_steps
+                else "wrap the dataset, and move this and the later steps to the wrapper",
+            )
 
 
 @rule(Severity.ERROR)

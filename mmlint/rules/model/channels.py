@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from mmlint.experiment.run import Experiment, Link
+from mmlint.experiment.network import Link
+from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import plural
@@ -23,7 +24,7 @@ def channel_mismatch(run: Experiment) -> Verdicts:
     `--fix` sets the widths to those that arrive.
     """
     wrong: dict[object, list[Link]] = {}
-    for link in run.links:
+    for link in run.network.features.links:
         expects = link.expects.list_of(int) if link.expects.is_list else link.expects.integer
         if expects is not None and expects != link.gets:
             wrong.setdefault(link.producer.node.key, []).append(link)
@@ -50,7 +51,7 @@ def feature_index_out_of_range(run: Experiment) -> Verdicts:
 
     `in_index` counts the outputs that are returned, not the stages. With `out_indices=(3,)` the only valid index is 0.
     """
-    for consumer, index, producer, available, decider in run.picks:
+    for consumer, index, producer, available, decider in run.network.features.picks:
         if index.integer is not None and not -available <= index.integer < available:
             yield Finding(
                 f"`{consumer.name}` reads output {index.integer} "
@@ -70,7 +71,7 @@ def feature_level_mismatch(run: Experiment) -> Verdicts:
 
     Anchors and points are laid out for each level, and a bare AssertionError follows if the two counts differ.
     """
-    for head, strides, available, decider, exact in run.levels:
+    for head, strides, available, decider, exact in run.network.features.levels:
         if strides.length is not None and (strides.length > available or (exact and strides.length < available)):
             yield Finding(
                 f"`{head.name}` has {plural(strides.length, 'stride')} but gets {plural(available, 'level')}",
@@ -94,8 +95,8 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
     if loaded is None:
         return
     channels, decider = loaded
-    broadcasts = run.normalisation is not None and run.normalisation.broadcasts
-    for node in run.normalisation[:2] if run.normalisation else ():
+    broadcasts = run.batches.normalisation is not None and run.batches.normalisation.broadcasts
+    for node in run.batches.normalisation[:2] if run.batches.normalisation else ():
         if node.unknown:
             return
         if broadcasts and node.length and node.length > 1 and channels == 1:
@@ -110,7 +111,7 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
                 help="give one value for each channel",
             )
             return
-    expected = run.input_channels
+    expected = run.network.features.input_channels
     if expected and expected.integer != channels:
         broadcast = decider.name in ("mean", "std")
         yield Finding(

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from mmlint.config import Node
-from mmlint.experiment.run import Experiment, SyncBn
+from mmlint.experiment.context import SyncBn
+from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity, Skipped
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import plural
 
-_SYNC_NAMES = ("SyncBN", "SyncBatchNorm")
 _CRASH = "Default process group has not been initialized"
 
 
@@ -26,15 +25,9 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
 
     `--fix` changes it to BN where the run would crash. Weights are the same in both, so checkpoints stay valid.
     """
-    if run.launch.distributed or run.model is None:
+    nodes = run.network.sync_norms
+    if run.launch.distributed or not nodes:
         return
-    nodes = [node["type"] for node in run.model.node.dicts() if "type" in node.data and _is_sync(node["type"])]
-    nodes = [node for node in nodes if _reaches_a_layer(run, node)]
-    if not nodes:
-        return
-    fate = run.sync_bn
-    if run.launch.converts_sync_bn is not None and fate is not SyncBn.CONVERTED:
-        fate = SyncBn.CONVERTED if run.launch.converts_sync_bn else SyncBn.CRASHES
     severity, outcome = {
         SyncBn.CRASHES: (Severity.ERROR, f"RuntimeError: {_CRASH}"),
         SyncBn.CONVERTED_BY_SCRIPT: (
@@ -43,7 +36,7 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
         ),
         SyncBn.CONVERTED: (Severity.NOTE, "it is turned into plain BN, which sees only one process's batch"),
         None: (Severity.WARNING, f'unless the script turns it into BN, it fails with "{_CRASH}"'),
-    }[fate]
+    }[run.launch.sync_bn]
     first, *others = (node for index, node in enumerate(nodes) if all(node.span != seen.span for seen in nodes[:index]))
     yield Finding(
         "SyncBN needs several processes, and this run has one",
@@ -53,20 +46,6 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
         help="write `type='BN'`, or tell mmlint of your launch with `--gpus N`",
         fix=tuple(SetValue(node.key, "BN") for node in nodes) if severity is Severity.ERROR else (),
         severity=severity,
-    )
-
-
-def _is_sync(kind: Node) -> bool:
-    return (kind.text or "").rpartition(".")[2] in _SYNC_NAMES
-
-
-def _reaches_a_layer(run: Experiment, kind: Node) -> bool:
-    """A head that has no convolutions never builds its `norm_cfg`."""
-    owner = run.model.beside(run.config.root.follow(kind.key[:-2])) if run.model else None
-    return owner is None or not (
-        owner.is_a("ConvFCBBoxHead")
-        and not owner.is_a("Shared4Conv1FCBBoxHead")
-        and all(owner[f"num_{part}_convs"].off for part in ("shared", "cls", "reg"))
     )
 
 
@@ -84,10 +63,10 @@ def batch_of_one(run: Experiment) -> Verdicts:
 
     `--fix` sets `drop_last=True` where only the last batch is at fault.
     """
-    norms = [norm for norm in run.pooled_norms if not (run.launch.distributed and _is_sync(norm.norm["type"]))]
+    norms = [norm for norm in run.network.pooled_norms if not (run.launch.distributed and norm.synchronised)]
     if not norms or run.train is None:
         return
-    loader, (owner, norm, why) = run.train.loader, norms[0]
+    loader, (owner, norm, why, _) = run.train.loader, norms[0]
     batch = loader.batch_size.integer
     evidence = (norm.place(f"`{owner.name}` {why}"),)
     outcome = "ValueError: Expected more than 1 value per channel when training"

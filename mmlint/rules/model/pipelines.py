@@ -4,35 +4,19 @@ from __future__ import annotations
 
 from typing import Iterator, Sequence
 
-from mmlint.experiment.components import Component
+from mmlint.experiment.pipeline import Does, Harm, Step
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches
 
-_PACKERS = ("Collect", "PackInputs", "PackClsInputs", "PackSegInputs", "PackDetInputs", "PackMultiTaskInputs")
-_TO_TENSOR = ("DefaultFormatBundle", "ImageToTensor")
-_READ_PIXELS = (
-    *("Normalize", "RandomCrop", "CenterCrop", "RandomResizedCrop", "ResizeEdge", "PhotoMetricDistortion"),
-    *("MultiScaleFlipAug", "ImageToTensor"),
-)
-_RESHAPE = ("Resize", "RandomResize", "RandomChoiceResize", "RandomFlip", "Pad")
-_AFTER_COLLECT = (*_TO_TENSOR, "ToTensor", "ToDataContainer", "WrapFieldsToLists")
-_SAMPLE_KEYS = frozenset(
-    """img gt_label gt_semantic_seg gt_bboxes gt_labels gt_masks gt_bboxes_ignore proposals img_metas""".split()
-)
 
-
-def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Component]]]:
+def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
     """Those of datasets that hand over file names, made of the framework's own steps alone."""
     for source in run.sources(Source):
-        steps = source.pipeline.unrolled
-        if (
-            not source.unread
-            and (source.pipeline.node.is_list or source.pipeline.node.absent)
-            and all(step.stock for step in steps)
-        ):
+        node, steps = source.pipeline.node, source.pipeline.unrolled
+        if not source.unread and (node.is_list or node.absent) and not any(step.doubt for step in steps):
             yield source, steps
 
 
@@ -46,9 +30,9 @@ def missing_transform(run: Experiment) -> Verdicts:
     `flip`, which only `RandomFlip` sets, and a detector's validation reads `scale_factor`, which only a resize sets.
     """
     for source, steps in _plain_pipelines(run):
-        names = source.pipeline.all_names
-        for needed, why, unless in run.needed_steps.get(source.role, ()):
-            excused = unless and any(step.name == unless[0] and not step.node[unless[1]].absent for step in steps)
+        names = _names_until_packed(source.pipeline.steps)
+        for needed, why, unless in run.demands.pipelines.steps.get(source.role, ()):
+            excused = unless and any(s.name == unless[0] and not s.component.node[unless[1]].absent for s in steps)
             if not excused and not any(part in names for part in needed):
                 yield Finding(
                     f"the {source.role.value} pipeline has no `{needed[0]}`",
@@ -57,6 +41,13 @@ def missing_transform(run: Experiment) -> Verdicts:
                     help=f"add it: {why}",
                 )
                 break
+
+
+def _names_until_packed(steps: Sequence[Step]) -> str:
+    """With those of nested steps, in one text to search."""
+    end = next((index for index, step in enumerate(steps) if step.does is Does.PACK), len(steps))
+    nested = (node["type"].text for step in steps[: end + 1] for node in step.component.node["transforms"].dicts())
+    return " ".join(filter(None, (*(step.name for step in steps[: end + 1]), *nested)))
 
 
 @rule(Severity.ERROR, causes=("missing-transform",))
@@ -70,7 +61,7 @@ def misplaced_transform(run: Experiment) -> Verdicts:
     """
     for source, steps in _plain_pipelines(run):
         if found := _misplaced(steps):
-            step, other, order, certain = found
+            step, other, order, certain = found[0].component, found[1].component, found[2], found[3] is Harm.FAILS
             yield Finding(
                 f"`{step.name}` runs {order} `{other.name}`",
                 step.node.place(),
@@ -84,37 +75,23 @@ def misplaced_transform(run: Experiment) -> Verdicts:
             )
 
 
-def _misplaced(steps: Sequence[Component]) -> tuple[Component, Component, str, bool] | None:
-    def first(*names: str) -> int | None:
-        return next((index for index, step in enumerate(steps) if step.name in names), None)
+def _misplaced(steps: Sequence[Step]) -> tuple[Step, Step, str, Harm] | None:
+    def first(*kinds: Does) -> int | None:
+        return next((index for index, step in enumerate(steps) if step.does in kinds), None)
 
-    loader, tensor, packer = first("LoadImageFromFile"), first(*_TO_TENSOR), first(*_PACKERS)
+    loader, tensor, packer = first(Does.LOAD_IMAGE), first(Does.MAKE_TENSOR), first(Does.COLLECT, Does.PACK)
     for index, step in enumerate(steps):
-        always = step.name in (*_READ_PIXELS, *_PACKERS) and step.name != "Collect"
-        flips = step.name == "RandomFlip" and any(step.node[name].on for name in ("prob", "flip_prob", "flip_ratio"))
-        if loader is not None and index < loader and (always or step.name in (*_RESHAPE, *_TO_TENSOR)):
-            return step, steps[loader], "before", always or flips or step.accepts("img_scale") or step.accepts("size")
+        order = step.order
+        if loader is not None and index < loader and order.unloaded is not Harm.NONE:
+            return step, steps[loader], "before", order.unloaded
         if packer is not None and index > packer:
-            # `Collect` leaves the image and the labels under their names, and they can still be made tensors.
-            if steps[packer].name == "Collect" and step.name in _AFTER_COLLECT:
+            if steps[packer].does is Does.COLLECT and order.may_follow_collecting:
                 continue
-            fails = (
-                always
-                or flips
-                or step.name in ("RandomResize", "RandomErasing", "ColorJitter")
-                or step.name == "LoadImageFromFile"
-            )
-            return step, steps[packer], "after", fails
-        # mmcls 0.x flips to a view, of which torch makes no tensor.
-        if flips and tensor == index + 1 and step.accepts("flip_prob"):
-            return step, steps[index + 1], "directly before", True
-        if tensor is not None and index > tensor and step.name in (*_READ_PIXELS, *_RESHAPE, "LoadImageFromFile"):
-            return (
-                step,
-                steps[tensor],
-                "after",
-                flips or (step.name not in ("RandomFlip", "ImageToTensor") and "Crop" not in step.name),
-            )
+            return step, steps[packer], "after", order.packed
+        if order.leaves_view and tensor == index + 1:
+            return step, steps[index + 1], "directly before", Harm.FAILS
+        if tensor is not None and index > tensor and order.on_tensor is not Harm.NONE:
+            return step, steps[tensor], "after", order.on_tensor
     return None
 
 
@@ -132,16 +109,14 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
     """
     for source, steps in _plain_pipelines(run):
         for step in steps:
-            keys = step.node["meta_keys" if step.name == "PackDetInputs" else "keys"]
-            needed = run.needed_keys.get((source.role, step.name), ())
-            written = [keys.text] if keys.text else keys.list_of(str)
-            if written is None or step.name not in ("Collect", "ImageToTensor", "ToTensor", "PackDetInputs"):
+            keys, needed = step.keys, run.demands.pipelines.keys.get((source.role, step.name), ())
+            if keys is None or (written := [keys.text] if keys.text else keys.list_of(str)) is None:
                 continue
-            known = needed if step.name == "PackDetInputs" else _SAMPLE_KEYS
+            known = needed if step.tolerant else run.context.vocabulary.sample_keys
             typos = [(key, near_matches(key.data, known)) for key in keys.children() if key.data not in known]
             typos = [(key, matches) for key, matches in typos if matches and matches[0] not in written]
             lacking = [name for name in needed if name not in written]
-            if typos and (lacking or step.name != "PackDetInputs"):
+            if typos and (lacking or not step.tolerant):
                 key, matches = typos[0]
                 fix = (SetValue(key.key, matches[0]),) if len(matches) == 1 else ()
                 message = f"samples have no key {brief(key.text)}"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from mmlint.experiment.labels import is_softmax
+from mmlint.experiment.labels import Head, Loss
+from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
@@ -20,45 +21,50 @@ def loss_label_mismatch(run: Experiment) -> Verdicts:
     warning.
     """
     for head in run.heads:
-        single_label = head.component.is_a("ClsHead") and not head.component.is_a("MultiLabelClsHead")
-        for loss in (loss for loss in head.losses if loss.is_stock("CrossEntropyLoss")):
-            flag = next((loss[name] for name in ("use_sigmoid", "use_soft") if loss[name].on), None)
-            if single_label and flag and run.indexed_labels:
-                batch = run.train.loader.batch_size.integer if run.train else None
-                lucky = flag.name == "use_soft" and batch in (head.count, 1, None)
-                yield Finding(
-                    f"`{flag.name}` needs one-hot labels but the head gets class indices",
-                    flag.place(),
-                    outcome="the labels are broadcast into nonsense"
-                    if lucky
-                    else "RuntimeError or AssertionError: the shapes of scores and labels differ",
-                    help=f"remove `{flag.name}`, or use a multi-label head",
-                    severity=Severity.WARNING if lucky else Severity.ERROR,
-                )
-            weights = loss.node["class_weight"]
-            if head.component.is_a("BaseDecodeHead") and flag and (weights.length or 0) > 1:
-                yield Finding(
-                    f"with `use_sigmoid`, `class_weight` takes one value, not {weights.length}",
-                    weights.place(),
-                    (flag.place(),),
-                    outcome="RuntimeError: the size of the weights must match the image's width",
-                    help="give only the weight of the foreground",
-                )
-            if head.count == 1 and not flag and (single_label or head.ignore_index) and run.spaces[0].settled == 1:
-                outcome = "training finishes with a loss of 0, and learns nothing"
-                help = "a softmax needs two classes or more; add the background, or the negative class"
-                yield Finding(
-                    "a softmax over one class is constant", head.place(), (), outcome, help, severity=Severity.WARNING
-                )
-        if run.mixing and head.component.stock and head.component["cal_acc"].on:
+        for loss in head.losses:
+            yield from _wrong_label_form(run, head, loss)
+        if run.batches.mixing and head.accuracy and head.accuracy.on:
             yield Finding(
-                "`cal_acc` needs class indices but batch augments make one-hot labels",
-                head.component["cal_acc"].place(),
-                (run.mixing.node.key_place("mixes the labels"),),
+                f"`{head.accuracy.name}` needs class indices but batch augments make one-hot labels",
+                head.accuracy.place(),
+                (run.batches.mixing.node.key_place("mixes the labels"),),
                 outcome="AssertionError or RuntimeError, when the accuracy of a mixed batch is computed",
-                help="set `cal_acc=False`",
-                fix=(SetValue(head.component["cal_acc"].key, False),),
+                help=f"set `{head.accuracy.name}=False`",
+                fix=(SetValue(head.accuracy.key, False),),
             )
+
+
+def _wrong_label_form(run: Experiment, head: Head, loss: Loss) -> Verdicts:
+    flag, weights = loss.needs_one_hot, loss.component.node["class_weight"]
+    if flag and head.one_label_each and run.batches.indexed_labels:
+        batch = run.train.loader.batch_size.integer if run.train else None
+        lucky = loss.broadcasts and batch in (head.count, 1, None)
+        yield Finding(
+            f"`{flag.name}` needs one-hot labels but the head gets class indices",
+            flag.place(),
+            outcome="the labels are broadcast into nonsense"
+            if lucky
+            else "RuntimeError or AssertionError: the shapes of scores and labels differ",
+            help=f"remove `{flag.name}`, or use a multi-label head",
+            severity=Severity.WARNING if lucky else Severity.ERROR,
+        )
+    if flag and head.outputs and (weights.length or 0) > 1:
+        yield Finding(
+            f"with `{flag.name}`, `class_weight` takes one value, not {weights.length}",
+            weights.place(),
+            (flag.place(),),
+            outcome="RuntimeError: the size of the weights must match the image's width",
+            help="give only the weight of the foreground",
+        )
+    constant = loss.softmax and not flag and head.count == 1 == run.spaces[0].settled
+    if constant and (head.one_label_each or head.ignore_index):
+        yield Finding(
+            "a softmax over one class is constant",
+            head.place(),
+            outcome="training finishes with a loss of 0, and learns nothing",
+            help="a softmax needs two classes or more; add the background, or the negative class",
+            severity=Severity.WARNING,
+        )
 
 
 @rule(Severity.ERROR, causes=("head-num-classes", "mask-value-out-of-range"))
@@ -75,8 +81,8 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
     `--fix` sets it to `num_classes`, unless it is 1.
     """
     for head in run.heads:
-        outputs = head.component.node["out_channels"]
-        if not head.component.is_a("BaseDecodeHead") or not head.losses or outputs.integer in (None, head.count):
+        outputs = head.outputs
+        if outputs is None or not head.losses or outputs.integer in (None, head.count):
             continue
         if outputs.integer != 1:
             yield Finding(
@@ -88,13 +94,13 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
                 fix=(SetValue(outputs.key, head.count),) if head.count == run.spaces[0].settled else (),
                 explains=(head.node.key,),
             )
-        elif any(map(is_softmax, head.losses)) or (
+        elif any(loss.softmax for loss in head.losses) or (
             head.count > 2 and run.spaces[0].settled == head.count and head.spare_labels is not None
         ):
             yield Finding(
                 "one output channel needs two classes and a sigmoid loss",
                 outputs.place(),
-                (head.place(), head.losses[0].place("the loss")),
+                (head.place(), head.losses[0].component.place("the loss")),
                 outcome="IndexError or AssertionError, on the first label that one channel cannot give",
                 help="set `use_sigmoid=True` on the loss" if head.count == 2 else "remove `out_channels`",
             )
@@ -113,20 +119,10 @@ def masks_not_loaded(run: Experiment) -> Verdicts:
 
     `--fix` sets `with_mask=True`.
     """
-    if run.model is None or not run.model.stock or not run.model.is_a("BaseDetector"):
-        return
-    model = run.model.node
-    head = next(
-        (
-            node
-            for node in (model["roi_head"]["mask_head"], model["mask_head"], model["panoptic_head"])
-            if not node.unset
-        ),
-        None,
-    )
-    for source in run.train.sources[:1] if run.train and head and head.given and not run.model.is_a("BoxInst") else ():
-        loader = source.pipeline.find("LoadAnnotations")
-        if head and loader and loader["with_mask"].off and not source.pipeline.foreign:
+    head, boxes_only = run.network.mask_head, run.network.boxes_only
+    for source in run.train.sources[:1] if run.train else ():
+        loader = source.pipeline.find(Does.LOAD_LABELS)
+        if head and loader and loader["with_mask"].off and not source.pipeline.doubt:
             yield Finding(
                 "the model has a mask head but the pipeline loads no masks",
                 loader["with_mask"].place()
@@ -137,16 +133,13 @@ def masks_not_loaded(run: Experiment) -> Verdicts:
                 help="set `with_mask=True`",
                 fix=(SetValue(loader["with_mask"].key, True),),
             )
-    boxes_only = head is None and run.model.is_stock(
-        "FasterRCNN", "CascadeRCNN", "MaskRCNN", "RetinaNet", "FCOS", "YOLOX", "ATSS", "GFL"
-    )
-    for metric in run.metrics if boxes_only else ():
-        if metric.text == "segm":
+    for metric in run.scoring.metrics:
+        if boxes_only and metric.text == "segm":
             outcome = "KeyError: 'segm is not in results', at the first validation"
             yield Finding(
                 "the metric `segm` needs a model with a mask head",
                 metric.place(),
-                (run.model.place("predicts boxes only"),),
+                (boxes_only.place("predicts boxes only"),),
                 outcome,
                 "evaluate `bbox` only",
             )

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import math
 import re
+from dataclasses import replace
+from typing import Iterator
 
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Settings
 from mmlint.experiment.dry_run import CodeLine, Crash, DryRun
 from mmlint.experiment.run import Experiment
-from mmlint.findings import Severity
-from mmlint.frameworks import choose_adapter
+from mmlint.findings import Severity, Skipped
 from mmlint.training.dry_run.blame import blamed_node
 from mmlint.training.dry_run.child.journal import MILESTONES
 from mmlint.training.dry_run.process import INSTALLS, TIME_LIMIT, Answers, Event, run_job
@@ -36,11 +37,10 @@ _ANY_SUBSET = re.compile(
 _HEAD_AT_FAULT = re.compile(r"The `num_classes` \((\d+)\) in (\w+) of")
 
 
-def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None = None) -> None:
+def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None = None) -> Experiment:
     if any(problem.level is Severity.ERROR for problem in run.config.problems):
-        run.skip("the dry run", "the config does not load")
-        return
-    toolbox = choose_adapter(run.config, settings.framework)[1]
+        return replace(run, skipped=[*run.skipped, Skipped("the dry run", "the config does not load")])
+    toolbox = run.context.catalog.toolbox
     job = {
         "task": "train",
         "config": run.config.path,
@@ -50,17 +50,17 @@ def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None =
         "data": settings.data is not False,
     }
     answers = run_job(job, settings, _SECONDS, progress and functools.partial(_show, progress))
-    mixed = answers.last("mixed-precision")
+    mixed, failure = answers.last("mixed-precision"), answers.last("failure")
+    excuse = _excuse(run, answers, failure, _error_text(failure)) if failure else None
     result = DryRun(
         summary=_summary(answers),
         losses=tuple(step["losses"] for step in answers.all("step")),
         mixed_precision=run.config.root.follow(tuple(mixed["key"].split("."))) if mixed else None,
         lacked_weights=bool(answers.all("unloaded")),
-        crash=_crash(run, answers),
+        crash=_crash(run, answers, failure) if failure and not excuse else None,
     )
-    _note_gaps(run, answers, settings)
-    if answers.last("built") or result.crash:
-        run.dry_run = result
+    skipped = [*run.skipped, *_gaps(answers, settings, excuse)]
+    return replace(run, dry_run=result if answers.last("built") or result.crash else None, skipped=skipped)
 
 
 def _show(progress: Progress, events: list[Event]) -> None:
@@ -83,15 +83,13 @@ def _stage(answers: Answers) -> Event:
     return answers.last("stage") or {"doing": "starting", "keys": []}
 
 
-def _crash(run: Experiment, answers: Answers) -> Crash | None:
-    failure, stage = answers.last("failure"), _stage(answers)
-    if failure is None:
-        return None
+def _error_text(failure: Event) -> str:
     message = " ".join(failure["message"].split())
-    error = ": ".join(filter(None, (failure["kind"], message[:300] + "..." * (len(message) > 300))))
-    if excuse := _excuse(run, answers, failure, error):
-        run.skip(f"the dry run from {stage['doing']} on", excuse)
-        return None
+    return ": ".join(filter(None, (failure["kind"], message[:300] + "..." * (len(message) > 300))))
+
+
+def _crash(run: Experiment, answers: Answers, failure: Event) -> Crash:
+    stage, error = _stage(answers), _error_text(failure)
     in_config = failure["in_config"]
     own = [*in_config, "the config"] if in_config and in_config[1] else failure["own"]
     head = _HEAD_AT_FAULT.search(error)
@@ -126,17 +124,19 @@ def _excuse(run: Experiment, answers: Answers, failure: Event, error: str) -> st
     return None
 
 
-def _note_gaps(run: Experiment, answers: Answers, settings: Settings) -> None:
+def _gaps(answers: Answers, settings: Settings, excuse: str | None) -> Iterator[Skipped]:
     for event in answers.all("skip"):
-        run.skip(event["what"], event["why"])
+        yield Skipped(event["what"], event["why"])
     if unloaded := dict.fromkeys(event["checkpoint"] for event in answers.all("unloaded")):
-        run.skip(f"the weights of {listing(unloaded, 2)}", "a dry run downloads nothing")
+        yield Skipped(f"the weights of {listing(unloaded, 2)}", "a dry run downloads nothing")
     if answers.last("mixed-precision"):
-        run.skip("mixed precision", "a dry run computes in float32 on the CPU")
+        yield Skipped("mixed precision", "a dry run computes in float32 on the CPU")
     if settings.data is False:
-        run.skip("the dry run's steps", "the data is switched off")
+        yield Skipped("the dry run's steps", "the data is switched off")
     rest = f"the dry run from {_stage(answers)['doing']} on"
-    if answers.overran:
-        run.skip(rest, f"it took more than {answers.overran:g} s; set {TIME_LIMIT} to allow more")
+    if excuse:
+        yield Skipped(rest, excuse)
+    elif answers.overran:
+        yield Skipped(rest, f"it took more than {answers.overran:g} s; set {TIME_LIMIT} to allow more")
     elif answers.died:
-        run.skip(rest, answers.died)
+        yield Skipped(rest, answers.died)

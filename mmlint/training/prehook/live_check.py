@@ -14,15 +14,10 @@ from mmlint.config.overlay import overlay
 from mmlint.config.values import Table, Value, lift
 from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Finding, Place, Span, format_key
+from mmlint.toolboxes import Invocation
 from mmlint.training.guard.hook import HOOK_NAME
 from mmlint.training.prehook.live_classes import LiveClasses
-from mmlint.training.prehook.pending_edits import (
-    anticipate_mmcv,
-    anticipate_mmengine,
-    leave_out_unused,
-    use_runner_defaults,
-)
-from mmlint.training.prehook.script import MmcvScript, cfg_options, names_in_callers
+from mmlint.training.prehook.script import cfg_options, invocation
 
 _GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _NO_FILE = "<config>"
@@ -42,15 +37,7 @@ def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Resu
     written = replace(linter.load(path), generation=generation) if path else _empty(generation)
     if path and options and not final:
         values = _with_options(values, Linter(settings).load(path), options)
-    if not final:
-        (anticipate_mmcv if generation == 1 else anticipate_mmengine)(values)
-    if generation == 1:
-        script = MmcvScript()
-        linter.converts_sync_bn = script.converts_sync_bn
-        leave_out_unused(values, script)
-    elif final or "merge_args" not in names_in_callers():
-        use_runner_defaults(values)
-    _follow_registries(linter, written, values)
+    _follow_registries(linter, invocation(generation, final=final), written, values)
     result = linter.lint_configs([overlay(written, values)])
     result.findings = [_naming_keys(finding) for finding in result.findings]
     # mmlint's own hook is made at run time too, and has nothing to check.
@@ -108,15 +95,16 @@ def _with_options(values: dict[str, Any], bare: Config, options: tuple[str, ...]
     return {key: value.plain for key, value in merged.items()}
 
 
-def _follow_registries(linter: Linter, written: Config, values: dict[str, Any]) -> None:
+def _follow_registries(linter: Linter, script: Invocation, written: Config, values: dict[str, Any]) -> None:
+    linter.invocation = script
     classes, config = LiveClasses(written.generation), overlay(written, values)
     run = linter.describe(config)
     if modules := classes.modules_to_read(run, values):
-        linter.extra_imports = modules
+        linter.invocation = script._replace(imports=modules)
         run = linter.describe(config)
         # A module that cannot be found would put every misspelt type in doubt.
-        missing = {entry.module for entry in run.catalog.missing_imports}
-        linter.extra_imports = tuple(module for module in modules if module not in missing)
+        missing = {entry.module for entry in run.context.catalog.missing_imports}
+        linter.invocation = script._replace(imports=tuple(module for module in modules if module not in missing))
     classes.hide_misread(run, values)
 
 

@@ -38,19 +38,21 @@ class LiveClasses:
     def modules_to_read(self, run: Experiment, values: dict[str, Any]) -> tuple[str, ...]:
         """Those that define what the config names and that the script, rather than the config, may have imported."""
         entries = [entry for _, kind in _types(values) for entry in self._own_classes(kind)]
-        entries += [self._registered(component) for component, _, _ in run.built if self._is_misread(component)]
-        names = (_module_name(entry, run.root) for entry in entries if entry is not None)
+        entries += [
+            self._registered(component) for component, _, _, _ in run.demands.built if self._is_misread(component)
+        ]
+        names = (_module_name(entry, run.context.root) for entry in entries if entry is not None)
         return tuple(dict.fromkeys(name for name in names if name and not name.startswith("mmlint.")))
 
     def hide_misread(self, run: Experiment, values: dict[str, Any]) -> None:
         """Make each `type` unknown whose real class is not the one that the catalog describes."""
-        components = {component.node.key: component for component, _, _ in run.built}
+        components = {component.node.key: component for component, _, _, _ in run.demands.built}
         misread = {key: part.name for key, part in components.items() if self._is_misread(part)}
         for key, kind in _types(values):
             own = self._own_classes(kind)
             name = str(getattr(kind, "__name__", kind))
             if own and not _describes(
-                components[key].info if key in components else run.catalog.find("any", name), *own
+                components[key].info if key in components else run.context.catalog.find("any", name), *own
             ):
                 misread[key] = name
         for key, name in misread.items():

@@ -11,12 +11,13 @@ from functools import cached_property
 from types import FrameType
 from typing import Iterator
 
+from mmlint.toolboxes import Invocation
+
 MMCV_TRAINER = re.compile(r"train_(model|segmentor|detector)$")
 _MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")
 _SYNC_BN_CONVERTER = re.compile(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)")
 _MACHINERY = ("mmlint", "mmengine", "mmcv", "runpy", "contextlib")
 _VALIDATE_POSITION = 4
-_SHORTEST_ABBREVIATION = len("--amp")
 
 
 def stack() -> Iterator[FrameType]:
@@ -43,23 +44,29 @@ def names_in_callers() -> set[str]:
     return {name for frame in script_frames() for name in frame.f_code.co_names}
 
 
-def option(name: str) -> list[str] | None:
-    """The words after an option, or after an abbreviation that argparse accepts; None if it is not given."""
-    found = None
-    reading = False
+def command_line() -> Invocation:
+    found: dict[str, list[str]] = {}
+    words: list[str] = []
     for word in sys.argv[1:]:
         if word.startswith("--"):
             flag, _, value = word.partition("=")
-            reading = len(flag) >= _SHORTEST_ABBREVIATION and name.startswith(flag)
-            if reading:
-                found = [value] if value else []
-        elif reading and found is not None:
-            found.append(word)
-    return found
+            words = found[flag] = [value] if value else []
+        else:
+            words.append(word)
+    return Invocation(flags=found)
+
+
+def invocation(generation: int, *, final: bool) -> Invocation:
+    running = command_line()._replace(names=frozenset(names_in_callers()), edited=final)
+    if generation == 2:
+        return running
+    script = MmcvScript()
+    return running._replace(converts_sync_bn=script.converts_sync_bn, validates=not script.skips_validation)
 
 
 def cfg_options() -> tuple[str, ...]:
-    return tuple(word for word in option("--cfg-options") or option("--options") or () if "=" in word)
+    called = command_line()
+    return tuple(word for word in called.option("--cfg-options") or called.option("--options") or () if "=" in word)
 
 
 class MmcvScript:
@@ -88,8 +95,6 @@ class MmcvScript:
 
     @property
     def skips_validation(self) -> bool:
-        if option("--no-validate") is not None:
-            return True
         return bool(self._trainings) and not any(map(_may_validate, self._trainings))
 
 

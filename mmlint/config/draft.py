@@ -1,0 +1,62 @@
+"""Changing a loaded config, as a script does, without touching the values that it shares with others."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import replace
+from typing import Iterator
+
+from mmlint.config.loader import Config
+from mmlint.config.node import Node
+from mmlint.config.values import Items, Table, Value, lift
+from mmlint.findings import KeyPath, Span
+
+
+class Draft:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+
+    @property
+    def root(self) -> Node:
+        return self.config.root
+
+    def set(self, key: KeyPath, data: object, span: Span | None = None) -> None:
+        """A value without a `span` was set in code, and has no line."""
+        self.put(key, lift(data, span or Span(self.config.path)))
+
+    def remove(self, key: KeyPath) -> None:
+        if not self.root.follow(key).absent:
+            self.put(key, None)
+
+    def put(self, key: KeyPath, value: Value | None) -> None:
+        """Nothing happens if the way to the key leads through something else than dicts and lists."""
+        self.config = replace(self.config, root=Node(_with(self.root, key, value)))
+
+    def texts_with(self, part: str) -> list[Node]:
+        def search(node: Node) -> Iterator[Node]:
+            if _has_text(node.value, part):
+                yield from [node] if node.text else (found for child in node.children() for found in search(child))
+
+        return list(search(self.root))
+
+
+def _with(node: Node, key: KeyPath, value: Value | None) -> Value | None:
+    if not key:
+        return value
+    data, (part, *rest) = node.data, key
+    entry = _with(node[part], tuple(rest), value)
+    if node.value and isinstance(data, Table):
+        entries = {**data, part: entry}
+        return node.value.holding(data.like((name, kept) for name, kept in entries.items() if kept is not None))
+    if node.value and node.is_list and isinstance(part, int) and part < len(data):
+        items = [*data[:part], *([entry] if entry else []), *data[part + 1 :]]
+        return node.value.holding(tuple(items) if isinstance(data, tuple) else Items(items))
+    return node.value
+
+
+@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
+def _has_text(value: Value | None, part: str) -> bool:
+    data = value and value.data
+    if not isinstance(data, (dict, list, tuple)):
+        return isinstance(data, str) and part in data
+    return any(_has_text(entry, part) for entry in (data.values() if isinstance(data, dict) else data))

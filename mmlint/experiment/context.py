@@ -1,0 +1,55 @@
+"""Where and how a config is run."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Callable, Mapping, NamedTuple
+
+from mmlint.catalog import Catalog
+from mmlint.datasets.scanner import Scanner
+from mmlint.experiment.components import Component
+
+
+class SyncBn(Enum):
+    """What becomes of SyncBN in a single process."""
+
+    CRASHES = "crashes"
+    CONVERTED_BY_SCRIPT = "converted by the stock script only"
+    CONVERTED = "converted"
+
+
+class Launch(NamedTuple):
+    distributed: bool = False
+    """There is a process group, or more than one GPU."""
+    sync_bn: SyncBn | None = None
+    """None if it is not known."""
+
+
+class Vocabulary(NamedTuple):
+    """The words that a toolbox's configs are written in."""
+
+    read_keys: frozenset[str]
+    """The top-level keys that the framework reads. All others are mere variables."""
+    ignored_keys: Mapping[str, str]
+    """Top-level keys of the other generation, and what to write instead."""
+    numbers: frozenset[str]
+    """Arguments that every class which takes them computes with."""
+    sample_keys: frozenset[str]
+    """What a pipeline's steps may ask a sample for."""
+    respell: Callable[[Component, str | None], str | None]
+    """What to write for an argument of the other generation, or with None for such a type."""
+    home_of: Callable[[Component], str | None]
+    """Advice on a type that another toolbox has."""
+
+
+class Context(NamedTuple):
+    framework: str
+    """As `--framework` spells it."""
+    title: str
+    root: str
+    catalog: Catalog
+    scanner: Scanner | None
+    """None when data is not to be read."""
+    vocabulary: Vocabulary
+    environment_known: bool = False
+    """The packages that mmlint sees are the training's."""

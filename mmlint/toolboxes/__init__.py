@@ -1,0 +1,10 @@
+"""All that mmlint is told about the frameworks, and the reading of a config in that light.
+
+`known` has a record for each toolbox, `behaviour` has records for their classes, and `reading` applies both.
+"""
+
+from mmlint.toolboxes.choice import TOOLBOXES, choose_toolbox
+from mmlint.toolboxes.record import Subject, Toolbox
+from mmlint.toolboxes.scripts import Invocation
+
+__all__ = ["TOOLBOXES", "Invocation", "Subject", "Toolbox", "choose_toolbox"]

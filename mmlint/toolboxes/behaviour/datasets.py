@@ -1,0 +1,64 @@
+"""Datasets: the formats that they read, and the wrappers around them."""
+
+from __future__ import annotations
+
+from mmlint.experiment.components import Component
+from mmlint.experiment.sources.base import Conventions
+from mmlint.toolboxes.behaviour.record import Behaviour, kin
+
+_SAMPLING = "__getitem__ prepare_data prepare_train_img pre_pipeline get_data_info"
+_PARSING = "parse_data_info _parse_ann_info _parse_instance_info get_ann_info filter_data _filter_imgs"
+_LISTING = "load_annotations load_data_list"
+
+FOLDERS_OR_LIST = Behaviour(
+    "mmcls.CustomDataset mmpretrain.CustomDataset", f"{_SAMPLING} _find_samples is_valid_file", defines=_LISTING
+)
+HAS_SPLITS = kin("ImageNet ImageNet21k")
+MULTI_LABEL = Behaviour("MultiLabelDataset", "parse_data_info", defines=_LISTING)
+MULTI_TASK = Behaviour("MultiTaskDataset", "parse_data_info", defines=_LISTING)
+
+MASK_FOLDERS = Behaviour(
+    "mmseg.CustomDataset BaseSegDataset",
+    f"{_SAMPLING} get_ann_info get_gt_seg_map_by_idx filter_data",
+    defines=_LISTING,
+)
+SELECTS_CLASSES = Behaviour("BaseSegDataset", "get_label_map _update_palette", family=True)
+"""Names in the config pick a subset of its own."""
+_NEW_SEGMENTATION = kin("BaseSegDataset")
+_COUNTS_NAMES = Behaviour("mmseg.CustomDataset BaseSegDataset", "", defines=_LISTING)
+
+COCO = Behaviour("CocoDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}")
+XML = Behaviour("XMLDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}")
+ANY_XML = kin("XMLDataset")
+VOC = kin("VOCDataset")
+_PANOPTIC = kin("CocoPanopticDataset")
+OPENS_ANN_FILE = Behaviour("CocoDataset MultiLabelDataset MultiTaskDataset", family=True)
+
+S3DIS = Behaviour("S3DISSegDataset")
+
+WRAPPERS = kin("RepeatDataset ClassBalancedDataset ConcatDataset MultiImageMixDataset KFoldDataset")
+REPEAT, CONCAT, BALANCED, MIX = "RepeatDataset", "ConcatDataset", "ClassBalancedDataset", "MultiImageMixDataset"
+HAS_OWN_PIPELINE = kin(MIX)
+COMPARES_PARTS = Behaviour(CONCAT)
+
+
+def is_panoptic(dataset: Component) -> bool:
+    return dataset in _PANOPTIC or "Panoptic" in dataset.name
+
+
+def conventions(dataset: Component) -> Conventions:
+    new = dataset.accepts("metainfo")
+    plain_type = (
+        "XMLDataset" if dataset in VOC else "BaseSegDataset" if dataset in _NEW_SEGMENTATION else "CustomDataset"
+    )
+    misplaced = dataset.attribute("CLASSES" if new else "METAINFO")
+    is_misplaced = not dataset.stock and (misplaced.is_list if new else misplaced.is_dict)
+    advice = "write `METAINFO = dict(classes=...)`" if new else "write `CLASSES = (...)`"
+    return Conventions(
+        naming="metainfo=dict(classes={})" if new else "classes={}",
+        plain_type=plain_type,
+        needs_names=dataset in _COUNTS_NAMES and dataset.accepts("seg_map_suffix"),
+        rejects_letters=dataset in ANY_XML,
+        refuses_empty=dataset.accepts("serialize_data"),
+        overlooked=(misplaced, advice) if is_misplaced else None,
+    )

@@ -1,0 +1,59 @@
+"""Heads: what their outputs stand for."""
+
+from __future__ import annotations
+
+from mmlint.toolboxes.behaviour.record import Behaviour, kin
+
+LOSS_METHODS = """loss losses _get_loss forward_train loss_by_feat loss_by_feat_single loss_single get_targets
+loss_and_target _stack_batch_gt"""
+"""A head that changes one of these may give its outputs any meaning."""
+
+# Classification
+CLASSIFIES = kin("ClsHead")
+MULTI_LABEL = kin("MultiLabelClsHead")
+WITHOUT_LAYERS = Behaviour("ClsHead MultiLabelClsHead")
+"""The scores come from the backbone."""
+LINEAR = Behaviour("LinearClsHead")
+TAKES_A_VECTOR = Behaviour("LinearClsHead MultiLabelLinearClsHead StackedLinearClsHead", family=True)
+MULTI_TASK = Behaviour("MultiTaskHead")
+
+# Segmentation
+DECODES = kin("BaseDecodeHead")
+PICKS_INPUTS = Behaviour("BaseDecodeHead", defines="_transform_inputs")
+ITERATIVE = Behaviour("IterativeDecodeHead")
+OTHER_PIXEL_TARGETS = kin("STDCHead VPDDepthHead")
+"""Boundaries and depth."""
+MASK_QUERIES = kin("MaskFormerHead Mask2FormerHead SideAdapterCLIPHead")
+OPEN_VOCABULARY = kin("SideAdapterCLIPHead")
+"""It learns from one vocabulary, and may be sized for the one that it is evaluated on."""
+POOLS_BY_SCALES = Behaviour("PSPHead UPerHead APCHead", family=True)
+
+# Detection
+OTHER_OBJECT_TARGETS = kin("FusedSemanticHead GroundingDINOHead ATSSVLFusionHead LinearReIDHead LinearClsHead")
+"""Stuff labels of another dataset, slots for text tokens, and identities."""
+ONE_HOT_TARGETS = kin("YOLOXHead CenterNetHead CornerHead YOLOV3Head FCNMaskHead RTMDetHead TOODHead")
+SCORED_BY_QUERY = kin("DETRHead DIIHead")
+DETR = kin("DETRHead")
+"""Its `class_weight` is one number."""
+STAGE_ALONE = kin("DIIHead")
+"""In a cascade, its scores are not averaged with those of the other stages."""
+PANOPTIC_FUSION = kin("MaskFormerHead MaskFormerFusionHead")
+ROI_BOXES = kin("BBoxHead")
+ROI_FEATURES = Behaviour("BBoxHead FCNMaskHead", family=True)
+FULLY_CONNECTED = Behaviour("Shared2FCBBoxHead")
+OPTIONAL_CONVOLUTIONS = kin("ConvFCBBoxHead")
+FIXED_CONVOLUTIONS = kin("Shared4Conv1FCBBoxHead")
+PLAIN_ROI = Behaviour("StandardRoIHead CascadeRoIHead")
+ROI_EXTRACTOR = Behaviour("SingleRoIExtractor")
+DENSE = Behaviour("AnchorHead AnchorFreeHead YOLOXHead RTMDetHead", family=True)
+ANCHORED = kin("AnchorHead")
+PROPOSALS = Behaviour("RPNHead")
+USES_EVERY_LEVEL = Behaviour("RPNHead RetinaHead")
+ASSIGNS_ANCHORS = Behaviour("RetinaHead ATSSHead")
+SUPPRESSES_BOXES = Behaviour("RetinaHead ATSSHead FCOSHead")
+READS_SCALE_FACTOR = kin("BBoxHead AnchorHead AnchorFreeHead YOLOXHead")
+"""Other heads scale their predictions back without it."""
+
+
+def is_yolo_module(name: str) -> bool:
+    return name.endswith("HeadModule")

@@ -1,0 +1,56 @@
+"""The kinds of value that settings have to be."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+from mmlint.config import Node
+from mmlint.experiment.expectations import Shape
+from mmlint.wording import listing
+
+
+def one_of(*choices: str) -> Shape:
+    return Shape(listing(map(repr, choices), 12, "or"), lambda node: node.text in choices, choices)
+
+
+def optional(shape: Shape) -> Shape:
+    return shape._replace(fits=lambda node: node.unset or shape.fits(node))
+
+
+def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
+    return node.is_list and all(map(fits, node.children()))
+
+
+DICT = Shape("a dict", lambda node: node.is_dict)
+
+
+DICTS = Shape("a list of dicts", lambda node: _entries_fit(node, DICT.fits))
+
+
+TEXT = Shape("a string", lambda node: node.text is not None)
+
+
+INTERVAL = Shape("a number other than 0", lambda node: isinstance(node.data, (int, float)) and node.data != 0)
+
+
+NUMBER = Shape("a number", lambda node: isinstance(node.data, (int, float)))
+
+
+WHOLE = Shape("a whole number", lambda node: isinstance(node.data, int))
+
+
+COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) and node.data >= 0)
+
+
+POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)
+
+
+COUNTS = Shape(
+    "a whole number, or several", lambda node: COUNT.fits(node) or (node.on and _entries_fit(node, COUNT.fits))
+)
+
+
+START_METHOD = one_of("fork", "spawn", "forkserver")
+
+
+LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")

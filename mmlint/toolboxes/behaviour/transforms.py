@@ -1,0 +1,163 @@
+"""Transforms. Those of the frameworks that have no record leave labels alone, and may do anything to the image."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Callable, Sequence
+
+from mmlint.config import Node
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import NeededStep
+from mmlint.experiment.pipeline import Does, Harm, Order, Pipeline, SizeSet, Step
+from mmlint.toolboxes.behaviour import sizes
+from mmlint.toolboxes.behaviour.record import Behaviour, Records, unchanged
+
+SAMPLE_KEYS = frozenset(
+    "img gt_label gt_semantic_seg gt_bboxes gt_labels gt_masks gt_bboxes_ignore proposals img_metas".split()
+)
+
+# What pipelines cannot do without. A name stands for every transform whose name contains it.
+LOAD_IMAGE = NeededStep(("LoadImageFromFile", "ImageFrom", "LoadBiomedical"), "the dataset gives only file names")
+LOAD_LABELS = NeededStep(("LoadAnnotations", "Annotation"), "nothing else puts the labels into a sample")
+NORMALIZE = NeededStep(
+    ("Normalize", "ToFloat", "Rerange"), "nothing else makes the image a float", ("LoadImageFromFile", "to_float32")
+)
+FLIP = NeededStep(
+    ("RandomFlip", "MultiScaleFlipAug"), "`Collect` reads `flip`; a probability of 0 will do", ("Collect", "meta_keys")
+)
+TO_TENSOR = NeededStep(("DefaultFormatBundle", "ImageToTensor", "Transpose"), "nothing else puts the channels first")
+IMAGE_TO_TENSOR = TO_TENSOR._replace(names=("ImageToTensor", "Transpose"))
+COLLECT = NeededStep(("Collect",), "it picks what the model gets")
+TEST_AUGMENT = NeededStep(("MultiScaleFlipAug",), "at test time the model expects a list of views")
+RESIZE = NeededStep(("Resize", "Scale"), "boxes are scaled back by its `scale_factor`")
+
+
+def pack(name: str) -> NeededStep:
+    return NeededStep((name, "Pack"), "it makes what the model gets")
+
+
+@dataclass(frozen=True, eq=False)
+class Transform(Behaviour):
+    does: Does | None = None
+    order: Order = Order()
+    size: Callable[[Component, SizeSet], SizeSet] = sizes.same
+    keeps_channels: bool = True
+    details: Callable[[Step], Step] = lambda step: step
+    """Adds what depends on its arguments."""
+
+
+def is_local(part: Component) -> bool:
+    """It has no storage backend that could map its paths elsewhere."""
+    backends = (part.node[name] for name in ("backend_args", "file_client_args"))
+    return all(node.off or node.plain in ({"backend": "disk"}, {"backend": "local"}) for node in backends)
+
+
+def _image_loader(step: Step) -> Step:
+    loader = step.component
+    kind = loader["color_type"]
+    count = {"color": 3, "grayscale": 1}.get((kind.text or "").replace("_ignore_orientation", ""))
+    lenient = loader.node["ignore_empty"].on or loader.node["imdecode_backend"].text in ("tifffile", "turbojpeg")
+    channels = None if count is None else (count, kind if kind.written else loader.node)
+    return step._replace(channels=channels, decodes=is_local(loader) and not lenient)
+
+
+def _flip(step: Step) -> Step:
+    flip = step.component
+    if not any(flip.node[name].on for name in ("prob", "flip_prob", "flip_ratio")):
+        return step
+    # mmcls 0.x flips to a view, of which torch makes no tensor.
+    return step._replace(order=_ON_PIXELS._replace(leaves_view=flip.accepts("flip_prob")))
+
+
+def _reshape(step: Step) -> Step:
+    """mmcv 2 passes over a sample that has no image; the toolboxes' own older versions do not."""
+    strict = step.component.accepts("img_scale") or step.component.accepts("size")
+    return step._replace(order=step.order._replace(unloaded=Harm.FAILS)) if strict else step
+
+
+def _named_keys(step: Step) -> Step:
+    return step._replace(keys=step.component.node["keys"])
+
+
+def _meta_keys(step: Step) -> Step:
+    return step._replace(keys=step.component.node["meta_keys"], tolerant=True)
+
+
+def _rotation(step: Step) -> Step:
+    return step._replace(fills=step.component["seg_pad_val"]) if step.component["prob"].on else step
+
+
+def _mixing(step: Step) -> Step:
+    return step if step.component["prob"].data == 0 else step._replace(needs_wrapper="MultiImageMixDataset")
+
+
+def _nesting(step: Step) -> Step:
+    def flattened(node: Node) -> list[Node]:
+        return [inner for part in node.children() for inner in flattened(part)] if node.is_list else node.each()
+
+    nodes = flattened(step.component.node["transforms"])
+    return step._replace(inner=[read_step(step.component.beside(node, "transform")) for node in nodes])
+
+
+def _views(step: Step) -> Step:
+    return _nesting(step)._replace(always_runs_inner=True)
+
+
+_ON_PIXELS = Order(Harm.FAILS, Harm.FAILS, Harm.FAILS)
+_CROPS = _ON_PIXELS._replace(on_tensor=Harm.DOUBTFUL)
+_RESHAPES = Order(Harm.DOUBTFUL, Harm.FAILS)
+_PACKS = Order(Harm.FAILS, packed=Harm.FAILS)
+_FORMATS = Order(may_follow_collecting=True)
+_opaque = functools.partial(Transform, size=sizes.unknown, keeps_channels=False)
+
+TRANSFORMS = Records(
+    Transform("LoadImageFromFile", does=Does.LOAD_IMAGE, order=_ON_PIXELS, details=_image_loader),
+    Transform("LoadAnnotations", does=Does.LOAD_LABELS),
+    Transform("Resize", does=Does.RESIZE, order=_RESHAPES, size=sizes.resized, details=_reshape),
+    Transform("RandomResize", order=_RESHAPES._replace(packed=Harm.FAILS), size=sizes.randomly_resized),
+    Transform("RandomChoiceResize", order=_RESHAPES, size=sizes.unknown),
+    Transform("ResizeEdge", order=_ON_PIXELS, size=sizes.edge_resized),
+    Transform("RandomCrop", order=_CROPS, size=sizes.cropped),
+    Transform("CenterCrop", order=_CROPS, size=sizes.centre_cropped),
+    Transform("RandomResizedCrop", order=_CROPS, size=sizes.cropped_and_resized),
+    Transform("Pad", does=Does.PAD, order=_RESHAPES, size=sizes.padded, details=_reshape),
+    Transform("RandomFlip", order=Order(Harm.DOUBTFUL, Harm.DOUBTFUL), details=_flip),
+    Transform("RandomRotate", size=sizes.unknown, details=_rotation),
+    Transform("FilterAnnotations", size=sizes.unknown),
+    Transform("Normalize", does=Does.NORMALISE, order=_ON_PIXELS),
+    Transform("PhotoMetricDistortion", order=_ON_PIXELS),
+    Transform("ColorJitter RandomErasing", order=Order(packed=Harm.FAILS)),
+    Transform("Lighting CLAHE AdjustGamma RandomCutOut GenerateEdge Rerange GaussianBlur RandAugment AutoAugment"),
+    Transform("RandomGrayscale RGB2Gray", keeps_channels=False),
+    Transform(
+        "ImageToTensor", does=Does.MAKE_TENSOR, order=_CROPS._replace(may_follow_collecting=True), details=_named_keys
+    ),
+    Transform("DefaultFormatBundle", does=Does.MAKE_TENSOR, order=_FORMATS._replace(unloaded=Harm.DOUBTFUL)),
+    Transform("ToTensor", order=_FORMATS, details=_named_keys),
+    _opaque("ToDataContainer WrapFieldsToLists", order=_FORMATS),
+    Transform("Collect", does=Does.COLLECT, details=_named_keys),
+    Transform("PackInputs PackClsInputs PackSegInputs PackMultiTaskInputs", does=Does.PACK, order=_PACKS),
+    Transform("PackDetInputs", does=Does.PACK, order=_PACKS, size=sizes.unknown, details=_meta_keys),
+    # mmyolo's transforms of the same names fetch their own samples.
+    _opaque("mmdet.Mosaic mmdet.MixUp mmdet.CopyPaste RandomMosaic", details=_mixing),
+    _opaque("MultiScaleFlipAug", order=_ON_PIXELS, details=_views),
+    _opaque(
+        "RandomChoice RandomApply TestTimeAug RandomOrder Compose TransformBroadcaster KeyMapper", details=_nesting
+    ),
+)
+POINT_LOADER = Behaviour("LoadAnnotations3D")
+POINT_MAPPING = Behaviour("PointSegClassMapping")
+
+
+def read_step(part: Component) -> Step:
+    record = TRANSFORMS.of(part)
+    if record is None:
+        return Step(part, part.name, None if unchanged(part) else f"`{part.name}` may change them")
+    resize = functools.partial(record.size, part)
+    return record.details(Step(part, part.name, None, record.does, record.order, resize, record.keeps_channels))
+
+
+def make_pipeline(node: Node, own: Sequence[Step], outer: Sequence[Step]) -> Pipeline:
+    sized = (step.name for step in (*own, *outer) if not step.name.startswith(("Load", "PhotoMetric", "RandomFlip")))
+    return Pipeline(node, own, outer, resizes_first="Resize" in next(sized, ""))

@@ -1,0 +1,251 @@
+"""Classifiers."""
+
+from __future__ import annotations
+
+import os
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Any, Iterator
+
+from mmlint.config import Node
+from mmlint.experiment.batches import Batches, Mixing, Normalisation, OneHot
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Keys, Required, Shape
+from mmlint.experiment.labels import Head, LabelSpace, Loss, Sized, SizedSetting
+from mmlint.experiment.network import Network
+from mmlint.experiment.scoring import Scoring, TopK
+from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Source
+from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
+from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models
+from mmlint.toolboxes.behaviour.backbones import BACKBONES
+from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.shapes import (
+    COUNTS,
+    one_of,
+)
+from mmlint.toolboxes.reading.claims import claim_of_names, claim_of_samples
+from mmlint.toolboxes.reading.mmcv_run import MmcvReader
+from mmlint.toolboxes.reading.mmengine_run import MmengineReader
+from mmlint.toolboxes.reading.norms import pooled_in_classifier
+from mmlint.toolboxes.reading.reader import Learning, Reader
+
+_EVALUATION_KEYS = tuple(
+    """metric metric_options indices interval start by_epoch save_best rule test_fn greater_keys less_keys out_dir
+    file_client_args broadcast_bn_buffer tmpdir gpu_collect""".split()
+)
+_SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
+_ONE_HOT_CRASH = "RuntimeError, at the first one-hot batch; on a GPU, too few classes give a device-side assert"
+
+
+_LABELLED = Shape("True, as a classifier needs labels", lambda node: node.on)
+_NO_LIST = Shape("a whole number or a tuple", lambda node: not isinstance(node.data, list))
+
+
+class Classification(Reader):
+    def read_task(self, model: Component) -> Learning:
+        outer = model.part("head")
+        if outer is None or model not in models.CLASSIFIER:
+            self.skip("class counts", f"`{model.name}` is not a plain classifier")
+            return Learning()
+        batches = self.read_batches(model)
+        self.expects(_LABELLED, *(source.dataset.node["with_label"] for source in self.sources()))
+        backbone = BACKBONES.of(model.part("backbone"))
+        if backbone and backbone.returns_maps and outer in heads.LINEAR and model.node["neck"].unset:
+            outcome = "RuntimeError: mat1 and mat2 shapes cannot be multiplied"
+            self.missing.append(Required(model.node["neck"], outcome, f"add {models.POOLING_NECK}"))
+        tasks: dict[str | None, Component] = {None: outer}
+        if outer in heads.MULTI_TASK:
+            tasks = {node.name: outer.beside(node) for node in outer.node["task_heads"].children()}
+        spaces, top_ks = [], []
+        for task, part in tasks.items():
+            if head := self._head(model, part, outer, batches):
+                spaces.append(self._space(head, task))
+                top_ks += [TopK(part["topk"], head, "the first training step")] if part["cal_acc"].on else []
+                top_ks += [TopK(node, head, "the first validation") for node in self.evaluated_top_k(task) if self.val]
+        self.expects(COUNTS, *(top_k.node for top_k in top_ks))
+        network = Network(pooled_norms=list(pooled_in_classifier(model, self.first_source)))
+        one_hot = any(built.component in metrics.ONE_HOT for built in self.built)
+        return Learning(spaces, network, batches, Scoring(top_ks=top_ks, one_hot=one_hot))
+
+    @abstractmethod
+    def read_batches(self, model: Component) -> Batches: ...
+
+    @abstractmethod
+    def evaluated_top_k(self, task: str | None) -> list[Node]: ...
+
+    def expand(self, path: str) -> str:
+        return os.path.expanduser(path)
+
+    def has_single_labels(self) -> bool:
+        sources = self.train.sources if self.train else []
+        return bool(sources) and all(source.one_label_each and not source.relabelled for source in sources)
+
+    def read_mixing(self, model: Component, node: Node, separate: Node | None = None) -> Mixing:
+        augments = [model.beside(entry, "batch_augment") for entry in node.each()]
+        for augment in augments:
+            # A probability above 1 has a rule of its own.
+            self.builds(augment, rewritten=["prob"] if (augment["prob"].number or 0) > 1 else [])
+        probabilities = separate.each() if separate else [augment["prob"] for augment in augments]
+        return Mixing(node, augments, probabilities, separate, any(part in models.NO_MIXING for part in augments))
+
+    def _space(self, head: Head, task: str | None) -> LabelSpace:
+        space = LabelSpace([head], None if task else claim_of_names(self.train), self.train, task)
+        if space.dataset is None:
+            space = replace(space, dataset=claim_of_samples(space, self.val))
+        if space.dataset is None and space.labels is None:
+            self.skip("class counts against the dataset", "its classes are unknown")
+        return space
+
+    def _head(self, model: Component, part: Component, outer: Component, batches: Batches) -> Head | None:
+        def setting(name: str) -> Node:
+            return outer.node[name] if part.node[name].absent and outer.node[name].given else part[name]
+
+        owner, count = part, setting("num_classes")
+        if part in heads.WITHOUT_LAYERS and (backbone := model.part("backbone")) and model.node["neck"].unset:
+            owner, count = backbone, backbone["num_classes"]
+        if not unchanged(part, heads.LOSS_METHODS) or not owner.hands_on("num_classes"):
+            self.skip("class counts", why_unknown(owner if part.stock else part))
+            return None
+        if count.integer is None or (owner is not part and count.integer < 1):
+            self.skip("class counts", f"`{count.path}` is unknown")
+            return None
+        used = [losses.read_loss(part.beside(setting("loss")))] if setting("loss").is_dict else []
+        # torch's own cross-entropy skips the label -100.
+        skips = batches.indexed_labels and any(loss.softmax and loss.component["use_soft"].off for loss in used)
+        return Head(
+            owner,
+            count,
+            count.integer,
+            spare_labels=0 if all(unchanged(loss.component) for loss in used) else None,
+            skipped_label=-100 if skips else None,
+            losses=used,
+            sized_settings=[*(s for loss in used for s in _sized_in_loss(loss)), *_one_hot_widths(model, batches)],
+            one_label_each=owner in heads.CLASSIFIES and owner not in heads.MULTI_LABEL,
+            accuracy=owner["cal_acc"] if unchanged(owner) else None,
+        )
+
+
+def _sized_in_loss(loss: Loss) -> Iterator[SizedSetting]:
+    part = loss.component
+    if part in losses.COUNTS_CLASSES and (count := part["num_classes"].integer) is not None:
+        crash = "AssertionError: num_classes should equal to cls_score.shape[1]"
+        yield SizedSetting(Sized.LOSS, part, part["num_classes"], count, crash)
+    if part in losses.CROSS_ENTROPY or part in losses.LABEL_SMOOTHING:
+        strict = loss.softmax and part["use_soft"].off
+        for name in ("class_weight", "pos_weight") if part["use_sigmoid"].on else ("class_weight",):
+            size = part.node[name].length
+            # Outside torch's own cross-entropy, one weight is broadcast over all classes.
+            if size is not None and (strict or size != 1):
+                crash = losses.WEIGHT_CRASH if strict else _SHAPES_DIFFER
+                yield SizedSetting(Sized.WEIGHTS, part, part[name], size, crash)
+
+
+def _one_hot_widths(model: Component, batches: Batches) -> Iterator[SizedSetting]:
+    augments = batches.mixing.augments if batches.mixing else ()
+    # The first augment also lends its count to the batches that are left unmixed.
+    lender = augments[0] if augments and sum(part["prob"].number or 0 for part in augments) < 1 else None
+    drawn = [part["num_classes"] for part in augments if unchanged(part) and (part["prob"].data != 0 or part is lender)]
+    for count in [batches.one_hot.width] if batches.one_hot and batches.one_hot.width else drawn:
+        if count.integer is not None and count.parent:
+            owner = model.beside(count.parent, "batch_augment")
+            yield SizedSetting(Sized.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH)
+
+
+def _folders_or_list(
+    dataset: Component, common: dict[str, Any], annotations: DataPath | None, prefix: DataPath
+) -> list[Source] | None:
+    if annotations:
+        return [ListSource(**common, file=annotations, prefix=prefix)]
+    extensions = dataset.attribute("IMG_EXTENSIONS") if dataset.node["extensions"].absent else dataset["extensions"]
+    if not extensions.unset and extensions.list_of(str) is None:
+        return None
+    return [FolderSource(**common, folder=prefix, extensions=extensions.list_of(str))]
+
+
+class ClassificationOnMmcv(Classification, MmcvReader):
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
+        if dataset not in datasets.FOLDERS_OR_LIST or not dataset.hands_on("ann_file"):
+            return None
+        annotations, prefix = dataset["ann_file"], self.path(dataset["data_prefix"])
+        file = None if annotations.unset else self.path(annotations)
+        return _folders_or_list(dataset, common, file, prefix) if prefix and (file or annotations.unset) else None
+
+    def read_batches(self, model: Component) -> Batches:
+        node = model.node["train_cfg"]["augments"]
+        if node.given:
+            return Batches(self.pipeline_normalisation(), mixing=self.read_mixing(model, node), one_hot=OneHot(node))
+        if node.unknown:
+            self.skip("Mixup and CutMix", f"`{node.path}` is unknown")
+        return Batches(self.pipeline_normalisation(), indexed_labels=node.unset and self.has_single_labels())
+
+    def evaluated_top_k(self, task: str | None) -> list[Node]:
+        evaluation = self.config["evaluation"]
+        if not self.is_scored_by(metrics.CLASSIFICATION_DATASET):
+            return []
+        measures = evaluation["metric"].defaulting_to("accuracy").each()
+        self.expects(Keys(allowed=_EVALUATION_KEYS), evaluation)
+        self.expects(one_of("accuracy", "precision", "recall", "f1_score", "support"), *measures)
+        if not any(measure.text == "accuracy" for measure in measures):
+            return []
+        top_k = evaluation["metric_options"]["topk"].defaulting_to((1, 5))
+        self.expects(_NO_LIST, top_k)
+        return [top_k]
+
+
+class ClassificationOnMmengine(Classification, MmengineReader):
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        if dataset.info and dataset["metainfo"]["classes"].absent and not dataset.node["classes"].unset:
+            return (self.names_in(dataset["classes"]) if dataset.hands_on("classes") else None), False
+        return super().class_names(dataset)
+
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
+        root, annotations, prefix = dataset["data_root"], dataset["ann_file"], dataset["data_prefix"]
+        prefix = prefix["img_path"] if prefix.is_dict else prefix
+        file, folder = self.path(annotations, root), self.path(prefix, root)
+        if file is None or folder is None or not all(dataset.hands_on(name) for name in ("data_root", "ann_file")):
+            return None
+        if dataset in datasets.FOLDERS_OR_LIST and dataset.node["with_label"].defaulting_to(True).on:
+            split = dataset["split"].text if dataset in datasets.HAS_SPLITS else None
+            if split and prefix.off:
+                folder = folder._replace(path=os.path.join(folder.path, split))
+            if split and annotations.off and os.path.isfile(listed := os.path.join(file.path, "meta", f"{split}.txt")):
+                return _folders_or_list(dataset, common, DataPath(listed, dataset["split"], root), folder)
+            return (
+                None if split == "test" else _folders_or_list(dataset, common, file if annotations.on else None, folder)
+            )
+        multi_label = dataset in datasets.MULTI_LABEL
+        if not (multi_label or dataset in datasets.MULTI_TASK) or not file.path.endswith(".json"):
+            return None
+        # The multi-task dataset accepts `data_prefix` but never applies it.
+        base = folder if multi_label else self.path(root) or folder
+        source = LabelFileSource(**common, file=file, prefix=base, needs_metainfo=multi_label)
+        if source.nameless and source.content and source.content.classes:
+            names = ClassNames(source.content.classes, Naming.IN_ANNOTATIONS, file.node)
+            return [replace(source, names=names, nameless=False)]
+        return [source]
+
+    def read_batches(self, model: Component) -> Batches:
+        own = model.node["data_preprocessor"]
+        node = self.config["data_preprocessor"] if own.absent else own
+        preprocessor = self.preprocessor(model)
+        if node.unknown or (preprocessor and preprocessor not in models.CLS_PREPROCESSOR):
+            self.skip("Mixup and CutMix", why_unknown(preprocessor or model.beside(node)))
+            return Batches()
+        normalisation = Normalisation(node["mean"], node["std"], broadcasts=True)
+        settings = model.node["train_cfg"] if node["batch_augments"].absent else node["batch_augments"]
+        if settings.on and settings["augments"].given:
+            mixing = self.read_mixing(model, settings["augments"], settings["probs"])
+            return Batches(normalisation, mixing=mixing, one_hot=OneHot(mixing.node, node["num_classes"]))
+        if node["to_onehot"].on:
+            return Batches(normalisation, one_hot=OneHot(node["to_onehot"], node["num_classes"]))
+        return Batches(
+            normalisation, indexed_labels=settings.off and node["to_onehot"].off and self.has_single_labels()
+        )
+
+    def evaluated_top_k(self, task: str | None) -> list[Node]:
+        scorers = self.evaluators()
+        if task:
+            scorers = [
+                part.beside(node, "metric") for part in scorers for node in part.node["task_metrics"][task].each()
+            ]
+        return [metric["topk"] for metric in scorers if metric in metrics.ACCURACY]

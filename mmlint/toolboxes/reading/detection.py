@@ -1,0 +1,227 @@
+"""Detectors."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Sequence
+
+from mmlint.config import Node
+from mmlint.datasets.coco.facts import BoxFault
+from mmlint.experiment.batches import Batches, Normalisation
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import PipelineNeeds, Required, Shape
+from mmlint.experiment.labels import DatasetClaim, LabelSpace
+from mmlint.experiment.network import Network
+from mmlint.experiment.pipeline import Does
+from mmlint.experiment.scoring import Evaluation, Scoring
+from mmlint.experiment.sources.base import DataPath, Role, Source
+from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
+from mmlint.toolboxes.behaviour import datasets, heads, hooks, metrics, models
+from mmlint.toolboxes.behaviour.detector_settings import detector_settings
+from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.shapes import (
+    DICT,
+    START_METHOD,
+    one_of,
+)
+from mmlint.toolboxes.reading.claims import claim_of, claim_of_names
+from mmlint.toolboxes.reading.detection_heads import find_heads
+from mmlint.toolboxes.reading.mmcv_run import MmcvReader
+from mmlint.toolboxes.reading.mmengine_run import MmengineReader
+from mmlint.toolboxes.reading.reader import Learning, Reader
+
+_ON = Shape("True, as the model learns from it", lambda node: node.on)
+_OFF = Shape("False in a training set", lambda node: node.off)
+
+
+class Detection(Reader):
+    def read_task(self, model: Component) -> Learning:
+        learning = Learning(self._spaces(model), _mask_use(model))
+        if self.val and unchanged(model) and model.info and model.info.package == "mmdet":  # others bring their own NMS
+            self.expectations.extend(detector_settings(model))
+        for source in self.train.sources if self.train and learning.spaces else ():
+            loader = source.pipeline.find(Does.LOAD_LABELS)
+            if loader and not source.pipeline.doubt and not source.unread:
+                self.expects(
+                    _ON, loader.node["with_label"], *([loader.node["with_bbox"]] if _learns_boxes(model) else [])
+                )
+        return self.complete(model, learning)
+
+    @abstractmethod
+    def complete(self, model: Component, learning: Learning) -> Learning:
+        """Add the batches and the scoring."""
+
+    @abstractmethod
+    def evaluates_on_coco(self) -> bool: ...
+
+    @abstractmethod
+    def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
+        """The COCO evaluation reads this validation set's file."""
+
+    @abstractmethod
+    def panoptic_names(self, dataset: Component, kind: str) -> Node: ...
+
+    def _spaces(self, model: Component) -> list[LabelSpace]:
+        dataset = self.first_source and self.first_source.dataset
+        panoptic = dataset if dataset and datasets.is_panoptic(dataset) else None
+        checkers = (built.component for built in self.built if built.component in hooks.COMPARES_COUNTS)
+        hook = None if panoptic else next(checkers, None)
+        # A tracker's detector often learns fewer classes than its dataset names.
+        nested = model.node["detector"].is_dict
+        tracker = nested and model not in models.SEMI_SUPERVISED
+        detector = model.beside(model.node["detector"]) if nested else model
+        found = find_heads(detector, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
+        for part in found.unknown:
+            self.skip("class counts", f"the count of `{part.name}` is unknown" if part.stock else why_unknown(part))
+        train = None if tracker else self.train
+        claim = self._panoptic_claim(panoptic, "thing") if panoptic else claim_of_names(train)
+        stuff_claim = self._panoptic_claim(panoptic, "stuff") if panoptic else None
+        stuff = LabelSpace(found.stuff, stuff_claim, None, noun="stuff class")
+        if claim and stuff.settled and not panoptic:
+            claim = replace(claim, count=claim.count - stuff.settled)
+        if not found.things and not found.unknown:
+            self.skip("class counts", f"`{model.name}` has no head that counts the dataset's classes")
+        elif claim is None:
+            why = "a tracker's detector may learn a subset" if tracker else "its class names are unknown"
+            self.skip("class counts against the dataset", why)
+        return [space for space in (LabelSpace(found.things, claim, train, enforced_by=hook), stuff) if space.heads]
+
+    def _panoptic_claim(self, dataset: Component, kind: str) -> DatasetClaim | None:
+        names = self.names_in(self.panoptic_names(dataset, kind))
+        return claim_of(names, dataset.name, f"{kind} class") if names and names.usable else None
+
+    def source(
+        self, dataset: Component, common: dict[str, Any], annotations: Node, prefix: Node, filter: ImageFilter | None
+    ) -> Source | None:
+        root, old = dataset["data_root"], self.toolbox.generation == 1
+        file, folder = self.path(annotations, root), self.path(prefix, root)
+        if not file or not folder or annotations.off or not dataset.hands_on("ann_file"):
+            return None
+        if dataset in datasets.XML:
+            xml, images = (self.path(prefix, root, dataset[name].text or "\0") for name in ("ann_subdir", "img_subdir"))
+            if xml is None or images is None:
+                return None
+            dated = old and dataset in datasets.VOC
+            return VocSource(
+                **common, id_list=file, xml_folder=xml, image_folder=images, filter=filter, needs_year=dated
+            )
+        if dataset not in datasets.COCO:
+            return None
+        loader = common["pipeline"].find(Does.LOAD_LABELS)
+        crashes = dict(self.toolbox.mask_crashes)
+        if loader and not loader["poly2mask"].on:
+            crashes.pop(BoxFault.SHORT_FIRST_POLYGON, None)
+        return CocoSource(
+            **common,
+            file=file,
+            prefix=folder,
+            filter=filter,
+            mask_loader=loader if loader and loader["with_mask"].on else None,
+            mask_crashes=crashes,
+            parses_boxes=not old or common["role"] is Role.TRAIN,
+            filters_before_parsing=old,
+            evaluated=common["role"] is Role.VAL and self.is_evaluated(dataset, file),
+        )
+
+
+def _learns_boxes(model: Component) -> bool:
+    return model.node["bbox_head"].given or model.node["roi_head"].given
+
+
+def _mask_use(model: Component) -> Network:
+    node = model.node
+    slots = (node["roi_head"]["mask_head"], node["mask_head"], node["panoptic_head"])
+    head = next((slot for slot in slots if not slot.unset), None)
+    if head is None:
+        return Network(boxes_only=model if model in models.BOXES_UNLESS_MASK_HEAD else None)
+    needs_masks = head.given and model in models.DETECTOR and model not in models.MASKS_FROM_BOXES
+    return Network(mask_head=head if needs_masks else None)
+
+
+class DetectionOnMmcv(Detection, MmcvReader):
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
+        annotations, prefix, drops = dataset["ann_file"], dataset["img_prefix"], dataset["filter_empty_gt"]
+        filter = None if drops.unknown else ImageFilter(drops.on, 32)
+        if common["role"] is Role.VAL or dataset["test_mode"].on:
+            filter = ImageFilter(False, 0)
+        pairs = [(file, prefix[index] if prefix.is_list else prefix) for index, file in enumerate(annotations.each())]
+        sources = [self.source(dataset, common, file, folder, filter) for file, folder in pairs]
+        return [source for source in sources if source] if all(sources) else None
+
+    def complete(self, model: Component, learning: Learning) -> Learning:
+        self.expects(START_METHOD, self.config["mp_start_method"])
+        read = [source for source in self.sources() if source.role is Role.TRAIN and not source.unread]
+        self.expects(_OFF, *(source.dataset.node["test_mode"] for source in read))
+        if self.evaluates_on_coco() and self.is_scored_by(metrics.COCO_DATASET):
+            self.expects(one_of("bbox", "segm", "proposal", "proposal_fast"), *self.measures())
+        elif self.val and self.val.sources and self.is_scored_by(metrics.VOC_DATASET):
+            self.expects(one_of("mAP", "recall"), *self.measures())
+        return learning._replace(batches=Batches(self.pipeline_normalisation()))
+
+    def evaluates_on_coco(self) -> bool:
+        return self.val is not None and any(source.dataset in metrics.COCO_DATASET for source in self.val.sources)
+
+    def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
+        return dataset in metrics.COCO_DATASET
+
+    def panoptic_names(self, dataset: Component, kind: str) -> Node:
+        # With a list of its own, the user has edited the class or means something that mmlint cannot tell.
+        return dataset.attribute(f"{kind.upper()}_CLASSES" if dataset.node["classes"].unset else "")
+
+
+class DetectionOnMmengine(Detection, MmengineReader):
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
+        settings = dataset["filter_cfg"]
+        drops, min_size = settings["filter_empty_gt"], settings["min_size"]
+        filter = None if drops.unknown or min_size.unknown else ImageFilter(drops.on, min_size.number or 0)
+        if dataset["test_mode"].on:
+            filter = ImageFilter(False, 0)
+        prefix = dataset["data_prefix"]["sub_data_root" if dataset in datasets.ANY_XML else "img"]
+        if prefix.absent and dataset not in datasets.ANY_XML:
+            return None
+        source = self.source(dataset, common, dataset["ann_file"], prefix, filter)
+        return [source] if source else None
+
+    def complete(self, model: Component, learning: Learning) -> Learning:
+        preprocessor, normalisation = self.preprocessor(model), None
+        self.expects(DICT, *([model.node["data_preprocessor"]] if _learns_boxes(model) else []))
+        if preprocessor and preprocessor in models.DET_PREPROCESSOR:
+            normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
+        for metric in self._coco_metrics if self.val else ():
+            if metric["ann_file"].unset and metric["format_only"].off:
+                self._require_ground_truth(metric)
+        needs = self.toolbox.pipelines
+        if not any(head.component in heads.READS_SCALE_FACTOR for space in learning.spaces for head in space.heads):
+            needs = PipelineNeeds({Role.TRAIN: needs.steps[Role.TRAIN]})
+        elif self.evaluates_on_coco():
+            needs = needs._replace(keys=dict.fromkeys(needs.keys, ("img_id", "ori_shape", "img_shape", "scale_factor")))
+        scoring = Scoring(evaluations=self._evaluations if self.val else ())
+        return learning._replace(batches=Batches(normalisation), scoring=scoring, pipelines=needs)
+
+    def _require_ground_truth(self, metric: Component) -> None:
+        """With no file of its own, the metric takes the annotations from the samples."""
+        pack = self.val.sources[0].pipeline.find(Does.PACK) if self.val and self.val.sources else None
+        keys = pack["meta_keys"].list_of(str) if pack else None
+        if pack and keys and "instances" not in keys:
+            help = f"set it to the val set's file, or add 'instances' to the `meta_keys` of `{pack.name}`"
+            self.missing.append(Required(metric.node["ann_file"], "AssertionError: ground truth is required", help))
+
+    @cached_property
+    def _coco_metrics(self) -> list[Component]:
+        return [metric for metric in self.evaluators() if metric in metrics.COCO]
+
+    @cached_property
+    def _evaluations(self) -> list[Evaluation]:
+        named = (metric for metric in self._coco_metrics if metric["ann_file"].on)
+        return [Evaluation(metric, file) for metric in named if (file := self.path(metric["ann_file"]))]
+
+    def evaluates_on_coco(self) -> bool:
+        return bool(self.val and self._coco_metrics)
+
+    def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
+        return bool(self._coco_metrics) and all(evaluation.file.path == file.path for evaluation in self._evaluations)
+
+    def panoptic_names(self, dataset: Component, kind: str) -> Node:
+        return self.metainfo(dataset, f"{kind}_classes")

@@ -1,0 +1,159 @@
+"""How a run is laid out on mmcv 1.x."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from mmlint.config import Node
+from mmlint.config.generation import MMCV_KEYS
+from mmlint.experiment.batches import Normalisation
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Keys, Required, Shape
+from mmlint.experiment.pipeline import Does
+from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.splits import DataLoader, Split
+from mmlint.toolboxes.behaviour import spellings
+from mmlint.toolboxes.behaviour.record import Behaviour, unchanged
+from mmlint.toolboxes.behaviour.shapes import (
+    COUNT,
+    DICT,
+    DICTS,
+    INTERVAL,
+    LOG_LEVEL,
+    POSITIVE,
+    TEXT,
+    optional,
+)
+from mmlint.toolboxes.reading.reader import Reader
+
+_REQUIRED = """model data optimizer optimizer_config lr_config checkpoint_config log_config log_level load_from
+resume_from workflow""".split()
+
+
+def _is_phase(node: Node) -> bool:
+    return isinstance(node.data, tuple) and node.length == 2 and node[0].text in ("train", "val")
+
+
+# The hook hands what it does not know to `save_checkpoint`, which fails only when the first checkpoint is due.
+_CHECKPOINT_KEYS = """interval by_epoch save_optimizer out_dir max_keep_ckpts save_last sync_buffer file_client_args
+filename_tmpl meta create_symlink""".split()
+_WORKFLOW = Shape(
+    "a list of tuples such as [('train', 1)]",
+    lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
+)
+
+
+_HOOK_LIST = Shape("a list of dicts", lambda node: node.off or (isinstance(node.data, list) and DICTS.fits(node)))
+
+
+class MmcvReader(Reader):
+    read_keys = MMCV_KEYS | spellings.COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
+    ignored_keys = spellings.NEW_KEYS_IN_OLD_CONFIGS
+    dataset_keys_consumed = ("separate_eval",)
+    # The builder makes a wrapper's datasets first, and one dataset for each entry of a list of paths.
+    dataset_keys_rewritten = tuple(
+        "dataset datasets ann_file img_prefix seg_prefix proposal_file data_prefix img_dir ann_dir split".split()
+    )
+
+    def measures(self) -> Sequence[Node]:
+        return self.config["evaluation"]["metric"].each()
+
+    def read_run(self) -> None:
+        config, known = self.config, bool(self.toolbox.packages)
+        if config["optimizer"]["type"].given or (config["optimizer"].is_dict and known):
+            optimizer = self.component(config["optimizer"], "optimizer")
+            # Another constructor may read the keys as it likes.
+            if config["optimizer"]["constructor"].unset:
+                self.builds(optimizer, "params", consumed=("paramwise_cfg", "constructor"))
+        if config["runner"].is_dict:
+            runner = self.component(config["runner"], "runner")
+            self.builds(runner, "model", "logger", consumed=("options_cfg", "ipu_model_cfg"))  # for IPUs
+        for hook in (*config["custom_hooks"].each(), *config["log_config"]["hooks"].each()):
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook"), "interval", consumed=("priority",))
+        if config["checkpoint_config"].is_dict:
+            self.builds(self.component(config["checkpoint_config"], "hook", "CheckpointHook"))
+        if config["optimizer_config"].is_dict and config["fp16"].unset and known:
+            self.builds(self.component(config["optimizer_config"], "hook", "OptimizerHook"))
+        self._add_schedule(config["lr_config"])
+        if known:
+            self._add_requirements()
+
+    def _add_requirements(self) -> None:
+        config, data = self.config, self.config["data"]
+        missing = [config[name] for name in _REQUIRED if config[name].absent]
+        if len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer")):
+            self.skip("the run's own settings", "the file is not a whole training config")
+            return
+        if all(config[name].absent for name in ("runner", "total_epochs", "total_iters")):
+            missing.append(config["runner"])
+        missing += [
+            data[name]
+            for name in self.toolbox.required_data
+            if data.is_dict and data[name].absent and data["train_dataloader"][name].absent
+        ]
+        help = "add it, or inherit the toolbox's runtime and schedule bases"
+        self.missing += [Required(node, f"AttributeError or TypeError, for `{node.name}`", help) for node in missing]
+        self.expects(DICT, config["model"], data, config["optimizer"], config["runner"], config["evaluation"])
+        self.expects(optional(DICT), *(config[f"{name}_config"] for name in ("lr", "optimizer", "checkpoint", "log")))
+        self.expects(optional(DICTS) if self.toolbox.hooks_in_tuple else _HOOK_LIST, config["custom_hooks"])
+        self.expects(DICTS, config["log_config"]["hooks"])
+        self.expects(optional(TEXT), config["load_from"], config["resume_from"])
+        self.expects(POSITIVE, data["samples_per_gpu"])
+        self.expects(INTERVAL, config["evaluation"]["interval"])
+        self.expects(COUNT, data["workers_per_gpu"])
+        if config["checkpoint_config"]["type"].absent:
+            self.expects(Keys(allowed=tuple(_CHECKPOINT_KEYS)), config["checkpoint_config"])
+        self.expects(Keys(("policy",)), config["lr_config"])
+        self.expects(Keys(("interval", "hooks")), config["log_config"])
+        self.expects(_WORKFLOW, config["workflow"])
+        self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
+
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        if (
+            dataset.info is None
+            or not dataset.hands_on("classes")
+            or not unchanged(dataset, "get_classes get_classes_and_palette")
+        ):
+            return None, False
+        node = dataset["classes"] if not dataset["classes"].unset else dataset.attribute("CLASSES")
+        return self.names_in(node), node.unset
+
+    def is_scored_by(self, kind: Behaviour) -> bool:
+        return self.val is not None and all(source.dataset in kind for source in self.val.sources)
+
+    def pipeline_normalisation(self) -> Normalisation | None:
+        step = self.first_source.pipeline.find(Does.NORMALISE) if self.first_source else None
+        return Normalisation(step["mean"], step["std"], broadcasts=False) if step else None
+
+    def _add_schedule(self, schedule: Node) -> None:
+        if policy := schedule["policy"].text:
+            hook = f"{policy.title() if policy.islower() else policy}LrUpdaterHook"
+            self.builds(self.component(schedule, "hook", hook), consumed=("policy",))
+
+    def _validates(self) -> bool:
+        interval, runner = self.config["evaluation"]["interval"].integer, self.config["runner"]
+        length = runner["max_epochs"].integer or runner["max_iters"].integer
+        if interval and length and interval > length and self.config["evaluation"]["start"].unset:
+            self.skip("val data", "the run ends before its first evaluation")
+            return False
+        return True
+
+    def split(self, role: Role) -> Split | None:
+        data, toolbox = self.config["data"], self.toolbox
+        if (role is Role.VAL and not self._validates()) or data[role.value].unset:
+            return None
+
+        def setting(name: str, default: object = None) -> Node:
+            specific = data[f"{role.value}_dataloader"][name]
+            return (data[name] if specific.absent else specific).defaulting_to(default)
+
+        batch, drop_last = setting("samples_per_gpu"), setting("drop_last", toolbox.drops_last and role is Role.TRAIN)
+        workers, persistent = setting("workers_per_gpu"), setting("persistent_workers", toolbox.persistent_workers)
+        by_epoch = self.config["runner"]["type"].text == "EpochBasedRunner"
+        finite, steps = (
+            self.config["sampler"].unset and not toolbox.fills_batches,
+            self.config["runner"]["max_iters"].integer,
+        )
+        loader = DataLoader(data, batch, workers, persistent, drop_last, finite, by_epoch, steps, toolbox.stacks_images)
+        return self.read_split(role, loader, data[role.value])

@@ -1,0 +1,237 @@
+"""How a run is laid out on mmengine."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from mmlint.catalog import toolboxes_defining
+from mmlint.config import Node
+from mmlint.config.generation import MMENGINE_KEYS
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Built, Keys, Required, Shape
+from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.splits import DataLoader, Split
+from mmlint.toolboxes.behaviour import hooks, metrics, models, spellings
+from mmlint.toolboxes.behaviour.record import unchanged
+from mmlint.toolboxes.behaviour.shapes import (
+    COUNT,
+    DICT,
+    DICTS,
+    LOG_LEVEL,
+    POSITIVE,
+    START_METHOD,
+    TEXT,
+    WHOLE,
+    one_of,
+    optional,
+)
+from mmlint.toolboxes.behaviour.slots import default_preprocessor, model_parts
+from mmlint.toolboxes.reading.reader import Reader
+from mmlint.wording import is_typo, listing
+
+_TOGETHER = (
+    ("train_dataloader", "train_cfg", "optim_wrapper"),
+    ("val_dataloader", "val_cfg", "val_evaluator"),
+    ("test_dataloader", "test_cfg", "test_evaluator"),
+)
+_LOADER_KEYS = tuple(
+    """batch_size shuffle sampler batch_sampler num_workers collate_fn pin_memory drop_last timeout worker_init_fn
+    multiprocessing_context generator prefetch_factor persistent_workers pin_memory_device in_order
+    num_batch_per_epoch""".split()
+)
+_DICTS = """model train_dataloader val_dataloader train_cfg val_cfg optim_wrapper default_hooks randomness env_cfg
+log_processor""".split()
+
+
+class MmengineReader(Reader):
+    read_keys = (
+        MMENGINE_KEYS | spellings.COMMON_KEYS | {"data_preprocessor", "resume", "launcher", "tta_model", "tta_pipeline"}
+    )
+    ignored_keys = spellings.OLD_KEYS_IN_NEW_CONFIGS
+
+    def measures(self) -> Sequence[Node]:
+        return [name for metric in self.evaluators() for name in metric.node["metric"].each()]
+
+    def read_run(self) -> None:
+        model, config = self.model, self.config
+        if model and model.node["data_preprocessor"].absent and (preprocessor := self.preprocessor(model)):
+            self.built.extend(model_parts(preprocessor))
+        for metric in self.evaluators():
+            self.builds(metric)
+            for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
+                self.builds(metric.beside(node, "metric"))
+        self._add_loops()
+        self._add_optimization()
+        self._add_requirements()
+        for hook in config["custom_hooks"].each():
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook"), consumed=("priority",))
+        for hook in config["default_hooks"].children():
+            if hook.is_dict:
+                self.builds(self.component(hook, "hook", hooks.DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
+
+    def is_ambiguous(self, part: Component) -> bool:
+        if not self.config["default_scope"].unknown:
+            return False
+        homes = toolboxes_defining(part.name)
+        return sum(generation == 2 and package != "mmcls" for package, generation in homes) > 1
+
+    def preprocessor(self, model: Component) -> Component | None:
+        """The model's own replaces the top-level one whole."""
+        own = model.node["data_preprocessor"]
+        node = self.config["data_preprocessor"] if own.absent else own
+        default = default_preprocessor(model)
+        typed = node.is_dict and ("type" in node.data or default or model in models.BUILDS_PREPROCESSOR)
+        return model.beside(node, "model", default) if typed and node.data else None
+
+    def evaluators(self) -> list[Component]:
+        node = self.config["val_evaluator"]
+        listed = node["metrics"] if node.is_dict and node["metrics"].given and node["type"].unset else node
+        return [
+            self.component(metric, "metric")
+            for metric in listed.each()
+            if self.config["val_cfg"].given and metric.is_dict and not _is_evaluator(metric)
+        ]
+
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        if dataset.info is None or not dataset.hands_on("metainfo") or not unchanged(dataset, "_load_metainfo"):
+            return None, False
+        node = self.metainfo(dataset, "classes")
+        return self.names_in(node, tolerated=True), node.unset
+
+    def metainfo(self, dataset: Component, key: str) -> Node:
+        given = dataset["metainfo"][key]
+        return self.type_metainfo(dataset, key) if given.absent else given
+
+    def type_metainfo(self, dataset: Component, key: str) -> Node:
+        """What the class itself says, which counts as set by `type`."""
+        built_in = dataset.attribute("METAINFO")
+        return Node(built_in[key].value, built_in.key, dataset.node, written=False)
+
+    def split(self, role: Role) -> Split | None:
+        node, toolbox = self.config[f"{role.value}_dataloader"], self.toolbox
+        if node.unset or (role is Role.VAL and self.config["val_cfg"].unset):
+            return None
+        defaults = self.invocation.calls(toolbox.loader_defaults_in) and not self.invocation.edited
+        sampler = self.component(node["sampler"], "sampler")
+        if sampler.node.is_dict:
+            self.builds(sampler, "dataset", "seed")
+        if node["batch_sampler"].is_dict:
+            self.builds(self.component(node["batch_sampler"], "sampler"), "sampler", "batch_size")
+        loop = self.config["train_cfg"]
+        by_epoch = loop["by_epoch"].on or (loop["type"].text or "").endswith("EpochBasedTrainLoop")
+        loader = DataLoader(
+            node,
+            node["batch_size"].defaulting_to(1),
+            node["num_workers"].defaulting_to(0),
+            node["persistent_workers"].defaulting_to(defaults and toolbox.persistent_workers),
+            node["drop_last"].defaulting_to(False),
+            finite=sampler in hooks.FINITE_SAMPLER and node["batch_sampler"].unset,
+            by_epoch=by_epoch,
+            steps=loop["max_iters"].integer,
+            stacks_images=(node["collate_fn"]["type"].text or "").endswith("default_collate")
+            or (defaults and toolbox.stacks_images and node["collate_fn"].absent),
+        )
+        return self.read_split(role, loader, node["dataset"])
+
+    def _add_requirements(self) -> None:
+        config = self.config
+        if sum(config[name].given for name in _TOGETHER[0]) < 2:
+            self.skip("the run's own settings", "the file is not a whole training config")
+            return
+        for names in _TOGETHER:
+            if any(config[name].given for name in names):
+                outcome = f"ValueError: {listing(names)} should be either all None or not None"
+                help = f"set {listing(f'`{name}`' for name in names)} together, or none of them"
+                self.missing += [Required(config[name], outcome, help) for name in names if config[name].unset]
+        if config["model"].absent:
+            self.missing.append(Required(config["model"], "KeyError: 'model'", "add it, or inherit it"))
+        kind = config["model"]["type"].text or "."
+        if (
+            config["default_scope"].unset
+            and "." not in kind
+            and config["model"]["_scope_"].unset
+            and self.model
+            and self.model.stock
+        ):
+            outcome = f"KeyError: {kind} is not in the mmengine::model registry"
+            self.missing.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))
+        scope = config["default_scope"]
+        self.expects(optional(TEXT), scope, config["load_from"])
+        if scope.text and is_typo(scope.text, self.package) and not self.loaded.pure_python:
+            self.expects(one_of(self.package), scope)
+        self.expects(optional(DICT), *(config[name] for name in _DICTS))
+        self.expects(optional(DICTS), config["custom_hooks"])
+        self.expects(optional(DICT), *config["default_hooks"].children())
+        self.expects(
+            Shape("a dict or a list", lambda node: not isinstance(node.data, tuple)),
+            *([config["val_evaluator"]] if self.val else []),
+        )
+        self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
+        for split in filter(None, (self.train, self.val)):
+            self.expects(optional(POSITIVE), split.loader.batch_size)
+            self.expects(COUNT, split.loader.workers)
+            self.expects(DICT, split.loader.node["dataset"])
+            self.expects(Keys(("dataset",), _LOADER_KEYS), split.loader.node)
+        self.expects(Keys(("seed",), ("diff_rank_seed", "deterministic")), config["randomness"])
+        self.expects(optional(WHOLE), config["randomness"]["seed"])
+        self.expects(START_METHOD, config["env_cfg"]["mp_cfg"]["mp_start_method"])
+        wrapper = config["optim_wrapper"]
+        if wrapper["constructor"].unset:
+            self.expects(Keys(("optimizer",)), wrapper)
+            self.expects(DICT, wrapper["optimizer"])
+        if self.val:
+            endless = Shape(
+                "a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or "")
+            )
+            self.expects(endless, self.val.loader.node["sampler"]["type"])
+        self._expect_best_metric()
+
+    def _expect_best_metric(self) -> None:
+        """`save_best` names a result of the validation. mmlint knows those of `Accuracy` and `IoUMetric`."""
+        scorers = self.evaluators() if self.val else []
+        if len(scorers) != 1 or not scorers[0].node["prefix"].unset:
+            return
+        best, metric = self.config["default_hooks"]["checkpoint"]["save_best"].each(), scorers[0]
+        if metric in metrics.ACCURACY and metric.node["thrs"].absent:
+            self.expects(one_of("auto", *(f"accuracy/top{k.data}" for k in metric["topk"].each())), *best)
+        elif metric in metrics.IOU:
+            self.expects(one_of(*metrics.SEGMENTATION_SCORES), *best)
+
+    def _add_loops(self) -> None:
+        train, val = self.config["train_cfg"], self.config["val_cfg"]
+        if train["type"].given:
+            self.builds(self.component(train, "loop"), "runner", "dataloader")
+        elif train.is_complete and train.on:
+            loop = "EpochBasedTrainLoop" if train["by_epoch"].on else "IterBasedTrainLoop"
+            if not train["by_epoch"].unknown:
+                self.builds(self.component(train, "loop", loop), "runner", "dataloader", consumed=("by_epoch",))
+        if val.is_dict and self.val:
+            self.builds(self.component(val, "loop", "ValLoop"), "runner", "dataloader", "evaluator")
+
+    def _add_optimization(self) -> None:
+        wrapper = self.config["optim_wrapper"]
+        # Another constructor may read the keys as it likes.
+        if wrapper["optimizer"].is_dict and wrapper["constructor"].unset:
+            outer = self.component(wrapper, "optim_wrapper", "OptimWrapper")
+            self.builds(outer, "optimizer", consumed=("paramwise_cfg", "constructor"))
+            self.builds(outer.beside(wrapper["optimizer"], "optimizer"), "params")
+        for node in self.config["param_scheduler"].each():
+            if node["type"].given or (node.is_dict and node.parent and node.parent.is_list):
+                scheduler = self.component(node, "param_scheduler")
+                as_written = () if node["convert_to_iter_based"].off else None  # another factory rescales them
+                self.builds(
+                    scheduler,
+                    "optimizer",
+                    "end",
+                    "param_name",
+                    consumed=("convert_to_iter_based",),
+                    rewritten=as_written,
+                )
+
+
+def _is_evaluator(node: Node) -> bool:
+    """An evaluator holds metrics, and comes from a registry of its own."""
+    return node["metrics"].given and (node["type"].text or "").endswith("Evaluator")
+
+

@@ -1,0 +1,96 @@
+"""What a reader notes down on its way through a config, and how it follows paths."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import Sequence
+
+from mmlint.cache import Cache
+from mmlint.config import Node
+from mmlint.config.values import Value
+from mmlint.datasets.facts import Problem
+from mmlint.datasets.scanner import Scanner
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Built, Expectation, Keys, Required, Shape
+from mmlint.experiment.sources.base import ClassNames, DataPath, Naming
+from mmlint.findings import Skipped
+from mmlint.toolboxes.behaviour import hooks
+from mmlint.toolboxes.record import Subject
+
+
+class Notes:
+    def __init__(self, subject: Subject) -> None:
+        config, self.toolbox, self.package, self.invocation, catalogs, self.scanner = subject
+        self.loaded, self.config = config, config.root
+        self.environment = catalogs.environment
+        self.root = self.environment.root
+        named = [] if config.pure_python else self.config["custom_imports"]["imports"].each()
+        # An unknown entry is kept as a module that cannot be found, so that the catalog has its doubts.
+        imports = [node.text or "?" for node in named if not (node.text or "").startswith("mmlint.")]
+        self.catalog = catalogs.open(self.package, self.toolbox.generation, [*imports, *self.invocation.imports])
+        self.title = self.toolbox.title.format(package=self.package)
+        self.built: list[Built] = []
+        self.expectations: list[Expectation] = []
+        self.missing: list[Required] = []
+        self.files: list[DataPath] = []
+        self.skipped: list[Skipped] = []
+
+    def component(self, node: Node, registry: str, default_type: str | None = None) -> Component:
+        return Component(node, registry, self.catalog, default_type=default_type)
+
+    def builds(
+        self, part: Component, *supplied: str, consumed: Sequence[str] = (), rewritten: Sequence[str] | None = ()
+    ) -> None:
+        if part.type_name != hooks.OWN_HOOK:
+            changed = None if rewritten is None else frozenset(rewritten)
+            self.built.append(Built(part, frozenset(supplied), frozenset(consumed), changed))
+
+    def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
+        self.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)
+
+    def skip(self, what: str, why: str) -> None:
+        self.skipped.append(Skipped(what, why))
+
+    def path(self, node: Node, root: Node | None = None, *below: str) -> DataPath | None:
+        """None if it is unknown or remote."""
+        if not all(part.unset or part.text is not None for part in (node, root or node)):
+            return None
+        parts = [(root.text if root else None) or "", node.text or "", *below]
+        if any("://" in part or "\0" in part for part in parts):
+            return None
+        joined = root if root and root.on and not os.path.isabs(parts[1]) else None
+        path = os.path.abspath(os.path.join(self.root, self.expand(os.path.join(*parts))))
+        # A slash at the end makes the name of a file unusable.
+        path += os.sep if parts[-1].endswith("/") and os.path.isfile(path) else ""
+        return DataPath(path, root if root and root.on and node.off else node, joined)
+
+    def expand(self, path: str) -> str:
+        return path
+
+    def names_in(self, node: Node, *, tolerated: bool = False) -> ClassNames | None:
+        """Names given as a list or as a file. With `tolerated`, a string that names no file is no error."""
+        if (names := _texts(node.value)) is not None:
+            own = not node.written and node.span.path != (node.parent or node)["type"].span.path
+            return ClassNames(
+                names, Naming.WRITTEN if node.written else Naming.OWN_CLASS if own else Naming.BUILT_IN, node
+            )
+        file = self.path(node) if node.text is not None else None
+        if file is None:
+            return None
+        looks_like_file = any(mark in node.data for mark in "./\\")
+        if self.scanner is None and (looks_like_file or os.path.isfile(file.path)):
+            self.skip("class names", "they are in a file, and data is not read")
+            return None
+        lines = (self.scanner or Scanner(Cache())).text_lines(file.path)
+        if not isinstance(lines, Problem):
+            return ClassNames(lines.lines, Naming.FILE, node, lines)
+        if lines.cause.unchecked:
+            return None
+        naming = Naming.FILE if looks_like_file or os.path.isfile(file.path) else Naming.BARE_STRING
+        return ClassNames((), naming, node, None, lines, tolerated and not os.path.exists(file.path))
+
+
+@functools.lru_cache(maxsize=256)  # the configs of a folder share their long lists of names
+def _texts(value: Value | None) -> list[str] | None:
+    return Node(value).list_of(str)

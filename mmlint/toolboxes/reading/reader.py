@@ -1,0 +1,140 @@
+"""What every reader does: it asks its generation for the layout of the run, and its task for the rest."""
+
+from __future__ import annotations
+
+import os
+from abc import abstractmethod
+from typing import ClassVar, Iterator, Mapping, NamedTuple, Sequence
+
+from mmlint.config import Node
+from mmlint.experiment.batches import Batches
+from mmlint.experiment.components import Component
+from mmlint.experiment.context import Context, Launch, SyncBn, Vocabulary
+from mmlint.experiment.expectations import Built, Demands, PipelineNeeds
+from mmlint.experiment.labels import LabelSpace
+from mmlint.experiment.network import Network
+from mmlint.experiment.run import Checkpoint, Experiment
+from mmlint.experiment.scoring import Scoring
+from mmlint.experiment.sources.base import DataPath, Role, Source
+from mmlint.experiment.splits import Split
+from mmlint.toolboxes.behaviour import models, spellings, transforms
+from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
+from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.slots import model_parts
+from mmlint.toolboxes.reading.features import trace_features
+from mmlint.toolboxes.reading.norms import sync_norms
+from mmlint.toolboxes.reading.splits import SplitReader
+from mmlint.toolboxes.record import Subject
+from mmlint.toolboxes.scripts import as_built
+
+
+class Learning(NamedTuple):
+    """What depends on the task."""
+
+    spaces: Sequence[LabelSpace] = ()
+    network: Network = Network()
+    batches: Batches = Batches()
+    scoring: Scoring = Scoring()
+    pipelines: PipelineNeeds | None = None
+    """Where they are not the toolbox's usual ones."""
+
+
+class Reader(SplitReader):
+    read_keys: ClassVar[frozenset[str]]
+    ignored_keys: ClassVar[Mapping[str, str]]
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject._replace(config=as_built(subject.config, subject.toolbox.edits, subject.invocation)))
+        self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
+        self.built.extend(model_parts(self.model) if self.model else ())
+        self.train, self.val = self.split(Role.TRAIN), self.split(Role.VAL)
+
+    @abstractmethod
+    def split(self, role: Role) -> Split | None: ...
+
+    @abstractmethod
+    def read_run(self) -> None:
+        """Note all that is built or expected besides the model and the data."""
+
+    @abstractmethod
+    def measures(self) -> Sequence[Node]:
+        """The names of what validation computes."""
+
+    def read_task(self, model: Component) -> Learning:
+        self.skip("class counts and data", f"mmlint knows only the general rules for {self.title}")
+        return Learning()
+
+    def describe(self) -> Experiment:
+        self.read_run()
+        checkpoints = list(self._checkpoints())
+        learning = self._learning()
+        vocabulary = Vocabulary(
+            self.read_keys,
+            self.ignored_keys,
+            ALWAYS_USED,
+            transforms.SAMPLE_KEYS,
+            spellings.new_spelling,
+            spellings.home_of,
+        )
+        known = self.environment.python is not None
+        return Experiment(
+            self.loaded,
+            Context(self.toolbox.name, self.title, self.root, self.catalog, self.scanner, vocabulary, known),
+            Launch(self.invocation.distributed, self._sync_bn()),
+            self._demands(learning),
+            self.train,
+            self.val,
+            learning.spaces,
+            learning.network._replace(sync_norms=sync_norms(self.model) if self.model else ()),
+            learning.batches,
+            learning.scoring._replace(metrics=self.measures() if self.val else ()),
+            checkpoints,
+            skipped=self.skipped,
+        )
+
+    def sources(self) -> list[Source]:
+        return [source for split in (self.train, self.val) if split for source in split.sources]
+
+    @property
+    def first_source(self) -> Source | None:
+        return self.train.sources[0] if self.train and self.train.sources else None
+
+    def _learning(self) -> Learning:
+        model = self.model
+        if model is None or not unchanged(model, models.TRAINING_METHODS):
+            self.skip("class counts", why_unknown(model) if model else "the config's model is unknown")
+            return Learning()
+        features = trace_features(model, self.skip)
+        learning = self.read_task(model)
+        return learning._replace(network=learning.network._replace(features=features))
+
+    def _demands(self, learning: Learning) -> Demands:
+        built = [entry for entry in self.built if not self.is_ambiguous(entry.component)]
+        of_parts = [expectation for entry in built for expectation in expectations_of(entry.component)]
+        plain = any(space.heads for space in learning.spaces) and self.config["model"]["detector"].unset
+        pipelines = (learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
+        return Demands(built, [*self.expectations, *of_parts], self.missing, self.files, pipelines)
+
+    def _sync_bn(self) -> SyncBn | None:
+        converts = self.invocation.converts_sync_bn
+        if converts is None or self.toolbox.sync_bn is SyncBn.CONVERTED:
+            return self.toolbox.sync_bn
+        return SyncBn.CONVERTED if converts else SyncBn.CRASHES
+
+    def _checkpoints(self) -> Iterator[Checkpoint]:
+        resumed = self.config["resume_from"]
+        yield from self._checkpoint(
+            resumed if resumed.on and "resume_from" in self.read_keys else self.config["load_from"]
+        )
+        for init in (built.component for built in self.built if built.component in models.PRETRAINED):
+            owner = self.config.follow(init.node.key[: init.node.key.index("init_cfg")])
+            yield from self._checkpoint(init["checkpoint"], init.node["prefix"], init.beside(owner))
+
+    def _checkpoint(
+        self, node: Node, prefix: Node | None = None, into: Component | None = None
+    ) -> Iterator[Checkpoint]:
+        if node.on and self.path(node):
+            path = os.path.abspath(os.path.join(self.root, os.path.expanduser(node.data)))
+            yield Checkpoint(DataPath(path, node), prefix, into)
+        elif node.text:
+            self.skip("checkpoints", "they are downloaded")

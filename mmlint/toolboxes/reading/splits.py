@@ -1,0 +1,110 @@
+"""From a dataset's dict, through its wrappers, to the sources of a split."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Iterator, Sequence
+
+from mmlint.config import Node
+from mmlint.experiment.components import Component
+from mmlint.experiment.pipeline import Step
+from mmlint.experiment.sources.base import ClassNames, Role, Source
+from mmlint.experiment.splits import DataLoader, Split, Wrapper
+from mmlint.toolboxes.behaviour import datasets, transforms
+from mmlint.toolboxes.behaviour.record import why_unknown
+from mmlint.toolboxes.reading.notes import Notes
+
+
+class SplitReader(Notes, ABC):
+    dataset_keys_consumed: ClassVar[tuple[str, ...]] = ()
+    dataset_keys_rewritten: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
+        """A dataset's names, and whether it certainly has none."""
+
+    def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
+        """The sources of a dataset whose files mmlint reads. `common` holds the fields of a plain `Source`."""
+        return None
+
+    def is_ambiguous(self, part: Component) -> bool:
+        """The toolbox is a guess, and another has its own class of this name."""
+        return False
+
+    def read_split(self, role: Role, loader: DataLoader, node: Node) -> Split:
+        found = list(self._unwrap(role, self.component(node, "dataset"), 1, ()))
+        sources = [entry for entry in found if isinstance(entry, Source)]
+        wrappers = [entry for entry in found if isinstance(entry, Wrapper)]
+        return Split(role, loader, sources, wrappers, complete=None not in found)
+
+    def _unwrap(
+        self, role: Role, dataset: Component, times: int | None, outer: Sequence[Step]
+    ) -> Iterator[Source | Wrapper | None]:
+        """None stands for a dataset that is unknown."""
+        lenient = dataset.name in self.toolbox.lenient_wrappers
+        if dataset.node.is_list:
+            for part in dataset.node.children():
+                yield from self._unwrap(role, dataset.beside(part, "dataset"), times, outer)
+        elif not dataset.node.is_dict:
+            self.skip(f"{role.value} data", f"`{dataset.node.path}` is unknown")
+            yield None
+        elif lenient or dataset in datasets.WRAPPERS:
+            inner = dataset.node["datasets" if dataset.name.endswith(datasets.CONCAT) else "dataset"]
+            compares = dataset in datasets.COMPARES_PARTS and dataset.accepts("ignore_keys")
+            yield Wrapper(dataset, inner, lenient, compares and dataset.node["ignore_keys"].unset)
+            if not lenient:
+                self.builds(dataset, "test_mode", rewritten=self.dataset_keys_rewritten)
+                outer = [*self._steps(dataset), *outer] if dataset in datasets.HAS_OWN_PIPELINE else outer
+            repeats = {datasets.REPEAT: dataset.node["times"].integer, datasets.CONCAT: 1, datasets.MIX: 1}
+            factor = repeats.get(dataset.name)
+            yield from self._unwrap(role, dataset.beside(inner, "dataset"), times and factor and times * factor, outer)
+        else:
+            yield from self._sources(role, dataset, times, outer)
+
+    def _sources(self, role: Role, dataset: Component, times: int | None, outer: Sequence[Step]) -> Sequence[Source]:
+        self.builds(dataset, "test_mode", consumed=self.dataset_keys_consumed, rewritten=self.dataset_keys_rewritten)
+        names, nameless = self.class_names(dataset)
+        is_subset = not dataset.node["indices"].unset
+        common: dict[str, Any] = dict(
+            dataset=dataset,
+            role=role,
+            pipeline=transforms.make_pipeline(dataset.node["pipeline"], self._steps(dataset), outer),
+            names=names,
+            nameless=nameless,
+            conventions=datasets.conventions(dataset),
+            is_subset=is_subset,
+            repeats=None if is_subset else times,
+        )
+        if dataset.node.is_complete and transforms.is_local(dataset):
+            if sources := self.read_dataset(dataset, dict(common, scanner=self.scanner, unread=None)):
+                return sources
+            opened = dataset in datasets.OPENS_ANN_FILE and dataset.node["ann_file"].text
+            if opened and (file := self.path(dataset["ann_file"], dataset["data_root"])):
+                self.files.append(file)
+        return [Source(**common, scanner=None, unread=_why_unread(dataset))]
+
+    def _steps(self, dataset: Component) -> list[Step]:
+        parts = dataset.parts("pipeline", "transform") if dataset.node["pipeline"].given else []
+        steps = [
+            Step(part, part.name, f"several toolboxes have a `{part.name}`")
+            if self.is_ambiguous(part)
+            else transforms.read_step(part)
+            for part in parts
+        ]
+        for step in (each for outermost in steps for each in outermost.with_inner()):
+            if step.component.node.is_dict:
+                self.builds(step.component)
+        return steps
+
+
+def _why_unread(dataset: Component) -> str:
+    if dataset.info is None:
+        return why_unknown(dataset)
+    texts = [node for node in dataset.node.walk() if "pipeline" not in node.key]
+    if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
+        return "it lies on remote storage"
+    if not dataset.node.is_complete or any(node.unknown for node in texts):
+        return f"part of `{dataset.node.path}` is unknown"
+    if dataset.stock:
+        return f"mmlint does not read the files of `{dataset.name}`"
+    return f"`{dataset.name}` reads its own format"

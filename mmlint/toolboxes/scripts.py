@@ -1,0 +1,135 @@
+"""What the stock scripts do to a config between loading it and building from it."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from types import MappingProxyType
+from typing import Callable, Mapping, NamedTuple, Sequence
+
+from mmlint.config import Config, Node, Unknown
+from mmlint.config.draft import Draft
+from mmlint.config.values import Value
+from mmlint.findings import COMMAND_LINE
+
+_RESUMED = Unknown("resuming may replace it", computed=False)
+_REFERENCE = re.compile(r"\$\{([\w.]*)\}", re.ASCII)
+
+
+class Invocation(NamedTuple):
+    """The script that trains a config, and how it is started."""
+
+    distributed: bool = False
+    flags: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """Its options, each with the words after it."""
+    names: frozenset[str] | None = None
+    """The names that it uses; None for the stock script."""
+    imports: tuple[str, ...] = ()
+    converts_sync_bn: bool | None = None
+    validates: bool = True
+    edited: bool = False
+    """The config has the script's edits already."""
+
+    def option(self, name: str) -> Sequence[str] | None:
+        """The words after an option, or after an abbreviation that argparse accepts; None if it is not given."""
+        given = (words for flag, words in self.flags.items() if len(flag) >= len("--amp") and name.startswith(flag))
+        return next(given, None)
+
+    def has(self, name: str) -> bool:
+        return self.option(name) is not None
+
+    def calls(self, function: str | None) -> bool:
+        return function is None or self.names is None or function in self.names
+
+
+class Edit(NamedTuple):
+    apply: Callable[[Draft, Invocation], None]
+    made_by: str | None = None
+    """The function that does it. A script that does not call it does not make the edit."""
+
+
+def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> Config:
+    draft = Draft(config)
+    for edit in () if invocation.edited else edits:
+        if invocation.calls(edit.made_by):
+            edit.apply(draft, invocation)
+    if config.generation == 1:
+        _leave_out_unused(draft, invocation)
+    return draft.config
+
+
+def _mmengine_flags(draft: Draft, invocation: Invocation) -> None:
+    root = draft.root
+    if invocation.has("--no-validate"):
+        for name in ("val_cfg", "val_dataloader", "val_evaluator"):
+            draft.set((name,), None)
+    if invocation.has("--amp") and root["optim_wrapper"].is_dict:
+        draft.set(("optim_wrapper", "type"), "AmpOptimWrapper")
+    # mmdet and mmpretrain replace `load_from` on `--resume`; mmseg keeps it.
+    if invocation.has("--resume") and root["load_from"].on and root["resume"].off:
+        draft.set(("load_from",), _RESUMED)
+    for name in ("train_dataloader", "val_dataloader") if invocation.has("--no-persistent-workers") else ():
+        if root[name].is_dict:
+            draft.set((name, "persistent_workers"), False)
+
+
+def _mmcv_flags(draft: Draft, invocation: Invocation) -> None:
+    for key in ("load_from", "resume_from", "work_dir"):
+        if given := invocation.option("--" + key.replace("_", "-")):
+            draft.set((key,), given[0])
+    if invocation.has("--auto-resume"):
+        draft.set(("auto_resume",), True)
+
+
+def _leave_out_unused(draft: Draft, invocation: Invocation) -> None:
+    """mmcv 1.x scripts leave validation and `load_from` in the config even where they will not use them."""
+    root = draft.root
+    if (not invocation.validates or invocation.has("--no-validate")) and root["data"].is_dict:
+        in_workflow = Unknown("`workflow` builds it in its own way", computed=False)
+        draft.set(("data", "val"), in_workflow if root["workflow"].length == 2 else None)
+        draft.remove(("evaluation",))
+    folder = root["work_dir"].text
+    if root["auto_resume"].on and folder and root["load_from"].on and any(Path(folder).glob("*.pth")):
+        draft.set(("load_from",), _RESUMED)
+
+
+def _fill_in_references(draft: Draft, invocation: Invocation) -> None:
+    root = draft.root
+    for node in draft.texts_with("${"):
+        if node.span.path != COMMAND_LINE and node.value:  # the overrides come later
+            draft.put(node.key, _filled_in(node.value, root))
+    if (wrapper := draft.root["model_wrapper"]).given and wrapper.value:
+        draft.put(("model",), wrapper.value)
+        draft.remove(wrapper.key)
+
+
+def _filled_in(text: Value, root: Node) -> Value:
+    filled = text.data
+    for reference in _REFERENCE.finditer(text.data):
+        value = root.follow(tuple(reference[1].split("."))).value
+        while value and value.span.path == COMMAND_LINE:
+            value = value.replaced
+        whole = reference[0] == text.data
+        if value is None or (not whole and isinstance(value.data, (dict, list, tuple, Unknown))):
+            return text.holding(Unknown(f"mmlint cannot fill in `{reference[0]}`", computed=False))
+        if whole:
+            return value.stored(text.key_span)
+        filled = filled.replace(reference[0], str(value.data))
+    return text.holding(filled)
+
+
+def _move_data(draft: Draft, invocation: Invocation) -> None:
+    old, new = draft.root["data_root"].text, os.environ.get("MMDET_DATASETS")
+    if old is None or new is None:
+        return
+    for node in draft.texts_with(old):
+        # The function walks dicts, but not lists.
+        if node.key[0] in ("data", "data_root") and node.value and all(type(part) is str for part in node.key):
+            draft.put(node.key, node.value.holding(node.data.replace(old, new)))
+
+
+MMENGINE_FLAGS = Edit(_mmengine_flags)
+MMCV_FLAGS = Edit(_mmcv_flags)
+FILL_IN_REFERENCES = Edit(_fill_in_references, "replace_cfg_vals")
+MOVE_DATA = Edit(_move_data, "update_data_root")
