@@ -46,7 +46,7 @@ class Normalisation(NamedTuple):
     """Tensors are broadcast, so one value suits any image and three values make a grey image three-channel."""
 
 
-class Batches(NamedTuple):
+class BatchHandling(NamedTuple):
     normalisation: Normalisation | None = None
     padding: Padding | None = None
     mixing: Mixing | None = None

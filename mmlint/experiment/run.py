@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Iterator, NamedTuple, Sequence, TypeVar
 
 from mmlint.config import Config, Node
-from mmlint.experiment.batches import Batches
+from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.components import Component
 from mmlint.experiment.context import Context, Launch
 from mmlint.experiment.dry_run import DryRun
@@ -38,7 +38,7 @@ class Experiment:
     val: Split | None = None
     spaces: Sequence[LabelSpace] = ()
     network: Network = Network()
-    batches: Batches = Batches()
+    batches: BatchHandling = BatchHandling()
     scoring: Scoring = Scoring()
     checkpoints: Sequence[Checkpoint] = ()
     dry_run: DryRun | None = None

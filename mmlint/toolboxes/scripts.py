@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Callable, Mapping, NamedTuple, Sequence
 
 from mmlint.config import Config, Node, Unknown
-from mmlint.config.draft import Draft
+from mmlint.config.revision import Revision
 from mmlint.config.values import Value
 from mmlint.findings import COMMAND_LINE
 
@@ -44,64 +44,67 @@ class Invocation(NamedTuple):
 
 
 class Edit(NamedTuple):
-    apply: Callable[[Draft, Invocation], None]
+    apply: Callable[[Revision, Invocation], None]
     made_by: str | None = None
     """The function that does it. A script that does not call it does not make the edit."""
 
 
 def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> Config:
-    draft = Draft(config)
+    revision = Revision(config)
     for edit in () if invocation.edited else edits:
         if invocation.calls(edit.made_by):
-            edit.apply(draft, invocation)
+            edit.apply(revision, invocation)
+    if invocation.names is not None and not invocation.edited:
+        for node in revision.texts_with("${"):
+            revision.set(node.key, Unknown("the script may fill it in", computed=False), node.span)
     if config.generation == 1:
-        _leave_out_unused(draft, invocation)
-    return draft.config
+        _leave_out_unused(revision, invocation)
+    return revision.config
 
 
-def _mmengine_flags(draft: Draft, invocation: Invocation) -> None:
-    root = draft.root
+def _mmengine_flags(revision: Revision, invocation: Invocation) -> None:
+    root = revision.root
     if invocation.has("--no-validate"):
         for name in ("val_cfg", "val_dataloader", "val_evaluator"):
-            draft.set((name,), None)
+            revision.set((name,), None)
     if invocation.has("--amp") and root["optim_wrapper"].is_dict:
-        draft.set(("optim_wrapper", "type"), "AmpOptimWrapper")
+        revision.set(("optim_wrapper", "type"), "AmpOptimWrapper")
     # mmdet and mmpretrain replace `load_from` on `--resume`; mmseg keeps it.
     if invocation.has("--resume") and root["load_from"].on and root["resume"].off:
-        draft.set(("load_from",), _RESUMED)
+        revision.set(("load_from",), _RESUMED)
     for name in ("train_dataloader", "val_dataloader") if invocation.has("--no-persistent-workers") else ():
         if root[name].is_dict:
-            draft.set((name, "persistent_workers"), False)
+            revision.set((name, "persistent_workers"), False)
 
 
-def _mmcv_flags(draft: Draft, invocation: Invocation) -> None:
+def _mmcv_flags(revision: Revision, invocation: Invocation) -> None:
     for key in ("load_from", "resume_from", "work_dir"):
         if given := invocation.option("--" + key.replace("_", "-")):
-            draft.set((key,), given[0])
+            revision.set((key,), given[0])
     if invocation.has("--auto-resume"):
-        draft.set(("auto_resume",), True)
+        revision.set(("auto_resume",), True)
 
 
-def _leave_out_unused(draft: Draft, invocation: Invocation) -> None:
+def _leave_out_unused(revision: Revision, invocation: Invocation) -> None:
     """mmcv 1.x scripts leave validation and `load_from` in the config even where they will not use them."""
-    root = draft.root
+    root = revision.root
     if (not invocation.validates or invocation.has("--no-validate")) and root["data"].is_dict:
         in_workflow = Unknown("`workflow` builds it in its own way", computed=False)
-        draft.set(("data", "val"), in_workflow if root["workflow"].length == 2 else None)
-        draft.remove(("evaluation",))
+        revision.set(("data", "val"), in_workflow if root["workflow"].length == 2 else None)
+        revision.remove(("evaluation",))
     folder = root["work_dir"].text
     if root["auto_resume"].on and folder and root["load_from"].on and any(Path(folder).glob("*.pth")):
-        draft.set(("load_from",), _RESUMED)
+        revision.set(("load_from",), _RESUMED)
 
 
-def _fill_in_references(draft: Draft, invocation: Invocation) -> None:
-    root = draft.root
-    for node in draft.texts_with("${"):
+def _fill_in_references(revision: Revision, invocation: Invocation) -> None:
+    root = revision.root
+    for node in revision.texts_with("${"):
         if node.span.path != COMMAND_LINE and node.value:  # the overrides come later
-            draft.put(node.key, _filled_in(node.value, root))
-    if (wrapper := draft.root["model_wrapper"]).given and wrapper.value:
-        draft.put(("model",), wrapper.value)
-        draft.remove(wrapper.key)
+            revision.put(node.key, _filled_in(node.value, root))
+    if (wrapper := revision.root["model_wrapper"]).given and wrapper.value:
+        revision.put(("model",), wrapper.value)
+        revision.remove(wrapper.key)
 
 
 def _filled_in(text: Value, root: Node) -> Value:
@@ -119,14 +122,14 @@ def _filled_in(text: Value, root: Node) -> Value:
     return text.holding(filled)
 
 
-def _move_data(draft: Draft, invocation: Invocation) -> None:
-    old, new = draft.root["data_root"].text, os.environ.get("MMDET_DATASETS")
+def _move_data(revision: Revision, invocation: Invocation) -> None:
+    old, new = revision.root["data_root"].text, os.environ.get("MMDET_DATASETS")
     if old is None or new is None:
         return
-    for node in draft.texts_with(old):
+    for node in revision.texts_with(old):
         # The function walks dicts, but not lists.
         if node.key[0] in ("data", "data_root") and node.value and all(type(part) is str for part in node.key):
-            draft.put(node.key, node.value.holding(node.data.replace(old, new)))
+            revision.put(node.key, node.value.holding(node.data.replace(old, new)))
 
 
 MMENGINE_FLAGS = Edit(_mmengine_flags)

@@ -23,7 +23,7 @@ def lint_with(linter, config, key, value):
 def test_odd_and_unknown_values(path):
     linter = Linter(Settings(cache=False))
     config = linter.load(str(path))
-    read = linter.describe(config).read_keys
+    read = linter.describe(config).context.vocabulary.read_keys
     keys = [node.key for node in config.root.walk() if node.key and node.key[0] in read]
     chance, faults = random.Random(0), set()
     for _ in range(SAMPLES):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, Iterator
 
 from mmlint.config import Node
-from mmlint.experiment.batches import Batches, Mixing, Normalisation, OneHot
+from mmlint.experiment.batches import BatchHandling, Mixing, Normalisation, OneHot
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.labels import Head, LabelSpace, Loss, Sized, SizedSetting
@@ -68,7 +68,7 @@ class Classification(Reader):
         return Learning(spaces, network, batches, Scoring(top_ks=top_ks, one_hot=one_hot))
 
     @abstractmethod
-    def read_batches(self, model: Component) -> Batches: ...
+    def read_batches(self, model: Component) -> BatchHandling: ...
 
     @abstractmethod
     def evaluated_top_k(self, task: str | None) -> list[Node]: ...
@@ -96,7 +96,7 @@ class Classification(Reader):
             self.skip("class counts against the dataset", "its classes are unknown")
         return space
 
-    def _head(self, model: Component, part: Component, outer: Component, batches: Batches) -> Head | None:
+    def _head(self, model: Component, part: Component, outer: Component, batches: BatchHandling) -> Head | None:
         def setting(name: str) -> Node:
             return outer.node[name] if part.node[name].absent and outer.node[name].given else part[name]
 
@@ -140,7 +140,7 @@ def _sized_in_loss(loss: Loss) -> Iterator[SizedSetting]:
                 yield SizedSetting(Sized.WEIGHTS, part, part[name], size, crash)
 
 
-def _one_hot_widths(model: Component, batches: Batches) -> Iterator[SizedSetting]:
+def _one_hot_widths(model: Component, batches: BatchHandling) -> Iterator[SizedSetting]:
     augments = batches.mixing.augments if batches.mixing else ()
     # The first augment also lends its count to the batches that are left unmixed.
     lender = augments[0] if augments and sum(part["prob"].number or 0 for part in augments) < 1 else None
@@ -170,13 +170,15 @@ class ClassificationOnMmcv(Classification, MmcvReader):
         file = None if annotations.unset else self.path(annotations)
         return _folders_or_list(dataset, common, file, prefix) if prefix and (file or annotations.unset) else None
 
-    def read_batches(self, model: Component) -> Batches:
+    def read_batches(self, model: Component) -> BatchHandling:
         node = model.node["train_cfg"]["augments"]
         if node.given:
-            return Batches(self.pipeline_normalisation(), mixing=self.read_mixing(model, node), one_hot=OneHot(node))
+            return BatchHandling(
+                self.pipeline_normalisation(), mixing=self.read_mixing(model, node), one_hot=OneHot(node)
+            )
         if node.unknown:
             self.skip("Mixup and CutMix", f"`{node.path}` is unknown")
-        return Batches(self.pipeline_normalisation(), indexed_labels=node.unset and self.has_single_labels())
+        return BatchHandling(self.pipeline_normalisation(), indexed_labels=node.unset and self.has_single_labels())
 
     def evaluated_top_k(self, task: str | None) -> list[Node]:
         evaluation = self.config["evaluation"]
@@ -224,21 +226,21 @@ class ClassificationOnMmengine(Classification, MmengineReader):
             return [replace(source, names=names, nameless=False)]
         return [source]
 
-    def read_batches(self, model: Component) -> Batches:
+    def read_batches(self, model: Component) -> BatchHandling:
         own = model.node["data_preprocessor"]
         node = self.config["data_preprocessor"] if own.absent else own
         preprocessor = self.preprocessor(model)
         if node.unknown or (preprocessor and preprocessor not in models.CLS_PREPROCESSOR):
             self.skip("Mixup and CutMix", why_unknown(preprocessor or model.beside(node)))
-            return Batches()
+            return BatchHandling()
         normalisation = Normalisation(node["mean"], node["std"], broadcasts=True)
         settings = model.node["train_cfg"] if node["batch_augments"].absent else node["batch_augments"]
         if settings.on and settings["augments"].given:
             mixing = self.read_mixing(model, settings["augments"], settings["probs"])
-            return Batches(normalisation, mixing=mixing, one_hot=OneHot(mixing.node, node["num_classes"]))
+            return BatchHandling(normalisation, mixing=mixing, one_hot=OneHot(mixing.node, node["num_classes"]))
         if node["to_onehot"].on:
-            return Batches(normalisation, one_hot=OneHot(node["to_onehot"], node["num_classes"]))
-        return Batches(
+            return BatchHandling(normalisation, one_hot=OneHot(node["to_onehot"], node["num_classes"]))
+        return BatchHandling(
             normalisation, indexed_labels=settings.off and node["to_onehot"].off and self.has_single_labels()
         )
 

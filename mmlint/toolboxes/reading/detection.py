@@ -9,7 +9,7 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.coco.facts import BoxFault
-from mmlint.experiment.batches import Batches, Normalisation
+from mmlint.experiment.batches import BatchHandling, Normalisation
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import PipelineNeeds, Required, Shape
 from mmlint.experiment.labels import DatasetClaim, LabelSpace
@@ -158,7 +158,7 @@ class DetectionOnMmcv(Detection, MmcvReader):
             self.expects(one_of("bbox", "segm", "proposal", "proposal_fast"), *self.measures())
         elif self.val and self.val.sources and self.is_scored_by(metrics.VOC_DATASET):
             self.expects(one_of("mAP", "recall"), *self.measures())
-        return learning._replace(batches=Batches(self.pipeline_normalisation()))
+        return learning._replace(batches=BatchHandling(self.pipeline_normalisation()))
 
     def evaluates_on_coco(self) -> bool:
         return self.val is not None and any(source.dataset in metrics.COCO_DATASET for source in self.val.sources)
@@ -198,7 +198,7 @@ class DetectionOnMmengine(Detection, MmengineReader):
         elif self.evaluates_on_coco():
             needs = needs._replace(keys=dict.fromkeys(needs.keys, ("img_id", "ori_shape", "img_shape", "scale_factor")))
         scoring = Scoring(evaluations=self._evaluations if self.val else ())
-        return learning._replace(batches=Batches(normalisation), scoring=scoring, pipelines=needs)
+        return learning._replace(batches=BatchHandling(normalisation), scoring=scoring, pipelines=needs)
 
     def _require_ground_truth(self, metric: Component) -> None:
         """With no file of its own, the metric takes the annotations from the samples."""

@@ -8,7 +8,7 @@ from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Built, Keys, Required, Shape
+from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.toolboxes.behaviour import hooks, metrics, models, spellings
@@ -233,5 +233,3 @@ class MmengineReader(Reader):
 def _is_evaluator(node: Node) -> bool:
     """An evaluator holds metrics, and comes from a registry of its own."""
     return node["metrics"].given and (node["type"].text or "").endswith("Evaluator")
-
-

@@ -7,10 +7,10 @@ from abc import abstractmethod
 from typing import ClassVar, Iterator, Mapping, NamedTuple, Sequence
 
 from mmlint.config import Node
-from mmlint.experiment.batches import Batches
+from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.components import Component
 from mmlint.experiment.context import Context, Launch, SyncBn, Vocabulary
-from mmlint.experiment.expectations import Built, Demands, PipelineNeeds
+from mmlint.experiment.expectations import Demands, PipelineNeeds
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.network import Network
 from mmlint.experiment.run import Checkpoint, Experiment
@@ -33,7 +33,7 @@ class Learning(NamedTuple):
 
     spaces: Sequence[LabelSpace] = ()
     network: Network = Network()
-    batches: Batches = Batches()
+    batches: BatchHandling = BatchHandling()
     scoring: Scoring = Scoring()
     pipelines: PipelineNeeds | None = None
     """Where they are not the toolbox's usual ones."""

@@ -8,7 +8,7 @@ from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Problem
-from mmlint.experiment.batches import Batches, Normalisation, Padding
+from mmlint.experiment.batches import BatchHandling, Normalisation, Padding
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys
 from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
@@ -50,7 +50,7 @@ class Segmentation(Reader):
         return Learning([space], Network(pooled_norms=list(pooled_in_segmentor(model))), self.read_batches(model))
 
     @abstractmethod
-    def read_batches(self, model: Component) -> Batches: ...
+    def read_batches(self, model: Component) -> BatchHandling: ...
 
     def weights_are_indexed_by_label(self) -> bool:
         return False
@@ -178,13 +178,15 @@ class SegmentationOnMmcv(Segmentation, MmcvReader):
     def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:
         return [_REDUCED[label] for label in label_map] if reduces else label_map
 
-    def read_batches(self, model: Component) -> Batches:
+    def read_batches(self, model: Component) -> BatchHandling:
         if self.is_scored_by(metrics.SEGMENTATION_DATASET):
             best = self.config["evaluation"]["save_best"]
             self.expects(one_of(*metrics.SEGMENTATION_MEASURES), *self.measures())
             self.expects(optional(one_of(*metrics.SEGMENTATION_SCORES)), *([] if "." in (best.text or "") else [best]))
         pad = self.first_source.pipeline.find(Does.PAD) if self.first_source else None
-        return Batches(self.pipeline_normalisation(), Padding(pad["seg_pad_val"], pad["size"], pad) if pad else None)
+        return BatchHandling(
+            self.pipeline_normalisation(), Padding(pad["seg_pad_val"], pad["size"], pad) if pad else None
+        )
 
 
 class SegmentationOnMmengine(Segmentation, MmengineReader):
@@ -206,12 +208,12 @@ class SegmentationOnMmengine(Segmentation, MmengineReader):
     def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:
         return [label_map[label] for label in _REDUCED] if reduces else label_map
 
-    def read_batches(self, model: Component) -> Batches:
+    def read_batches(self, model: Component) -> BatchHandling:
         preprocessor = self.preprocessor(model)
         self.expects(DICT, model.node["data_preprocessor"])
         if preprocessor is None or preprocessor not in models.SEG_PREPROCESSOR:
-            return Batches()
-        return Batches(
+            return BatchHandling()
+        return BatchHandling(
             Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True),
             Padding(preprocessor["seg_pad_val"], preprocessor["size"], None, preprocessor["size_divisor"]),
         )

@@ -12,7 +12,7 @@ from mmlint.config.values import Items, Table, Value, lift
 from mmlint.findings import KeyPath, Span
 
 
-class Draft:
+class Revision:
     def __init__(self, config: Config) -> None:
         self.config = config
 
