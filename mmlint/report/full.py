@@ -7,17 +7,13 @@ from typing import Iterator
 from mmlint.engine import Result
 from mmlint.findings import Finding, Place
 from mmlint.report.summary import STYLES, closing_lines
-from mmlint.report.terminal import Line, plain
+from mmlint.report.terminal import Line
 from mmlint.report.text import SourceLines, location, printable, relative, width
 from mmlint.wording import listing, plural
 
 _FRAME = "bold blue"
 _WIDEST_SOURCE = 140
 _MOST_PLACES = 9
-
-
-def render(result: Result) -> str:
-    return plain(lines(result))
 
 
 def lines(result: Result) -> Iterator[Line]:

@@ -109,17 +109,9 @@ class _Machine:
         elif name == "MARK":
             self._outer_stacks.append(self.stack)
             self.stack = []
-        elif name in ("APPEND", "APPENDS", "ADDITEMS"):
-            items = self._pop(1) if name == "APPEND" else self._pop_to_mark()
-            if isinstance(self.stack[-1], list):
-                self.stack[-1] += items
-        elif name in ("SETITEM", "SETITEMS"):
-            items = self._pop(2) if name == "SETITEM" else self._pop_to_mark()
-            _set_items(self.stack[-1], items)
-        elif name == "BUILD":
-            state = self.stack.pop()
-            if isinstance(self.stack[-1], Call):
-                self.stack[-1].state = state
+        elif name in ("APPEND", "APPENDS", "ADDITEMS", "SETITEM", "SETITEMS", "BUILD"):
+            items = self._pop_to_mark() if name.endswith("S") else self._pop(2 if name == "SETITEM" else 1)
+            _fill(self.stack[-1], name, items)
         elif name == "POP_MARK" or (name == "POP" and not self.stack):
             self._pop_to_mark()
         elif name == "POP":
@@ -160,6 +152,15 @@ class _Machine:
     def _pop_to_mark(self) -> list[Any]:
         items, self.stack = self.stack, self._outer_stacks.pop()
         return items
+
+
+def _fill(target: Any, name: str, items: list[Any]) -> None:
+    if name.startswith("SETITEM"):
+        _set_items(target, items)
+    elif name != "BUILD" and isinstance(target, list):
+        target += items
+    elif name == "BUILD" and isinstance(target, Call):
+        target.state = items[0]
 
 
 def _call(function: Any, arguments: Any) -> Any:
