@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Iterable
 
-from mmlint.catalog.checks.logic import Logic, load_logic
 from mmlint.catalog.checks.preconditions import Preconditions
-from mmlint.catalog.constants import UNKNOWN, Constant, evaluate, make_constant
+from mmlint.catalog.constants import UNKNOWN, Constant
+from mmlint.catalog.evaluation import Evaluator
 from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
@@ -69,10 +69,6 @@ class ClassInfo:
         return trace_signature(self)
 
     @cached_property
-    def logic(self) -> Logic:
-        return load_logic(self.definition.logic if self.definition else "")
-
-    @cached_property
     def preconditions(self) -> Preconditions | None:
         """None if no constructor of its lineage checks anything, or if it may be built in another way."""
         definitions = [ancestor.definition for ancestor in self.mro if ancestor.definition]
@@ -108,16 +104,11 @@ class ClassInfo:
         return self._classes.referred(f"{self.module}:{name}")
 
     def origin(self, name: str) -> str | None:
-        """The module from which this class's module has a top-level name; None if it does not bind the name."""
-        outline = self._classes.library.outline(self.module)
-        if outline is None or name in outline.definitions or name in outline.constants:
-            return self.module
-        return outline.aliases[name].partition(":")[0] if name in outline.aliases else None
+        return self._classes.library.origin(self.module, name)
 
     def constant(self, expression: Expression, line: int) -> Constant:
-        return make_constant(
-            expression, lambda name: self._classes.value(self.module, name), self._span(line), self.name
-        )
+        value = self._classes.evaluate(self.module, expression)
+        return Constant(value, value is not UNKNOWN, self._span(line), self.name)
 
     def _span(self, line: int) -> Span | None:
         path = self._classes.library.path(self.module)
@@ -158,7 +149,12 @@ class Classes:
     def opaque(self, module: str, name: str) -> ClassInfo:
         return ClassInfo(self, module, name, None)
 
-    def value(self, module: str, name: str) -> Any:
+    def evaluate(self, module: str, expression: Expression) -> Any:
+        if not isinstance(expression, list):
+            return expression
+        return Evaluator(partial(self._value, module), partial(self.library.origin, module)).peek(expression)
+
+    def _value(self, module: str, name: str) -> Any:
         """The literal that a dotted name stands for in a module."""
         symbol = self.library.resolve(f"{module}:{name}")
         if not isinstance(symbol, Binding) or len(symbol.attributes) > 1:
@@ -168,9 +164,9 @@ class Classes:
             return constant.value if constant else UNKNOWN
         if symbol not in self._values:
             self._values[symbol] = UNKNOWN  # ends a cycle of names
-            outline, home = self.library.outline(symbol.module), symbol.module
+            outline = self.library.outline(symbol.module)
             if outline and symbol.name in outline.constants:
-                self._values[symbol] = evaluate(outline.constants[symbol.name], lambda used: self.value(home, used))
+                self._values[symbol] = self.evaluate(symbol.module, outline.constants[symbol.name])
         return self._values[symbol]
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from mmlint.catalog.expressions import Names, argument, dotted, encode, last_name, subscript_key, text_of
+from mmlint.catalog.expressions import Names, encode
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression, ParentCall
+from mmlint.catalog.syntax import argument, last_name, own_call, parameter_names, subscript_of, text_of
 
 # Decorators known to hand their arguments on unchanged.
 HARMLESS_DECORATORS = frozenset({"register_module", "require", "no_grad", "avoid_cache_randomness", "abstractmethod"})
@@ -63,7 +64,7 @@ class _Body:
         self._nodes = [node for statement in function.body for node in ast.walk(statement)]
         self._kwargs = function.args.kwarg.arg if function.args.kwarg else None
         self._args = function.args.vararg.arg if function.args.vararg else None
-        self._locals = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+        self._locals = parameter_names(function)
         self._locals |= {n.id for n in self._nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         self.taken: dict[str, Expression] = {}
         self.supplied: dict[str, Expression] = {}
@@ -76,14 +77,10 @@ class _Body:
     def parent_call(self) -> ParentCall | None:
         calls = [node for node in self._nodes if isinstance(node, ast.Call) and last_name(node) == "__init__"]
         calls = [call for call in calls if self._passes_kwargs(call)] or calls
-        if not calls or not isinstance(calls[0].func, ast.Attribute):
+        parent = own_call(calls[0]) if calls else None
+        if parent is None or not (parent.base or parent.through_super):
             return None
-        call, owner = calls[0], calls[0].func.value
-        if through_super := isinstance(owner, ast.Call) and dotted(owner.func) == "super":
-            base = dotted(next(iter(getattr(owner, "args", ())), None))
-        elif (base := dotted(owner)) is None:
-            return None
-        given = call.args if through_super else call.args[1:]
+        call, (base, through_super, given) = calls[0], parent
         unpacked = [item.value for item in given if isinstance(item, ast.Starred)]
         unpacked += [keyword.value for keyword in call.keywords if keyword.arg is None]
         visible = all(isinstance(item, ast.Name) and item.id in (self._args, self._kwargs) for item in unpacked)
@@ -122,7 +119,7 @@ class _Body:
         if isinstance(node, ast.Compare) and self._is_kwargs(node.comparators[0]):
             self.read.extend(filter(None, [text_of(node.left)]))
             return True
-        if isinstance(node, ast.Subscript) and self._is_kwargs(node.value) and (key := subscript_key(node)):
+        if isinstance(node, ast.Subscript) and self._is_kwargs(node.value) and (key := text_of(subscript_of(node))):
             if isinstance(node.ctx, ast.Load):
                 self.read.append(key)
             else:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from typing import Iterator
 
 from mmlint.catalog.checks.slicing import slice_class
 from mmlint.catalog.constructors import HARMLESS_DECORATORS, read_constructor
-from mmlint.catalog.expressions import MUTATORS, dotted, encode, last_name
+from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
+from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment
 
 # These bases add no constructor, method or attribute that a config could meet.
 _NEUTRAL_BASES = ("object", "ABC", "Generic", "Protocol")
@@ -56,33 +56,3 @@ def read_class(node: ast.ClassDef) -> Definition:
 def read_function(node: ast.FunctionDef, registered: bool) -> Definition:
     """Only a registered function's parameters are kept; the rest would double a snapshot."""
     return Definition(node.lineno, False, [], [], {}, registered, read_constructor(node, False) if registered else None)
-
-
-def simple_assignment(statement: ast.stmt) -> tuple[list[str], ast.expr] | None:
-    """The names and the value of `a = b = value` or `a: T = value`."""
-    if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or statement.value is None:
-        return None
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    names = [target.id for target in targets if isinstance(target, ast.Name)]
-    return (names, statement.value) if len(names) == len(targets) else None
-
-
-def changed_names(statement: ast.AST) -> Iterator[str]:
-    """The dotted names that a statement binds or changes in place."""
-    if isinstance(statement, ast.AnnAssign) and statement.value is None:
-        return
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        yield statement.name
-        return
-    changed: ast.AST | None = None
-    if isinstance(getattr(statement, "ctx", None), (ast.Store, ast.Del)):
-        changed = statement
-    elif isinstance(statement, ast.Call) and isinstance(statement.func, ast.Attribute):
-        changed = statement.func.value if statement.func.attr in MUTATORS else None
-    while isinstance(changed, ast.Subscript):
-        changed = changed.value
-    if name := dotted(changed):
-        yield name
-    elif not isinstance(statement, ast.comprehension):
-        for child in ast.iter_child_nodes(statement):
-            yield from changed_names(child)

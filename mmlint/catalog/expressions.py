@@ -1,119 +1,133 @@
-"""Python expressions reduced to the literals and names in them, in a form that JSON can hold."""
+"""Python expressions in the form that JSON can hold and `evaluation` can compute."""
 
 from __future__ import annotations
 
 import ast
-from typing import Callable, Iterator, Optional
+from typing import Callable, Optional
 
+from mmlint.catalog.evaluation import FUNCTIONS, METHODS, TYPE_TESTS
 from mmlint.catalog.outline import COMPUTED, Expression
+from mmlint.catalog.syntax import dotted, last_name, subscript_of, texts_of
 
 Names = Callable[[str], Optional[Expression]]
 """What a dotted name stands for in a local scope; None leaves it to the module."""
 
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+_KINDS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.BitXor: "^",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Not: "not",
+    ast.List: "list",
+    ast.Tuple: "tuple",
+    ast.Set: "set",
+}
+# These are computed as lists, which is the same only where they are run through at once.
+_LAZY = ("zip", "enumerate", "keys", "values", "items")
 _SHORTEST_PALETTE = 9
-MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
 
 
-def dotted(node: ast.AST | None) -> str | None:
-    """`a.b.c` as text, or None for any other kind of expression."""
-    if isinstance(node, ast.Name):
-        return node.id
-    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
-        return f"{owner}.{node.attr}"
-    return None
-
-
-def last_name(node: ast.AST) -> str:
-    """The `c` of `a.b.c` or of `a.b.c(...)`."""
-    named = node.func if isinstance(node, ast.Call) else node
-    if isinstance(named, ast.Attribute):
-        return named.attr
-    return named.id if isinstance(named, ast.Name) else ""
-
-
-def text_of(node: ast.AST | None) -> str | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
-
-
-def texts_of(node: ast.AST | None) -> list[str] | None:
-    """The strings of a literal list, or one string as a list."""
-    items = node.elts if isinstance(node, (ast.List, ast.Tuple)) else [node]
-    texts = [text for text in map(text_of, items) if text is not None]
-    return texts if len(texts) == len(items) else None
-
-
-def subscript_key(node: ast.Subscript) -> str | None:
-    # Python 3.8 wraps the key in an Index node.
-    key = next(ast.iter_child_nodes(node.slice)) if type(node.slice).__name__ == "Index" else node.slice
-    return text_of(key)
-
-
-def argument(call: ast.Call, position: int, name: str) -> ast.expr | None:
-    if position < len(call.args):
-        return call.args[position]
-    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
-
-
-def statements_in(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, but several times faster for leaving expressions out."""
-    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
-        for statement in getattr(node, block, ()):
-            yield statement
-            yield from statements_in(statement)
-
-
-def encode(node: ast.AST | None, local: Names = lambda name: None) -> Expression:
-    """A scalar as itself; else `[kind, ...]`, the kind being an operator or one of
-
-    list, tuple, dict (pairs, or one item to unpack), as-list, as-tuple, colours (a length), name,
-    same (a value and the keys that have it), and `?`.
-    """
+def encode(node: ast.AST | None, local: Names = lambda name: None, iterated: bool = False) -> Expression:
     if isinstance(node, ast.Constant):
         return node.value if node.value is None or isinstance(node.value, (str, int, float)) else COMPUTED
     if name := dotted(node):
         bound = local(name)
         return ["name", name] if bound is None else bound
-    if isinstance(node, (ast.List, ast.Tuple)):
-        return _sequence(node, local)
     if isinstance(node, ast.Dict):
         pairs = ([value] if key is None else [key, value] for key, value in zip(node.keys, node.values))
         return ["dict", *([encode(part, local) for part in pair] for pair in pairs)]
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        operand = encode(node.operand, local)
-        return -operand if isinstance(operand, (int, float)) else COMPUTED
-    if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
-        return [_OPERATORS[type(node.op)], encode(node.left, local), encode(node.right, local)]
-    return _call(node, local) if isinstance(node, ast.Call) else COMPUTED
-
-
-def _sequence(node: ast.List | ast.Tuple, local: Names) -> Expression:
-    if any(isinstance(item, ast.Starred) for item in node.elts):
-        return COMPUTED
-    if len(node.elts) >= _SHORTEST_PALETTE and all(map(_is_colour, node.elts)):
+    if isinstance(node, (ast.List, ast.Tuple)) and _is_palette(node.elts):
         return ["colours", len(node.elts)]
-    return ["list" if isinstance(node, ast.List) else "tuple", *(encode(item, local) for item in node.elts)]
+    if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
+        return _whole(_KINDS[type(node)], *(encode(item, local) for item in node.elts))
+    if isinstance(node, ast.ListComp) or (isinstance(node, ast.GeneratorExp) and iterated):
+        return _comprehension(node, local)
+    return _call(node, local, iterated) if isinstance(node, ast.Call) else _operation(node, local)
 
 
-def _is_colour(node: ast.expr) -> bool:
-    if not isinstance(node, (ast.List, ast.Tuple)) or len(node.elts) != 3:
-        return False
-    return all(isinstance(item, ast.Constant) and isinstance(item.value, int) for item in node.elts)
+def _whole(kind: str | None, *operands: Expression) -> Expression:
+    return COMPUTED if kind is None or COMPUTED in operands else [kind, *operands]
 
 
-def _call(node: ast.Call, local: Names) -> Expression:
-    function = dotted(node.func)
+def _is_palette(items: list[ast.expr]) -> bool:
+    colours = (item.elts if isinstance(item, (ast.List, ast.Tuple)) else [] for item in items)
+    return len(items) >= _SHORTEST_PALETTE and all([type(encode(part)) for part in rgb] == [int] * 3 for rgb in colours)
+
+
+def _operation(node: ast.AST | None, local: Names) -> Expression:
+    if isinstance(node, ast.UnaryOp):
+        operand = encode(node.operand, local)
+        if isinstance(node.op, ast.USub) and isinstance(operand, (int, float)):
+            return -operand
+        return _whole(_KINDS.get(type(node.op)), operand)
+    if isinstance(node, ast.BinOp):
+        return _whole(_KINDS.get(type(node.op)), encode(node.left, local), encode(node.right, local))
+    if isinstance(node, ast.BoolOp):
+        return [_KINDS[type(node.op)], *(encode(operand, local) for operand in node.values)]
+    if isinstance(node, ast.IfExp):
+        return _whole("either", *(encode(part, local) for part in (node.test, node.body, node.orelse)))
+    if isinstance(node, ast.Compare):
+        parts = [encode(node.left, local)]
+        for sign, right in zip(node.ops, node.comparators):
+            parts += [_KINDS[type(sign)], encode(right, local, iterated=isinstance(sign, (ast.In, ast.NotIn)))]
+        return _whole("compare", *parts)
+    if isinstance(node, ast.Subscript):
+        owner, key = encode(node.value, local), subscript_of(node)
+        if isinstance(key, ast.Slice) and key.step is None:
+            return _whole("slice", owner, *(end and encode(end, local) for end in (key.lower, key.upper)))
+        return _whole("item", owner, encode(key, local))
+    return COMPUTED
+
+
+def _comprehension(node: ast.ListComp | ast.GeneratorExp, local: Names) -> Expression:
+    loop, *further = node.generators
+    if further or loop.ifs or not isinstance(loop.target, ast.Name):
+        return COMPUTED
+    item = loop.target.id
+
+    def inside(name: str) -> Expression:
+        if name.partition(".")[0] != item:
+            return local(name)
+        return ["$", item] if name == item else COMPUTED
+
+    return _whole("each", encode(node.elt, inside), item, encode(loop.iter, local, iterated=True))
+
+
+def _call(call: ast.Call, local: Names, iterated: bool) -> Expression:
+    name, function = last_name(call), dotted(call.func)
+    if function and local(function) is not None:
+        function = None
     if function == "dict":
-        unpacked = ([encode(item, local)] for item in node.args)
-        named = ([*([item.arg] if item.arg else []), encode(item.value, local)] for item in node.keywords)
+        unpacked = ([encode(item, local)] for item in call.args)
+        named = ([*([item.arg] if item.arg else []), encode(item.value, local)] for item in call.keywords)
         return ["dict", *unpacked, *named]
-    if function == "dict.fromkeys" and len(node.args) == 2 and isinstance(node.args[0], (ast.List, ast.Tuple)):
-        keys = texts_of(node.args[0])
-        return ["same", encode(node.args[1], local), *keys] if keys else COMPUTED
-    if len(node.args) == 1 and function in ("list", "tuple"):
-        return [f"as-{function}", encode(node.args[0], local)]
-    if len(node.args) == 1 and function in ("copy.deepcopy", "copy.copy", "deepcopy"):
-        return encode(node.args[0], local)
-    if not node.args and isinstance(node.func, ast.Attribute) and node.func.attr == "copy":
-        return encode(node.func.value, local)
+    if call.keywords or (name in _LAZY and not iterated):
+        return COMPUTED
+    if function == "dict.fromkeys" and len(call.args) == 2 and isinstance(call.args[0], (ast.List, ast.Tuple)):
+        keys = texts_of(call.args[0])
+        return ["same", encode(call.args[1], local), *keys] if keys else COMPUTED
+    # Taking a copy for the original only makes more things unknown.
+    if function in ("copy.deepcopy", "copy.copy", "deepcopy") and len(call.args) == 1:
+        return encode(call.args[0], local)
+    if function in FUNCTIONS or (function and name in TYPE_TESTS and len(call.args) == 2):
+        return _whole(f"{name}()", *(encode(given, local, iterated=function in FUNCTIONS) for given in call.args))
+    if isinstance(call.func, ast.Attribute) and name == "copy" and not call.args:
+        return encode(call.func.value, local)
+    if isinstance(call.func, ast.Attribute) and name in METHODS:
+        return _whole(f".{name}", *(encode(part, local) for part in (call.func.value, *call.args)))
     return COMPUTED

@@ -6,10 +6,20 @@ import ast
 import warnings
 from typing import Iterator, Sequence
 
-from mmlint.catalog.definitions import changed_names, read_class, read_function, simple_assignment
-from mmlint.catalog.expressions import argument, dotted, encode, last_name, statements_in, text_of, texts_of
+from mmlint.catalog.definitions import read_class, read_function
+from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
 from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
+from mmlint.catalog.syntax import (
+    argument,
+    changed_names,
+    dotted,
+    last_name,
+    simple_assignment,
+    statements_in,
+    text_of,
+    texts_of,
+)
 
 _IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")
 _PATH_CHANGES = ("sys.path.append", "sys.path.insert", "sys.path.extend", "exec")

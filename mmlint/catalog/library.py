@@ -59,6 +59,13 @@ class Library:
         package = self.package(module)
         return package.path(module) if package else None
 
+    def origin(self, module: str, name: str) -> str | None:
+        """The module from which `module` has a top-level name; None if it does not bind the name."""
+        outline = self.outline(module)
+        if outline is None or name in outline.definitions or name in outline.constants:
+            return module
+        return outline.aliases[name].partition(":")[0] if name in outline.aliases else None
+
     def resolve(self, reference: str) -> Binding | Unresolved:
         if reference not in self._resolved:
             module, _, path = reference.partition(":")

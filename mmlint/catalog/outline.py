@@ -9,7 +9,7 @@ import json
 from typing import Any, NamedTuple
 
 Expression = Any
-"""A scalar, or a list that starts with its kind; `expressions.encode` lists the kinds."""
+"""A scalar, or a list that starts with its kind; `evaluation` lists the kinds."""
 
 COMPUTED: Expression = ["?"]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from typing import Mapping, NamedTuple
 
-from mmlint.catalog.expressions import argument, dotted, last_name, texts_of
 from mmlint.catalog.outline import Registration
+from mmlint.catalog.syntax import argument, dotted, last_name, texts_of
 
 _METHODS = ("register_module", "_register_module")
 # mmpretrain 1.x registers a `from_pretrained` wrapper under the class's name, by default in MODELS.
@@ -16,7 +16,7 @@ _HUGGING_FACE = {
 }
 
 
-class _Scope(NamedTuple):
+class _Surroundings(NamedTuple):
     function: str
     variables: Mapping[str, ast.expr | None]
     """Loop variables with their current item, and other local names with None."""
@@ -28,7 +28,7 @@ def find_registrations(tree: ast.Module, source: bytes, module: str, aliases: Ma
         number for number, line in enumerate(source.splitlines(), 1) if b"register_" in line or b"module_dict" in line
     ]
     finder = _Finder(module, aliases, lines)
-    finder.visit(tree, _Scope("", {}, frozenset()))
+    finder.visit(tree, _Surroundings("", {}, frozenset()))
     return list(dict.fromkeys(finder.found))
 
 
@@ -56,7 +56,7 @@ class _Finder:
         self._aliases = aliases
         self.found: list[Registration] = []
 
-    def visit(self, node: ast.AST, scope: _Scope) -> None:
+    def visit(self, node: ast.AST, scope: _Surroundings) -> None:
         if isinstance(node, ast.stmt) and not self._mentions_registering(node):
             return
         children = list(ast.iter_child_nodes(node))
@@ -89,7 +89,7 @@ class _Finder:
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         return any(first <= line <= (statement.end_lineno or first) for line in self._lines)
 
-    def _register(self, call: ast.expr, target: ast.expr | None, scope: _Scope) -> bool:
+    def _register(self, call: ast.expr, target: ast.expr | None, scope: _Surroundings) -> bool:
         """Record `call` if it registers something. `target` is what it decorates, if anything."""
         method = last_name(call)
         if not isinstance(call, ast.Call):
@@ -121,7 +121,7 @@ class _Finder:
         return True
 
     def _add(
-        self, registry: str | None, names: list[str] | None, target: str | None, force: bool, scope: _Scope
+        self, registry: str | None, names: list[str] | None, target: str | None, force: bool, scope: _Surroundings
     ) -> None:
         if names is None or registry is None:
             site = f"{self._module}.{scope.function}".rstrip(".")
@@ -129,27 +129,27 @@ class _Finder:
         else:
             self.found.extend(Registration(registry, name, target, force, "") for name in names)
 
-    def _own_name(self, target: ast.expr | None, scope: _Scope) -> list[str] | None:
+    def _own_name(self, target: ast.expr | None, scope: _Surroundings) -> list[str] | None:
         """The `__name__` of what is registered, which an import under another name does not change."""
         if isinstance(target, ast.Name) and target.id in scope.local_classes:
             return [target.id]
         found = self._reference(target, scope)
         return [found.replace(":", ".").rpartition(".")[2]] if found else None
 
-    def _reference(self, node: ast.expr | None, scope: _Scope) -> str | None:
+    def _reference(self, node: ast.expr | None, scope: _Surroundings) -> str | None:
         name = dotted(node)
         if name and name.partition(".")[0] in scope.variables:
             name = dotted(scope.variables.get(name))
         return reference(name, self._module, self._aliases) if name else None
 
 
-def _inside(function: ast.FunctionDef, scope: _Scope) -> _Scope:
+def _inside(function: ast.FunctionDef, scope: _Surroundings) -> _Surroundings:
     nodes = list(ast.walk(function))
     defined = {node.name for node in nodes[1:] if isinstance(node, (ast.ClassDef, ast.FunctionDef))}
     names = defined | {node.arg for node in nodes if isinstance(node, ast.arg)}
     names |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     variables = {**scope.variables, **dict.fromkeys(names)}
-    return _Scope(scope.function or function.name, variables, scope.local_classes | defined)
+    return _Surroundings(scope.function or function.name, variables, scope.local_classes | defined)
 
 
 def _iterations(target: ast.expr, items: ast.expr) -> list[dict[str, ast.expr | None]]:

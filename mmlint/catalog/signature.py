@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Mapping, NamedTuple, Sequence
+from typing import Mapping, NamedTuple, Sequence
 
+from mmlint.catalog.ancestor import Ancestor, following, is_torch_module
+from mmlint.catalog.constants import Constant
 from mmlint.catalog.outline import COMPUTED, Constructor, ParentCall
-
-if TYPE_CHECKING:
-    from mmlint.catalog.classes import ClassInfo
-    from mmlint.catalog.constants import Constant
 
 
 class Parameter(NamedTuple):
@@ -26,7 +24,7 @@ class Signature(NamedTuple):
     """What the class itself passes to its parents. Repeating one in a config is a TypeError."""
 
 
-def trace_signature(start: ClassInfo) -> Signature:
+def trace_signature(start: Ancestor) -> Signature:
     trace = _Trace(start)
     closed = trace.run()
     return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed)
@@ -35,7 +33,7 @@ def trace_signature(start: ClassInfo) -> Signature:
 class _Trace:
     """Plays a call that has only keywords, as a registry makes it, one constructor at a time."""
 
-    def __init__(self, start: ClassInfo) -> None:
+    def __init__(self, start: Ancestor) -> None:
         self._mro = start.mro
         self.parameters: dict[str, Parameter] = {}
         self.fixed: dict[str, Constant] = {}
@@ -48,10 +46,10 @@ class _Trace:
 
     def run(self) -> bool:
         """Whether an unknown keyword is certain to be rejected."""
-        candidates: Sequence[ClassInfo] = self._mro
+        candidates: Sequence[Ancestor] | None = self._mro
         visited = set()
-        while owner := next(filter(_may_construct, candidates), None):
-            if (owner.module, owner.name) == ("torch.nn.modules.module", "Module"):
+        while owner := next(filter(_may_construct, candidates or ()), None):
+            if is_torch_module(owner):
                 break  # torch 2 takes **kwargs only to raise TypeError itself
             constructor = owner.definition.constructor if owner.definition else None
             if constructor is None or owner in visited:
@@ -68,13 +66,12 @@ class _Trace:
                 return False
             self._certain &= call.certain
             self._pass_positional(owner, call, constructor.line)
-            following = self._candidates_after(owner, call)
-            if following is None:
+            candidates = following(self._mro, owner, call.base, call.through_super)
+            if candidates is None:
                 return False
-            candidates = following
         return self._certain
 
-    def _bind(self, owner: ClassInfo, constructor: Constructor) -> None:
+    def _bind(self, owner: Ancestor, constructor: Constructor) -> None:
         filled = dict(zip(constructor.positional, self._positional))
         self._positional = self._positional[len(filled) :]
         for name in (*constructor.positional, *constructor.keyword_only):
@@ -95,7 +92,7 @@ class _Trace:
         for name in constructor.read:
             self._read.setdefault(name, Parameter(False, None, owner.name))
 
-    def _fix_keywords(self, owner: ClassInfo, call: ParentCall, line: int) -> None:
+    def _fix_keywords(self, owner: Ancestor, call: ParentCall, line: int) -> None:
         for name, expression in call.keywords.items():
             if name in self.parameters or name in self.fixed:
                 continue
@@ -104,18 +101,12 @@ class _Trace:
             elif call.passes_kwargs:
                 self.parameters[name] = Parameter(False, owner.constant(COMPUTED, line), owner.name)
 
-    def _pass_positional(self, owner: ClassInfo, call: ParentCall, line: int) -> None:
+    def _pass_positional(self, owner: Ancestor, call: ParentCall, line: int) -> None:
         own_args, self._positional = self._positional, []
         for expression in call.positional:
             self._positional += own_args if expression == ["*"] else [owner.constant(expression, line)]
 
-    def _candidates_after(self, owner: ClassInfo, call: ParentCall) -> Sequence[ClassInfo] | None:
-        named = owner.named(call.base) if call.base else owner
-        if not call.through_super:
-            return named.mro
-        return self._mro[self._mro.index(named) + 1 :] if named in self._mro else None
 
-
-def _may_construct(candidate: ClassInfo) -> bool:
+def _may_construct(candidate: Ancestor) -> bool:
     definition = candidate.definition
     return definition is None or not definition.is_class or definition.constructor is not None

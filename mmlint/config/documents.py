@@ -19,7 +19,7 @@ _JSON_FILLER = re.compile(r"[\s,:]*")
 
 
 def read_document(source: SourceText, budget: Budget) -> Table:
-    document = _JsonReader(source, budget).read() if source.path.endswith(".json") else _read_yaml(source, budget)
+    document = (_JsonReader if source.path.endswith(".json") else _YamlReader)(source, budget).read()
     if document is None or not isinstance(document.data, Table):
         message = "a config must be a mapping of names to values" if source.text.strip() else "the file is empty"
         raise Unreadable(
@@ -79,62 +79,66 @@ class _JsonReader:
         return self.source.span(first, start - self.line_starts[first - 1], last, end - self.line_starts[last - 1])
 
 
-def _read_yaml(source: SourceText, budget: Budget) -> Value | None:
-    import yaml
+class _YamlReader:
+    def __init__(self, source: SourceText, budget: Budget) -> None:
+        self.source, self.budget = source, budget
+        self.converted: dict[int, Value] = {}
 
-    if len(source.text) > MOST_YAML_BYTES:
-        raise LimitExceeded(f"the YAML file is larger than {MOST_YAML_BYTES // 1024} KiB", Span(source.path, 1, 1))
-    converted: dict[int, Value] = {}
+    def read(self) -> Value | None:
+        import yaml
 
-    def convert(node: Any, depth: int) -> Value:
-        if id(node) not in converted:
-            span = _yaml_span(source, node)
+        source = self.source
+        if len(source.text) > MOST_YAML_BYTES:
+            raise LimitExceeded(f"the YAML file is larger than {MOST_YAML_BYTES // 1024} KiB", Span(source.path, 1, 1))
+        # The frameworks prefer libyaml too, which allows tabs in more places. It recurses in C, so depth comes first.
+        reader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+        try:
+            depth = 0
+            for event in yaml.parse(source.text, reader):
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+                check_depth(depth, _yaml_span(source, event))
+            self.loader: Any = reader(source.text)
+            root = self.loader.get_single_node()
+            return None if root is None else self._value(root, 0)
+        except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+            problem = _yaml_problem(source, error)
+            if "nesting depth" in problem.message:  # libyaml looks ahead, and may meet its own limit first
+                check_depth(MOST_DEPTH + 1, problem.at.span)
+            raise Unreadable(problem) from error
+
+    def _value(self, node: Any, depth: int) -> Value:
+        if id(node) not in self.converted:
+            span = _yaml_span(self.source, node)
             check_depth(depth, span)
-            data = content(node, depth + 1)
+            data = self._content(node, span, depth + 1)
             check_bits(data.bit_length() if isinstance(data, int) else 0, span)
-            converted[id(node)] = Value(data, span)
-        return converted[id(node)]
+            self.converted[id(node)] = Value(data, span)
+        return self.converted[id(node)]
 
-    def content(node: Any, depth: int) -> Any:
-        if node.tag.endswith(":python/tuple") and isinstance(node, yaml.SequenceNode):
-            return tuple(convert(item, depth) for item in node.value)
+    def _content(self, node: Any, span: Span, depth: int) -> Any:
+        if node.tag.endswith(":python/tuple") and node.id == "sequence":
+            return tuple(self._value(item, depth) for item in node.value)
         if ":python/" in node.tag or node.tag.endswith((":set", ":omap", ":pairs")):
             return Unknown("the YAML tag builds a Python object")
-        if node.tag not in loader.yaml_constructors:
-            loader.construct_undefined(node)
-        if isinstance(node, yaml.SequenceNode):
-            return Items(convert(item, depth) for item in node.value)
-        if isinstance(node, yaml.ScalarNode):
+        if node.tag not in self.loader.yaml_constructors:
+            self.loader.construct_undefined(node)
+        if node.id == "sequence":
+            return Items(self._value(item, depth) for item in node.value)
+        if node.id == "scalar":
             # Numbers in base 60 take quadratic time.
-            check_bits(node.value.count(":") if node.tag.endswith((":int", ":float")) else 0, _yaml_span(source, node))
-            return loader.construct_object(node)
+            check_bits(node.value.count(":") if node.tag.endswith((":int", ":float")) else 0, span)
+            return self.loader.construct_object(node)
         table = Table()
         for key, entry in sorted(node.value, key=lambda pair: not pair[0].tag.endswith(":merge")):
-            value = convert(entry, depth)
+            value = self._value(entry, depth)
             if key.tag.endswith(":merge"):
                 for merged in reversed(value.data if isinstance(value.data, list) else [value]):
-                    budget.spend(len(merged.data), value.span)
+                    self.budget.spend(len(merged.data), value.span)
                     table.update(merged.data)
             else:
-                name = convert(key, depth)
-                table[deep_copy(name, budget).plain] = value.stored(name.span)
+                name = self._value(key, depth)
+                table[deep_copy(name, self.budget).plain] = value.stored(name.span)
         return table
-
-    # The frameworks prefer libyaml too, which allows tabs in more places. It recurses in C, so depth comes first.
-    reader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    try:
-        depth = 0
-        for event in yaml.parse(source.text, reader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            check_depth(depth, _yaml_span(source, event))
-        loader: Any = reader(source.text)
-        root = loader.get_single_node()
-        return None if root is None else convert(root, 0)
-    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
-        problem = _yaml_problem(source, error)
-        if "nesting depth" in problem.message:  # libyaml looks ahead, and may meet its own limit first
-            check_depth(MOST_DEPTH + 1, problem.at.span)
-        raise Unreadable(problem) from error
 
 
 def _yaml_span(source: SourceText, part: Any) -> Span:

@@ -18,6 +18,7 @@ def classes_of(project, source):
         ("class Old:\n    CLASSES = ['cat']\nclass Data:\n    CLASSES = Old.CLASSES.copy()", ["cat"]),
         ("class Old:\n    CLASSES = ['cat']\nclass Data(Old): pass", ["cat"]),
         ("class Data:\n    CLASSES = None", None),
+        ("INFO = dict(names=('a', 'b', 'c'))\nclass Data:\n    CLASSES = INFO['names'][1:]", ("b", "c")),
     ],
 )
 def test_literals_are_followed(project, source, value):
@@ -38,6 +39,9 @@ def test_literals_are_followed(project, source, value):
         "NAMES = ['cat']\nclass Data:\n    CLASSES = NAMES\nNAMES = ['cat', 'dog']",
         "NAMES = ['cat']\ndef load():\n    NAMES.append('dog')\nload()\nclass Data:\n    CLASSES = NAMES",
         "A = B + B\nB = A + A\nclass Data:\n    CLASSES = A",
+        "from mine_too import sorted\nclass Data:\n    CLASSES = sorted(['b', 'a'])",
+        "class Data:\n    CLASSES = list({'a', 'b'})",
+        "class Data:\n    CLASSES = list(range(10000000000000))",
         "from elsewhere import Base\nclass Data(Base): pass",
     ],
 )

@@ -71,7 +71,9 @@ def check(project):
         ("if not x:\n    return\nassert x > 5", 0, 1, "x > 5"),
         ("super().__init__(x - 1)", 2, 1, "width > 0"),
         ("Base.__init__(self, width=x)\nassert self.width < 9", 8, 9, "width < 9"),
-        ("change(x)\nassert isinstance(x, list)", [1], {"a": 1}, "isinstance(x, list)"),
+        ("change(x)\nassert isinstance(x, tuple)", (1,), "a", "isinstance(x, tuple)"),
+        ("self.size = MODES[x]", 1, 2, "MODES[x]"),
+        ("for m in x:\n    assert m", [1], 1, "x"),
     ],
 )
 def test_a_check_tells_good_from_bad(check, body, good, bad, code):
@@ -110,6 +112,9 @@ def test_a_check_tells_good_from_bad(check, body, good, bad, code):
         "kwargs['width'] = 1\nsuper().__init__(**kwargs)",
         "kwargs.pop('width')\nsuper().__init__(**kwargs)",
         "change(kwargs)\nsuper().__init__(**kwargs)",
+        "change(**kwargs)\nself.x = x\nself.x.clear()\nassert not x",
+        "z = dict(a=[x, ready])\nz['a'][0].clear()\nassert not x",
+        "z = x\nfor item in z:\n    assert item\n    z.clear()\nassert not x",
         "assert HAS_EXTRA or not x",
         "assert extra is None or not x",
         "assert os.path.exists(x)",

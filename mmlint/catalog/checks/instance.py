@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+import numbers
+from collections import abc
+from typing import Any, Iterator, NamedTuple
 
+from mmlint.catalog.ancestor import Ancestor
 from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, OWN_METHOD
-from mmlint.catalog.checks.operations import BUILTIN_TYPES, IMPORTED_TYPES, Heap
 from mmlint.catalog.constants import UNKNOWN
+from mmlint.catalog.outline import Expression
 
-if TYPE_CHECKING:
-    from mmlint.catalog.classes import ClassInfo
-
-_INTERCEPTORS = frozenset((".__setattr__", ".__getattribute__"))
+_BUILTIN_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set)}
+_IMPORTED_TYPES: dict[str, Any] = {
+    **{kind.__name__: kind for kind in (abc.Sequence, abc.Iterable, abc.Mapping)},
+    **{kind.__name__: kind for kind in (numbers.Number, numbers.Real, numbers.Integral)},
+    **dict(List=list, Tuple=tuple, Dict=dict),
+    # No plain value is one of these.
+    **dict.fromkeys(("Tensor", "ndarray", "Module", "Path", "Callable"), ()),
+}
 
 
 class Traced(NamedTuple):
@@ -20,66 +27,65 @@ class Traced(NamedTuple):
     """The constructor's arguments that it is made from."""
 
 
-class Layout(NamedTuple):
-    """What all the ancestors of a class do to attributes."""
-
-    volatile: frozenset[str]
-    methods: frozenset[str]
-
-    @classmethod
-    def of(cls, info: ClassInfo) -> Layout:
-        ancestors = [ancestor for ancestor in info.mro if not is_torch_module(ancestor)]
-        volatile = {name for ancestor in ancestors for name in ancestor.logic.volatile}
-        methods = {f".{name}" for ancestor in ancestors for name in ancestor.methods}
-        return cls(frozenset(volatile | (set() if info.lineage_complete else {ANY_ATTRIBUTE})), frozenset(methods))
+NOT_TRACED = Traced(UNKNOWN)
 
 
 class Instance:
-    def __init__(self, info: ClassInfo, layout: Layout) -> None:
-        self.info = info
-        self.heap = Heap()
-        self.volatile, self._methods = layout
+    def __init__(self, info: Ancestor, volatile: frozenset[str], methods: frozenset[str]) -> None:
+        """`volatile` and `methods` are those of all its ancestors."""
+        self.info, self.volatile, self._methods = info, volatile, methods
         self._attributes: dict[str, Traced] = {}
-        self._intercepted = not _INTERCEPTORS.isdisjoint(self._methods)
+        self._intercepted = "__setattr__" in methods or "__getattribute__" in methods
         self._shadowed = self._intercepted
+        self._spoiled: dict[int, object] = {}
 
     def get(self, variable: str) -> Traced:
         if variable in self._attributes:
             return self._attributes[variable]
         constant = None if self._shadowed or variable in self.volatile else self.info.attribute(variable[1:])
-        return Traced(shared(constant.value) if constant else UNKNOWN)
+        return Traced(_trusted(constant.value)) if constant else NOT_TRACED
 
     def set(self, variable: str, traced: Traced) -> None:
-        if self._intercepted or variable in self._methods:  # a property
-            self.heap.spoil(traced.value)
-            self.forget(OWN_METHOD)
+        if variable in (ANY_ATTRIBUTE, OWN_METHOD):
+            everything = variable == ANY_ATTRIBUTE or ANY_ATTRIBUTE in self.volatile
+            self._shadowed |= everything
+            for name, (value, _) in self._attributes.items():
+                self.spoil(value)
+                if everything or name in self.volatile:
+                    self._attributes[name] = NOT_TRACED
+        elif self._intercepted or variable[1:] in self._methods:  # a property
+            self.spoil(traced.value)
+            self.set(OWN_METHOD, NOT_TRACED)
         else:
             self._attributes[variable] = traced
 
-    def forget(self, variable: str) -> None:
-        if variable not in (ANY_ATTRIBUTE, OWN_METHOD):
-            self.set(variable, Traced(UNKNOWN))
-            return
-        everything = variable == ANY_ATTRIBUTE or ANY_ATTRIBUTE in self.volatile
-        self._shadowed |= everything
-        for name, (value, _) in self._attributes.items():
-            self.heap.spoil(value)
-            if everything or name in self.volatile:
-                self._attributes[name] = Traced(UNKNOWN)
+    def spoil(self, value: Any) -> None:
+        """Code out of sight may change the value, under whichever name."""
+        if isinstance(value, (list, tuple, dict, set)):
+            self._spoiled.update((id(part), part) for part in _changeable_parts(value))
+
+    def is_spoiled(self, value: Any) -> bool:
+        is_container = isinstance(value, (list, tuple, dict, set))
+        return is_container and any(id(part) in self._spoiled for part in _changeable_parts(value))
 
 
-def is_torch_module(info: ClassInfo) -> bool:
-    """It stores plain values as any object does, and its constructor touches none of them."""
-    return (info.module, info.name) == ("torch.nn.modules.module", "Module")
+def _changeable_parts(value: Any) -> Iterator[Any]:
+    pending, seen = [value], set()
+    for part in pending:
+        if isinstance(part, (list, tuple, dict, set)) and id(part) not in seen:
+            seen.add(id(part))
+            pending.extend(part.values() if isinstance(part, dict) else part)
+            if not isinstance(part, tuple):
+                yield part
 
 
-def shared(value: Any) -> Any:
+def _trusted(value: Any) -> Any:
     """A constant of a class or a module. An empty container is there to be filled, and a palette has lost its type."""
     is_palette = isinstance(value, list) and UNKNOWN in value
-    return UNKNOWN if is_palette or value in ([], {}) else value
+    return UNKNOWN if is_palette or value in ([], {}, set()) else value
 
 
-def global_value(owner: ClassInfo, name: str) -> Any:
+def global_value(owner: Ancestor, name: str) -> Any:
     holder = name.rpartition(".")[0]
     if holder and not owner.named(holder).lineage_complete:
         return UNKNOWN  # the member of an enum is not the literal that defines it
@@ -87,16 +93,21 @@ def global_value(owner: ClassInfo, name: str) -> Any:
         return UNKNOWN  # a variable, which any function may change
     value = owner.constant(["name", name], 0).value
     # Flags and versions tell of the environment.
-    return UNKNOWN if value is None or isinstance(value, bool) or "version" in name.lower() else shared(value)
+    return UNKNOWN if value is None or isinstance(value, bool) or "version" in name.lower() else _trusted(value)
 
 
-def type_named(owner: ClassInfo, name: str, value: Any) -> Any:
-    """What `isinstance` can be given for a type's name, or UNKNOWN."""
-    origin, last = owner.origin(name.partition(".")[0]), name.rpartition(".")[2]
-    if name in BUILTIN_TYPES:
-        return BUILTIN_TYPES[name] if origin is None else UNKNOWN
-    if last in ("ConfigDict", "Config"):
-        return UNKNOWN if isinstance(value, (dict, list, tuple)) else ()
+def is_instance(owner: Ancestor, value: Any, types: Expression) -> Any:
+    """True, False or UNKNOWN."""
+    if value is UNKNOWN or not isinstance(types, list) or types[0] not in ("name", "tuple"):
+        return UNKNOWN
+    if types[0] == "tuple":
+        answers = [is_instance(owner, value, one) for one in types[1:]]
+        return True in answers or (UNKNOWN if UNKNOWN in answers else False)
+    name, origin = types[1].rpartition(".")[2], owner.origin(types[1].partition(".")[0])
+    if name in ("ConfigDict", "Config"):
+        return UNKNOWN if isinstance(value, (dict, list, tuple)) else False
+    if types[1] in _BUILTIN_TYPES:
+        return isinstance(value, _BUILTIN_TYPES[name]) if origin is None else UNKNOWN
     # Imports from `typing` are not indexed.
     standard = origin is None or origin.startswith(("collections", "numbers", "typing", "pathlib", "torch", "numpy"))
-    return IMPORTED_TYPES.get(last, UNKNOWN) if standard else UNKNOWN
+    return isinstance(value, _IMPORTED_TYPES[name]) if standard and name in _IMPORTED_TYPES else UNKNOWN

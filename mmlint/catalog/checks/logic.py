@@ -1,35 +1,31 @@
 """The stored form of a class's checks.
 
-A *variable* is a local's name, or `.name` for an attribute of `self`. A *term* is a variable, a number, a bool, None,
-or `[kind, ...]`. A *step* is one of:
+A *variable* is a local's name, `.name` for an attribute of `self`, or `**` for the method's own `**kwargs`.
+A *target* is a variable or a list of targets. A *step* is one of:
 
-    ["assert", term]             ["raise", exception]         ["return", term]
-    ["=", target, term]          ["keep", name, ...]          which is `self.name = name` for each
-    ["if", term, steps, steps]   ["for", target, term, steps]
-    ["call", target, receiver, base, method, [term, ...], {keyword: term}]
+    ["assert", test]     ["raise", exception]     ["return"]     ["give_up"]
+    ["assign", target, value]                     ["keep", name, ...], which is `self.name = name` for each
+    ["if", test, steps, steps, instead]           ["for", target, items, steps, instead]
+    ["call", base, through super, method, [value, ...], {keyword: value}]
     ["forget", rebound variables, variables whose values may be changed in place]
 
-As a keyword or a changed variable, `**` is the method's own `**kwargs`. The keyword `?` is any other unpacked dict.
+`instead` are the steps to take where the test or the items are unknown. The keyword `?` is any other unpacked dict.
 """
 
 from __future__ import annotations
 
+import functools
 import json
 from typing import Any, Iterator, NamedTuple
 
-from mmlint.catalog.outline import Constructor, load_constructor
+from mmlint.catalog.outline import Constructor, Expression, load_constructor
 
-Term = Any
 Step = Any
 
-NOT_UNDERSTOOD: Term = ["?"]
-OWN_ARGS: Term = ["*args"]
 ANY_ATTRIBUTE = ".*"
 """Among rebound variables: any attribute may have been set."""
 OWN_METHOD = ".()"
 """Among rebound variables: some method of the object has run."""
-ITEMS = "[]"
-"""After a changed variable: only what it contains may be changed."""
 
 # The text is stored inside JSON, where each double quote would cost a backslash.
 _SWAP_QUOTES = bytes.maketrans(b"'\"", b"\"'")
@@ -45,19 +41,18 @@ class Logic(NamedTuple):
 
 
 def dump_logic(logic: Logic) -> str:
-    return json.dumps(logic, separators=(",", ":")).encode().translate(_SWAP_QUOTES).decode()
+    return json.dumps(logic, separators=(",", ":")).encode().translate(_SWAP_QUOTES).decode() if any(logic) else ""
 
 
+@functools.lru_cache(maxsize=2048)
 def load_logic(text: str) -> Logic:
-    if not text:
-        return Logic({}, {}, [])
-    steps, helpers, volatile = json.loads(text.encode().translate(_SWAP_QUOTES))
+    steps, helpers, volatile = json.loads(text.encode().translate(_SWAP_QUOTES)) if text else ({}, {}, [])
     return Logic(steps, {name: load_constructor(row) for name, row in helpers.items()}, volatile)
 
 
-def variables_in(term: Term) -> Iterator[str]:
-    if isinstance(term, str):
-        yield term
-    elif isinstance(term, list) and term[0] not in ("text", "global", "types"):
-        for operand in term[1:]:
-            yield from variables_in(operand)
+def variables_in(expression: Expression) -> Iterator[str]:
+    if isinstance(expression, list):
+        if expression[0] == "$" and isinstance(expression[1], str):
+            yield expression[1]
+        for part in expression:
+            yield from variables_in(part)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Callable, Hashable
+from typing import Any, Callable, Hashable
 
-from mmlint.catalog.checks.instance import Instance, Layout, Traced
-from mmlint.catalog.checks.operations import TooMuchWorkError
-from mmlint.catalog.checks.rehearsal import EndedError, Rehearsal
+from mmlint.catalog.ancestor import Ancestor, is_torch_module
+from mmlint.catalog.checks.construction import Construction, EndedError, Keywords
+from mmlint.catalog.checks.instance import Instance, Traced
+from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, load_logic
 from mmlint.catalog.checks.rejection import Rejection
-from mmlint.catalog.checks.scope import Keywords
-
-if TYPE_CHECKING:
-    from mmlint.catalog.classes import ClassInfo
+from mmlint.catalog.evaluation import TooMuchWorkError
 
 _MOST_VERDICTS = 1000
 
 
 class Preconditions:
-    def __init__(self, info: ClassInfo) -> None:
+    def __init__(self, info: Ancestor) -> None:
         self._info = info
-        self._layout = Layout.of(info)
+        definitions = [ancestor.definition for ancestor in info.mro if not is_torch_module(ancestor)]
+        volatile = (load_logic(found.logic).volatile if found else [ANY_ATTRIBUTE] for found in definitions)
+        self._volatile = frozenset(name for names in volatile for name in names)
+        self._methods = frozenset(name for found in definitions if found for name in found.methods)
         self._decisive: set[str] = set()
         self._verdicts: dict[Hashable, Rejection | None] = {}
 
@@ -31,7 +32,7 @@ class Preconditions:
         key = self._key(names, value_of, complete)
         if key not in self._verdicts:
             given = {name: Traced(value_of(name), frozenset((name,))) for name in names}
-            verdict = self._rehearse(Keywords(given, open=not complete))
+            verdict = self._construct(Keywords(given, open=not complete))
             if len(self._verdicts) >= _MOST_VERDICTS:
                 self._verdicts.clear()
             key = self._key(names, lambda name: given[name].value, complete)
@@ -42,14 +43,12 @@ class Preconditions:
         # `repr` tells 1 from 1.0 and True, as checks do.
         return names, complete, repr({name: value_of(name) for name in names if name in self._decisive})
 
-    def _rehearse(self, keywords: Keywords) -> Rejection | None:
-        rehearsal = Rehearsal(Instance(self._info, self._layout))
+    def _construct(self, keywords: Keywords) -> Rejection | None:
+        construction = Construction(Instance(self._info, self._volatile, self._methods), self._decisive)
         try:
-            rehearsal.call(self._info.mro, "__init__", [], keywords)
+            construction.call(self._info.mro, "__init__", [], keywords)
         except EndedError as ended:
             return ended.rejection
         except (TooMuchWorkError, RecursionError):
-            return None
-        finally:
-            self._decisive |= rehearsal.decisive
+            pass
         return None

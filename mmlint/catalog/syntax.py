@@ -1,0 +1,109 @@
+"""Questions about the syntax tree of a toolbox's or a project's source."""
+
+from __future__ import annotations
+
+import ast
+from typing import Iterator, NamedTuple
+
+_MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
+
+
+class OwnCall(NamedTuple):
+    """A method's call of another method of the same object: through `self`, `super()` or a class's name."""
+
+    base: str | None
+    """The class named in `Base.method(self)` or `super(Base, self)`."""
+    through_super: bool
+    positional: list[ast.expr]
+
+
+def dotted(node: ast.AST | None) -> str | None:
+    """`a.b.c` as text, or None for any other kind of expression."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
+        return f"{owner}.{node.attr}"
+    return None
+
+
+def last_name(node: ast.AST) -> str:
+    """The `c` of `a.b.c` or of `a.b.c(...)`."""
+    named = node.func if isinstance(node, ast.Call) else node
+    if isinstance(named, ast.Attribute):
+        return named.attr
+    return named.id if isinstance(named, ast.Name) else ""
+
+
+def text_of(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def texts_of(node: ast.AST | None) -> list[str] | None:
+    """The strings of a literal list, or one string as a list."""
+    items = node.elts if isinstance(node, (ast.List, ast.Tuple)) else [node]
+    texts = [text for text in map(text_of, items) if text is not None]
+    return texts if len(texts) == len(items) else None
+
+
+def subscript_of(node: ast.Subscript) -> ast.AST:
+    # Python 3.8 wraps the key in an Index node.
+    return next(ast.iter_child_nodes(node.slice)) if type(node.slice).__name__ == "Index" else node.slice
+
+
+def parameter_names(function: ast.FunctionDef) -> set[str]:
+    return {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+
+
+def own_call(call: ast.Call) -> OwnCall | None:
+    owner = call.func.value if isinstance(call.func, ast.Attribute) else None
+    if isinstance(owner, ast.Call) and dotted(owner.func) == "super":
+        return OwnCall(dotted(owner.args[0]) or "?" if owner.args else None, True, call.args)
+    if dotted(owner) == "self":
+        return OwnCall(None, False, call.args)
+    if dotted(owner) and call.args and dotted(call.args[0]) == "self":
+        return OwnCall(dotted(owner), False, call.args[1:])
+    return None
+
+
+def argument(call: ast.Call, position: int, name: str) -> ast.expr | None:
+    if position < len(call.args):
+        return call.args[position]
+    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
+def statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but several times faster for leaving expressions out."""
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for statement in getattr(node, block, ()):
+            yield statement
+            yield from statements_in(statement)
+
+
+def simple_assignment(statement: ast.stmt) -> tuple[list[str], ast.expr] | None:
+    """The names and the value of `a = b = value` or `a: T = value`."""
+    if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or statement.value is None:
+        return None
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    return (names, statement.value) if len(names) == len(targets) else None
+
+
+def changed_names(statement: ast.AST) -> Iterator[str]:
+    """The dotted names that a statement binds or changes in place."""
+    if isinstance(statement, ast.AnnAssign) and statement.value is None:
+        return
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        yield statement.name
+        return
+    changed: ast.AST | None = None
+    if isinstance(getattr(statement, "ctx", None), (ast.Store, ast.Del)):
+        changed = statement
+    elif isinstance(statement, ast.Call) and isinstance(statement.func, ast.Attribute):
+        changed = statement.func.value if statement.func.attr in _MUTATORS else None
+    while isinstance(changed, ast.Subscript):
+        changed = changed.value
+    if name := dotted(changed):
+        yield name
+    elif not isinstance(statement, ast.comprehension):
+        for child in ast.iter_child_nodes(statement):
+            yield from changed_names(child)
