@@ -109,6 +109,8 @@ class Skipped:
     what: str
     why: str
     config: str = ""
+    switched_off: bool = False
+    """The settings say not to read the data."""
 
 
 def format_key(key: KeyPath) -> str:

@@ -7,8 +7,8 @@ from typing import Optional
 import typer
 
 from mmlint.cli import options
-from mmlint.crashlog import Log, explain, read_log, rendering
 from mmlint.engine import Settings, UsageError
+from mmlint.explain import Log, explain, read_log, rendering
 from mmlint.report import terminal
 
 FORMATS = ("text", "json")

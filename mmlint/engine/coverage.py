@@ -37,7 +37,7 @@ def what_was_not(run: Experiment) -> Iterator[Skipped]:
     if run.train is None and run.config.root.is_complete:
         yield Skipped("the data", "the config has no training set")
     if run.context.scanner is None and run.splits:
-        yield Skipped("the data", "it is switched off")
+        yield Skipped("the data", "it is switched off", switched_off=True)
         return
     for source in run.sources(Source):
         role = source.role.value

@@ -147,7 +147,7 @@ class Linter:
             skipped.extend(what_was_not(run))
             result.checked.append(Checked(config.path, run.context.framework, run.context.title, what_was_checked(run)))
             result.experiments.extend([run] if self.keep_experiments else [])
-        result.skipped.extend(Skipped(entry.what, entry.why, config.path) for entry in dict.fromkeys(skipped))
+        result.skipped.extend(replace(entry, config=config.path) for entry in dict.fromkeys(skipped))
         suppressions = read_suppressions(config.annotated)
         told = fold_consequences([finding for finding in findings if not is_suppressed(finding, suppressions)])
         return sorted(told, key=lambda finding: (-finding.level.rank, finding.at.span.path, finding.at.span.line or 0))

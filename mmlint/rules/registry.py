@@ -10,6 +10,7 @@ from typing import Callable, Iterator, Mapping, NamedTuple, Sequence, Union
 
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity, Skipped
+from mmlint.rules.symptoms import Signs
 
 Verdicts = Iterator[Union[Finding, Skipped]]
 Check = Callable[[Experiment], Verdicts]
@@ -26,6 +27,7 @@ class Rule(NamedTuple):
     """The rules whose findings may be mere consequences of this one's."""
     catch_all: bool
     """It sees that something fails but not why, so any error in the same place is the better finding."""
+    crash: Signs | None
 
     @property
     def summary(self) -> str:
@@ -41,12 +43,14 @@ class Rule(NamedTuple):
 _declared: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, *, causes: Sequence[str] = (), catch_all: bool = False) -> Callable[[Check], Check]:
+def rule(
+    severity: Severity, *, causes: Sequence[str] = (), catch_all: bool = False, crash: Signs | None = None
+) -> Callable[[Check], Check]:
     """The function's name is the rule's name, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
-        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes, catch_all)
+        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes, catch_all, crash)
         return check
 
     return declare

@@ -11,7 +11,9 @@ from mmlint.config.values import DELETE, Table, Value
 from mmlint.experiment.components import Component
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, RemoveKey, RenameKey, SetValue, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
+from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import did_you_mean, listing, near_matches
 
 _FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
@@ -58,7 +60,7 @@ def _crash(component: Component, key: Node) -> str:
     return f"TypeError: {component.name}() got an unexpected keyword argument {key.key[-1]!r}"
 
 
-@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY)
+@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 2}))
 def unknown_argument(run: Experiment) -> Verdicts:
     """A class is given an argument that its constructor rejects.
 
@@ -114,7 +116,7 @@ def _definition(component: Component) -> tuple[Place, ...]:
     return (Place("defined here", component.info.span),) if component.info and own and component.info.span else ()
 
 
-@rule(Severity.ERROR, causes=ANYTHING)
+@rule(Severity.ERROR, causes=ANYTHING, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 1}))
 def missing_delete(run: Experiment) -> Verdicts:
     """A child changes `type` without `_delete_=True`, and the new class rejects an inherited key.
 
@@ -146,7 +148,7 @@ def missing_delete(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"unexpected keyword argument '_delete_'", "`_delete_` reached a constructor"))
 def stray_delete(run: Experiment) -> Verdicts:
     """`_delete_` stands in a dict that replaces nothing.
 
@@ -177,7 +179,7 @@ def stray_delete(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY)
+@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 3}))
 def key_on_wrapper(run: Experiment) -> Verdicts:
     """A dataset's setting is put on the wrapper around it.
 
@@ -214,7 +216,7 @@ def key_on_wrapper(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.MISSING_KEY: 2}))
 def missing_argument(run: Experiment) -> Verdicts:
     """A constructor lacks an argument that has no default.
 

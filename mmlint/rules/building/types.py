@@ -6,7 +6,9 @@ from mmlint.catalog import toolboxes_defining
 from mmlint.experiment.components import Component
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, SetValue, Severity, Skipped
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import did_you_mean, near_matches
 
 
@@ -20,7 +22,7 @@ def _kind(component: Component) -> str:
     return component.registry.replace("_", " ")
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.NOT_REGISTERED: 1}))
 def unknown_type(run: Experiment) -> Verdicts:
     """A `type` is not registered.
 
@@ -65,7 +67,7 @@ def unknown_type(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.NOT_REGISTERED: 2}))
 def class_not_imported(run: Experiment) -> Verdicts:
     """A class of yours is never registered, because nothing imports its module.
 
@@ -116,7 +118,7 @@ def missing_import(run: Experiment) -> Verdicts:
                 )
 
 
-@rule(Severity.ERROR, causes=("missing-argument",))
+@rule(Severity.ERROR, causes=("missing-argument",), crash=Signs({symptoms.MISSING_KEY: 1}))
 def missing_type(run: Experiment) -> Verdicts:
     """A dict that is built has no `type`.
 

@@ -6,11 +6,28 @@ from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import everywhere, plural
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            symptoms.COUNT_CHECK: 1,
+            symptoms.DEVICE_ASSERT: 1,
+            symptoms.LOSS_TARGET: 1,
+            symptoms.UNNAMED_PREDICTION: 1,
+            symptoms.ILLEGAL_ACCESS: 2,
+            symptoms.TARGET_SHAPE: 2,
+            symptoms.TENSOR_INDEX: 2,
+            symptoms.ONE_HOT: 3,
+            symptoms.SCATTER_INDEX: 3,
+        }
+    ),
+)
 def head_num_classes(run: Experiment) -> Verdicts:
     """A head's class count differs from the dataset's, or from the other heads'.
 

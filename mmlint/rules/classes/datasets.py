@@ -8,10 +8,18 @@ from mmlint.experiment.sources.detection import CocoSource
 from mmlint.findings import Finding, Severity
 from mmlint.rules.classes.names import distinct_names
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import own_error
 from mmlint.wording import did_you_mean, near_matches, plural, quoted
 
 
-@rule(Severity.ERROR, causes=("invalid-argument-value", "palette-length-mismatch", "head-num-classes", "empty-dataset"))
+@rule(
+    Severity.ERROR,
+    causes=("invalid-argument-value", "palette-length-mismatch", "head-num-classes", "empty-dataset"),
+    crash=own_error(
+        r"classes is not a subset of CLASSES|new classes .{0,300}is not a subset",
+        "a built-in dataset type lacks these classes",
+    ),
+)
 def class_not_in_dataset_type(run: Experiment) -> Verdicts:
     """A built-in segmentation dataset is given class names that it does not have.
 
@@ -58,7 +66,7 @@ def missing_class_names(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"palette does not match classes", "colours and classes differ in number"))
 def palette_length_mismatch(run: Experiment) -> Verdicts:
     """A palette does not have one colour for each class.
 

@@ -12,7 +12,9 @@ from mmlint.datasets.facts import TextLines
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import ClassNames, Naming, Source
 from mmlint.findings import Finding, KeyPath, Place, RenameKey, SetValue, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import brief, plural, quoted
 
 _NUMBERED = re.compile(r"\s*(\d+)[\s:.,;)]+\S|.*\S[\s:,;]+(\d+)\s*$")
@@ -29,7 +31,14 @@ def distinct_names(run: Experiment) -> Iterator[tuple[Source, ClassNames, tuple[
         yield (*group[0], tuple(dict.fromkeys(names.node.key for _, names in group)))
 
 
-@rule(Severity.ERROR, causes=ANYTHING)
+@rule(
+    Severity.ERROR,
+    causes=ANYTHING,
+    crash=Signs(
+        {symptoms.COUNT_CHECK: 4, symptoms.NO_SAMPLES: 4, symptoms.FILE_NOT_FOUND: 5, symptoms.FOLDER_COUNT: 6},
+        clue=r"classes",
+    ),
+)
 def missing_comma(run: Experiment) -> Verdicts:
     """A list of class names lacks a comma.
 
@@ -83,7 +92,11 @@ def _rejects_letters(run: Experiment) -> bool:
     return strict or any(space.enforced_by for space in run.spaces)
 
 
-@rule(Severity.WARNING, causes=ANYTHING)
+@rule(
+    Severity.WARNING,
+    causes=ANYTHING,
+    crash=Signs({symptoms.COUNT_CHECK: 3, symptoms.NO_SAMPLES: 3, symptoms.FOLDER_COUNT: 5}),
+)
 def untidy_classes_file(run: Experiment) -> Verdicts:
     """A classes file holds more than one plain name on each line.
 
@@ -177,6 +190,9 @@ def duplicate_class_name(run: Experiment) -> Verdicts:
         "empty-dataset",
         "class-names-differ",
         "mask-value-out-of-range",
+    ),
+    crash=Signs(
+        {symptoms.NO_SAMPLES: 1, symptoms.COUNT_CHECK: 2, symptoms.FOLDER_COUNT: 2, symptoms.UNNAMED_PREDICTION: 2}
     ),
 )
 def ignored_class_names(run: Experiment) -> Verdicts:

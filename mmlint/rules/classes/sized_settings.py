@@ -7,7 +7,9 @@ from typing import Iterator
 from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, SetValue, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import everywhere, plural
 
 
@@ -41,7 +43,20 @@ def _wrong_count(space: LabelSpace, head: Head, group: list[SizedSetting], targe
     )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            symptoms.ONE_HOT: 1,
+            symptoms.SCATTER_INDEX: 1,
+            symptoms.TARGET_SHAPE: 1,
+            symptoms.TENSOR_SIZES: 1,
+            symptoms.DEVICE_ASSERT: 3,
+        },
+        clue=r"mixup|cutmix|resizemix|augment|one_?hot",
+        packages=symptoms.CLASSIFIERS,
+    ),
+)
 def augment_num_classes(run: Experiment) -> Verdicts:
     """Mixup, CutMix or ResizeMix makes one-hot labels for another number of classes than the head has.
 
@@ -87,7 +102,16 @@ def augment_num_classes(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            Symptom(r"num_classes should equal to cls_score", "the loss and the head count classes differently"): 1,
+            symptoms.BARE_ASSERTION: 2,
+        },
+        clue=r"seesaw|label_smooth",
+    ),
+)
 def loss_num_classes(run: Experiment) -> Verdicts:
     """A loss or an assigner has a class count of its own that differs from its head's.
 
@@ -105,7 +129,17 @@ def loss_num_classes(run: Experiment) -> Verdicts:
         yield _wrong_count(space, head, group, target, message)
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            Symptom(
+                r"weight tensor should be defined either for all", "the loss has another number of weights than classes"
+            ): 1,
+            symptoms.TENSOR_SIZES: 2,
+        }
+    ),
+)
 def class_weight_length_mismatch(run: Experiment) -> Verdicts:
     """`class_weight` or `pos_weight` does not have one entry for each class.
 
@@ -130,7 +164,12 @@ def class_weight_length_mismatch(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"index k out of range|Top-\d+ accuracy is unavailable", "there are fewer than k classes", clue=r"accuracy"
+    ),
+)
 def topk_above_class_count(run: Experiment) -> Verdicts:
     """Top-k accuracy is asked for with a k above the number of classes.
 

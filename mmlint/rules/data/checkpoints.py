@@ -8,7 +8,9 @@ from mmlint.datasets.facts import Cause, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity, Skipped
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import brief, plural, quoted
 
 _WHOLE_MODEL = frozenset(
@@ -16,7 +18,7 @@ _WHOLE_MODEL = frozenset(
 )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 2}))
 def missing_checkpoint(run: Experiment) -> Verdicts:
     """A local checkpoint in `load_from` or `init_cfg` does not exist, or is no checkpoint.
 

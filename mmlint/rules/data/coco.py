@@ -14,7 +14,9 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.detection import CocoSource
 from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import brief, plural, quoted
 
 _FILE_CRASHES = {
@@ -54,7 +56,11 @@ def _in_file(
     )
 
 
-@rule(Severity.ERROR, causes=("empty-dataset", "class-not-in-annotations", "evaluator-file-mismatch"))
+@rule(
+    Severity.ERROR,
+    causes=("empty-dataset", "class-not-in-annotations", "evaluator-file-mismatch"),
+    crash=own_error(r"Annotation ids in .{0,400}are not unique", "the annotations cannot be indexed"),
+)
 def invalid_coco_file(run: Experiment) -> Verdicts:
     """A COCO file repeats an id or lacks a field that mmdet reads.
 
@@ -147,7 +153,7 @@ def dropped_annotations(run: Experiment) -> Verdicts:
                 )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.NO_INSTANCE_MASKS: 2}))
 def missing_segmentation(run: Experiment) -> Verdicts:
     """Instance masks are loaded, but annotations have no usable `segmentation`.
 
@@ -221,7 +227,12 @@ def duplicate_category(run: Experiment) -> Verdicts:
             return
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"Results do not correspond to current coco set", "predictions name images that the evaluator does not know"
+    ),
+)
 def evaluator_file_mismatch(run: Experiment) -> Verdicts:
     """The COCO evaluator reads other annotations than the validation dataset.
 

@@ -13,7 +13,9 @@ from mmlint.experiment.sources.classification import FolderSource, ListSource
 from mmlint.experiment.sources.detection import VocSource
 from mmlint.experiment.sources.segmentation import MaskSource, PointSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import plural
 
 _ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
@@ -53,7 +55,7 @@ def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
             yield evaluation.file, coco
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 1}))
 def missing_path(run: Experiment) -> Verdicts:
     """A file or folder that the config names does not exist.
 
@@ -99,7 +101,12 @@ def missing_path(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"failed to load image|cannot identify image file|image file is truncated", "an image cannot be decoded"
+    ),
+)
 def unreadable_file(run: Experiment) -> Verdicts:
     """An annotation file, image or mask cannot be read as the framework reads it.
 
@@ -130,7 +137,7 @@ def unreadable_file(run: Experiment) -> Verdicts:
                 yield _many(run, group, fault, outcome, help, Severity.WARNING if cause in _MILD else Severity.ERROR)
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 3}, clue=r"loading\.py|imfrombytes"))
 def missing_sample_file(run: Experiment) -> Verdicts:
     """An image, mask or XML file that the dataset lists does not exist.
 
@@ -207,7 +214,7 @@ def _place(problem: Problem, setting: DataPath, message: str = "") -> Place:
     return Place(message, Span(problem.path, problem.line, problem.line and (problem.column or 1)), setting.node.key)
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.NO_SAMPLES: 5}))
 def empty_dataset(run: Experiment) -> Verdicts:
     """A dataset has no samples, or fewer than one batch.
 

@@ -9,7 +9,9 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.findings import Finding, Place, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import plural, quoted
 
 SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
@@ -29,7 +31,11 @@ def is_stray(folder: ClassFolder) -> bool:
     return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
 
 
-@rule(Severity.WARNING, causes=_COUNTING)
+@rule(
+    Severity.WARNING,
+    causes=_COUNTING,
+    crash=Signs({symptoms.FOLDER_COUNT: 4, symptoms.LOSS_TARGET: 4}, packages=symptoms.CLASSIFIERS),
+)
 def stray_class_folder(run: Experiment) -> Verdicts:
     """A folder that some tool left behind counts as a class.
 
@@ -58,7 +64,11 @@ def stray_class_folder(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.WARNING, causes=(*_COUNTING, "class-order-mismatch"))
+@rule(
+    Severity.WARNING,
+    causes=(*_COUNTING, "class-order-mismatch"),
+    crash=Signs({symptoms.FOLDER_COUNT: 3, symptoms.LOSS_TARGET: 3}, packages=symptoms.CLASSIFIERS),
+)
 def prefix_too_high(run: Experiment) -> Verdicts:
     """A dataset points one level above its class folders.
 
@@ -97,6 +107,7 @@ def prefix_too_high(run: Experiment) -> Verdicts:
         "splits-number-classes-differently",
         "class-without-samples",
     ),
+    crash=Signs({symptoms.FOLDER_COUNT: 1}),
 )
 def folder_count_mismatch(run: Experiment) -> Verdicts:
     """The number of class folders differs from the number of class names.

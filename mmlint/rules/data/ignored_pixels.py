@@ -7,7 +7,9 @@ from mmlint.experiment.pipeline import size_of
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Finding, Place, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import plural
 
 
@@ -21,7 +23,7 @@ def _pads(run: Experiment, padding: Padding) -> bool | None:
     return True if any(verdicts) else None if None in verdicts or not verdicts else False
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.LOSS_TARGET: 8}, packages=symptoms.WITH_MASKS))
 def padding_is_not_ignored(run: Experiment) -> Verdicts:
     """Masks are padded with a value that a head does not ignore.
 
@@ -48,7 +50,7 @@ def padding_is_not_ignored(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.IGNORED_INDEX: 1, symptoms.TENSOR_INDEX: 4}, clue=r"cross_entropy_loss"))
 def class_weight_with_ignored_pixels(run: Experiment) -> Verdicts:
     """mmseg 1.2 cannot combine `class_weight` with ignored pixels.
 

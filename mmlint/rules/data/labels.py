@@ -11,11 +11,25 @@ from mmlint.experiment.sources.classification import LabelFileSource
 from mmlint.experiment.sources.segmentation import PointSource
 from mmlint.experiment.splits import Split
 from mmlint.findings import Finding, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import listing, plural
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            symptoms.DEVICE_ASSERT: 2,
+            symptoms.LOSS_TARGET: 2,
+            symptoms.ONE_HOT: 2,
+            symptoms.TENSOR_INDEX: 3,
+            symptoms.SCATTER_INDEX: 4,
+        },
+        clue=r"mmdet3d|point_?net|points?_?cloud|s3dis",
+    ),
+)
 def label_out_of_range(run: Experiment) -> Verdicts:
     """A label is negative, or beyond the last class.
 

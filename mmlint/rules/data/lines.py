@@ -13,7 +13,9 @@ from mmlint.experiment.sources.classification import LabelFileSource, ListSource
 from mmlint.experiment.sources.detection import VocSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.findings import Finding, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import brief
 
 _CURES = {
@@ -31,7 +33,20 @@ class _Fault(NamedTuple):
     times: int = 1
 
 
-@rule(Severity.ERROR, causes=("missing-sample-file", "empty-dataset", "class-without-samples"))
+@rule(
+    Severity.ERROR,
+    causes=("missing-sample-file", "empty-dataset", "class-without-samples"),
+    crash=Signs(
+        {
+            Symptom(
+                r"(?:not enough|too many) values to unpack|invalid literal for int\(\)",
+                "a line of an annotation list cannot be split into a path and a label",
+                within=r"datasets/|build_from_cfg",
+            ): 1,
+            symptoms.FILE_NOT_FOUND: 4,
+        }
+    ),
+)
 def malformed_annotation_line(run: Experiment) -> Verdicts:
     """A line of a label list, split file or id list is not what the dataset expects.
 

@@ -11,14 +11,26 @@ from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.data.masks import read_masks
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import brief, plural, quoted
 
 _BACKGROUND = frozenset("background bg _background_ __background__ 背景".split())
 
 
-@rule(Severity.WARNING, causes=("mask-value-out-of-range", "reduce-zero-label-drops-class"))
+@rule(
+    Severity.WARNING,
+    causes=("mask-value-out-of-range", "reduce-zero-label-drops-class"),
+    crash=Signs(
+        {
+            Symptom(r"Initialize dataset with `reduce_zero_label`", "labels are shifted in one place"): 1,
+            symptoms.LOSS_TARGET: 7,
+        },
+        packages=symptoms.WITH_MASKS,
+    ),
+)
 def reduce_zero_label_mismatch(run: Experiment) -> Verdicts:
     """`reduce_zero_label` is on in one place and off in another.
 
@@ -90,7 +102,7 @@ def reduce_zero_label_drops_class(run: Experiment) -> Verdicts:
             return
 
 
-@rule(Severity.WARNING)
+@rule(Severity.WARNING, crash=Signs({symptoms.NO_SAMPLES: 6}))
 def images_left_out(run: Experiment) -> Verdicts:
     """Some images are never used because of their suffix.
 
@@ -135,7 +147,7 @@ def images_left_out(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.WARNING)
+@rule(Severity.WARNING, crash=Signs({symptoms.MASK_SHAPE: 2}))
 def mask_size_mismatch(run: Experiment) -> Verdicts:
     """An image and its mask differ in size.
 
@@ -163,7 +175,7 @@ def mask_size_mismatch(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.MASK_SHAPE: 1}))
 def masks_resized_before_validation(run: Experiment) -> Verdicts:
     """The validation pipeline loads masks before it resizes.
 

@@ -10,7 +10,9 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.findings import Finding, Place, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import listing, plural
 
 
@@ -37,7 +39,22 @@ def _examples(source: MaskSource, files: Sequence[Mask]) -> tuple[Place, ...]:
     )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            symptoms.ILLEGAL_ACCESS: 1,
+            symptoms.TENSOR_INDEX: 1,
+            symptoms.IGNORED_INDEX: 2,
+            symptoms.SCATTER_INDEX: 2,
+            symptoms.NAN_LOSS: 3,
+            symptoms.DEVICE_ASSERT: 4,
+            symptoms.LOSS_TARGET: 5,
+        },
+        clue=r"ohem|mmseg/|decode_head",
+        packages=symptoms.WITH_MASKS,
+    ),
+)
 def mask_value_out_of_range(run: Experiment) -> Verdicts:
     """A mask holds a value that is neither a class nor the ignored value.
 
@@ -143,7 +160,16 @@ def foreground_is_ignored(run: Experiment) -> Verdicts:
             return
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            Symptom(r"only batches of spatial targets supported", "the masks have one dimension too many"): 1,
+            symptoms.ILLEGAL_ACCESS: 3,
+            symptoms.MASK_SHAPE: 3,
+        }
+    ),
+)
 def multi_channel_mask(run: Experiment) -> Verdicts:
     """A mask has colour channels.
 
@@ -166,7 +192,11 @@ def multi_channel_mask(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.WARNING, causes=("mask-value-out-of-range", "head-num-classes", "class-list-length-mismatch"))
+@rule(
+    Severity.WARNING,
+    causes=("mask-value-out-of-range", "head-num-classes", "class-list-length-mismatch"),
+    crash=Signs({symptoms.LOSS_TARGET: 6}, packages=symptoms.WITH_MASKS),
+)
 def lossy_mask(run: Experiment) -> Verdicts:
     """Masks are stored in a way that changes their values: as JPEG, or with values beyond 8 bits.
 

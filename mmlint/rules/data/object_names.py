@@ -8,7 +8,9 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import ClassNames, Naming, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, VocSource
 from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs
 from mmlint.wording import brief, near_matches, plural, quoted
 
 _CRASH = "IndexError: list index out of range, in the COCO evaluation"
@@ -20,6 +22,7 @@ _CRASH = "IndexError: list index out of range, in the COCO evaluation"
         *("head-num-classes", "class-list-length-mismatch", "empty-dataset", "class-names-differ"),
         *("class-order-mismatch", "splits-number-classes-differently"),
     ),
+    crash=Signs({symptoms.NO_SAMPLES: 2, symptoms.UNNAMED_PREDICTION: 3}),
 )
 def class_not_in_annotations(run: Experiment) -> Verdicts:
     """A class name matches nothing in the annotations.

@@ -6,6 +6,7 @@ from mmlint.config.problems import LoadProblem
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Severity
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import own_error
 
 
 def _found(run: Experiment, problem: LoadProblem) -> Verdicts:
@@ -71,7 +72,7 @@ def duplicate_base_key(run: Experiment) -> Verdicts:
     return _found(run, LoadProblem.DUPLICATE_KEY)
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"in child config cannot inherit from base", "a dict cannot be merged"))
 def merge_conflict(run: Experiment) -> Verdicts:
     """A dict overrides an inherited value that is not a dict.
 

@@ -6,11 +6,13 @@ import os
 
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, SetValue, Severity, Span
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import plural
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"sum of augmentation probabilities", "the augments cannot be drawn"))
 def augment_probabilities(run: Experiment) -> Verdicts:
     """The probabilities of batch augments do not add up.
 
@@ -58,7 +60,7 @@ def augment_probabilities(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"only one of size and size_divisor", "the preprocessor cannot tell how to pad"))
 def preprocessor_size(run: Experiment) -> Verdicts:
     """`SegDataPreProcessor` needs exactly one of `size` and `size_divisor`.
 
@@ -80,7 +82,10 @@ def preprocessor_size(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs({symptoms.BARE_ASSERTION: 1}, clue=r"transforms\.py:(_mixup|_mosaic|transform|__call__)"),
+)
 def mixing_without_wrapper(run: Experiment) -> Verdicts:
     """Mosaic, MixUp or CopyPaste is not in the pipeline of a `MultiImageMixDataset`.
 
@@ -102,7 +107,7 @@ def mixing_without_wrapper(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"persistent_workers option needs num_workers", "the loader has no workers"))
 def persistent_workers_without_workers(run: Experiment) -> Verdicts:
     """A loader has no workers but asks for persistent ones.
 
@@ -130,7 +135,10 @@ def persistent_workers_without_workers(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(r"stack expects each tensor to be equal size", "samples cannot be batched", clue=r"collate"),
+)
 def image_sizes_differ(run: Experiment) -> Verdicts:
     """Images of different sizes reach one batch of a classifier.
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from mmlint.experiment.network import Link
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import plural
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.LAYER_WIDTH: 1}, clue=r"necks/|heads/"))
 def channel_mismatch(run: Experiment) -> Verdicts:
     """A neck or a head expects other channels than it gets.
 
@@ -43,7 +45,15 @@ def channel_mismatch(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"IndexError: tuple index out of range",
+        "there are fewer feature maps than a head asks for",
+        within=r"heads/|necks/",
+        clue=r"_inputs",
+    ),
+)
 def feature_index_out_of_range(run: Experiment) -> Verdicts:
     """A head asks for an output that the backbone or the neck does not have.
 
@@ -82,7 +92,7 @@ def feature_level_mismatch(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.LAYER_WIDTH: 2, symptoms.TENSOR_SIZES: 3}, clue=r"backbones/"))
 def input_channel_mismatch(run: Experiment) -> Verdicts:
     """The loaded image, `mean` and `std`, and the backbone disagree on the number of channels.
 

@@ -5,13 +5,24 @@ from __future__ import annotations
 from mmlint.experiment.context import SyncBn
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity, Skipped
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import plural
 
 _CRASH = "Default process group has not been initialized"
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=Signs(
+        {
+            Symptom(r"SyncBatchNorm expected input tensor to be on", "SyncBN cannot run on a CPU"): 1,
+            symptoms.NO_PROCESS_GROUP: 1,
+        },
+        clue=r"batchnorm",
+    ),
+)
 def sync_bn_single_gpu(run: Experiment) -> Verdicts:
     """SyncBN is used in a run with one process.
 
@@ -49,7 +60,14 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
     )
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"Expected more than 1 value per channel",
+        "BatchNorm got a single value for each channel",
+        clue=r"batchnorm|batch_norm",
+    ),
+)
 def batch_of_one(run: Experiment) -> Verdicts:
     """A training batch of one sample reaches BatchNorm on a 1x1 feature map.
 

@@ -6,10 +6,12 @@ from mmlint.experiment.labels import Head, Loss
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
+from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import Signs, Symptom
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.TARGET_SHAPE: 3, symptoms.TENSOR_SIZES: 4}))
 def loss_label_mismatch(run: Experiment) -> Verdicts:
     """A loss or an accuracy expects labels in another form than it gets.
 
@@ -67,7 +69,17 @@ def _wrong_label_form(run: Experiment, head: Head, loss: Loss) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR, causes=("head-num-classes", "mask-value-out-of-range"))
+@rule(
+    Severity.ERROR,
+    causes=("head-num-classes", "mask-value-out-of-range"),
+    crash=Signs(
+        {
+            Symptom(r"out_channels should be equal to num_classes", "the head contradicts itself"): 1,
+            symptoms.TARGET_SHAPE: 4,
+            symptoms.TENSOR_SIZES: 5,
+        }
+    ),
+)
 def out_channels_mismatch(run: Experiment) -> Verdicts:
     """A segmentation head's `out_channels` does not fit its classes or its loss.
 
@@ -106,7 +118,7 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=Signs({symptoms.NO_INSTANCE_MASKS: 1}))
 def masks_not_loaded(run: Experiment) -> Verdicts:
     """A model or a metric needs instance masks that the run does not have.
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from mmlint.crashlog.signatures import SIGNATURES
+from mmlint.explain import causes
 from mmlint.rules import all_rules
-from tests.crashlog.logs import DEVICE_ASSERT, SCATTER, explained, pointed_text, rules_of, traceback
+from mmlint.rules.symptoms import LOSS_TARGET, Signs, Symptom
+from tests.explain.logs import DEVICE_ASSERT, SCATTER, explained, pointed_text, rules_of, traceback
 from tests.mmlab.cases import shared_cases
 
 NOISE = "".join(SCATTER.format(thread) for thread in range(32))
@@ -53,16 +54,21 @@ CASES = [(folder.name, case["observed"]) for folder, case in shared_cases().item
 @pytest.mark.parametrize("report", REPORTS)
 def test_the_public_reports_get_their_cause_first(report, form):
     text, rule = REPORTS[report]
-    assert rule in rules_of(explained(FORMS[form](text)))[0]
+    assert rules_of(explained(FORMS[form](text)))[0] == rule
 
 
 def test_a_wrong_folder_level_is_among_the_causes_of_a_label_out_of_range():
-    assert any("prefix-too-high" in rules for rules in rules_of(explained(REPORTS["image folder"][0])))
+    assert "prefix-too-high" in rules_of(explained(REPORTS["image folder"][0]))
 
 
 def test_causes_of_another_task_are_left_out():
     text = traceback("IndexError: Target 3 is out of bounds.", "mmcls/models/losses/cross_entropy_loss.py:forward")
-    assert not any("lossy-mask" in rules for rules in rules_of(explained(text)))
+    assert rules_of(explained(text)) == [
+        "head-num-classes",
+        "label-out-of-range",
+        "prefix-too-high",
+        "stray-class-folder",
+    ]
 
 
 @pytest.mark.skipif(not CASES, reason="needs ../shared/cases")
@@ -70,9 +76,27 @@ def test_every_error_of_the_shared_cases_is_known():
     assert [name for name, observed in CASES if not explained(observed).suspects] == []
 
 
-def test_causes_name_rules_that_exist():
-    named = {rule for signature in SIGNATURES for cause in signature.causes for rule in cause.rules.split()}
-    assert named - set(all_rules()) == set()
+def test_a_new_rule_is_a_cause_by_its_own_declaration(monkeypatch):
+    crash = Signs({Symptom("the moon is full", "it is night"): 1, LOSS_TARGET: 9}, clue="tides")
+    rule = all_rules()["zero-loss"]._replace(name="full-moon", crash=crash)
+    monkeypatch.setattr(causes, "all_rules", lambda: {**all_rules(), rule.name: rule})
+    (suspect,) = explained("ValueError: the moon is full").suspects
+    assert (suspect.cause.rule, suspect.cause.text) == ("full-moon", rule.summary)
+    for frame, position in (("train.py:main", -1), ("tides.py:rise", 0)):
+        assert rules_of(explained(traceback("IndexError: Target 3 is out of bounds.", frame)))[position] == "full-moon"
+
+
+@pytest.mark.parametrize(
+    ("error", "rule"),
+    [
+        ("TypeError: __init__() got an unexpected keyword argument '_delete_'", "stray-delete"),
+        ("TypeError: __init__() got an unexpected keyword argument 'depth'", "missing-delete"),
+        ("IndexError: index 255 is out of bounds for dimension 0 with size 3", "class-weight-with-ignored-pixels"),
+        ("IndexError: index 7 is out of bounds for dimension 0 with size 3", "mask-value-out-of-range"),
+    ],
+)
+def test_a_specific_text_wins_over_a_general_one(error, rule):
+    assert rules_of(explained(error))[0] == rule
 
 
 @pytest.mark.parametrize("error", ["ZeroDivisionError: oops", "AssertionError", "IndexError: list index out of range"])

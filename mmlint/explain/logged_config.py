@@ -7,10 +7,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from mmlint.crashlog.reading import Log
 from mmlint.engine import Linter, Result, Settings
+from mmlint.explain.reading import Log
 from mmlint.findings import Place, Skipped
 
+_NO_ROOT = "--root names the folder where training started"
 _HEADING = " - INFO - Config:"
 _STAMP = re.compile(r"(?:\d{4}[-/])?\d\d[-/]\d\d \d\d:\d\d:\d\d(?:,\d+)? - \w+$")
 _CONFIG_LINE = re.compile(r"$|[ \t)\]}]|[^\W\d]\w* ?=")
@@ -72,7 +73,10 @@ def lint_config(log: Log, config: LoggedConfig | None, settings: Settings) -> Re
             replace(finding, at=moved(finding.at), related=tuple(map(moved, finding.related)), fix=(), config=log.path)
             for finding in result.findings
         ],
-        skipped=[_with_advice(replace(entry, config=log.path), settings) for entry in result.skipped],
+        skipped=[
+            replace(entry, why=_NO_ROOT if entry.switched_off else entry.why, config=log.path)
+            for entry in result.skipped
+        ],
         checked=[entry._replace(config=log.path) for entry in result.checked],
         failures=[entry._replace(config=log.path) for entry in result.failures],
     )
@@ -80,9 +84,3 @@ def lint_config(log: Log, config: LoggedConfig | None, settings: Settings) -> Re
 
 def _unchecked(log: Log, why: str) -> Result:
     return Result(skipped=[Skipped("the config", why, log.path)])
-
-
-def _with_advice(entry: Skipped, settings: Settings) -> Skipped:
-    if entry.what == "the data" and settings.data is False:
-        return replace(entry, why="--root names the folder where training started")
-    return entry

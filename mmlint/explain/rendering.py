@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any, Iterator
 
-from mmlint.crashlog.errors import Frame, LoggedError
-from mmlint.crashlog.explanation import Explanation, Suspect
+from mmlint.explain.errors import Frame, LoggedError
+from mmlint.explain.explanation import Explanation, Suspect
 from mmlint.report import full
 from mmlint.report import json as json_report
 from mmlint.report.terminal import Line
@@ -41,7 +41,12 @@ def _error(error: LoggedError, explanation: Explanation) -> Iterator[Line]:
         yield []
         yield [("likely causes, in order:", "bold")]
     for number, suspect in enumerate(explanation.suspects, 1):
-        yield [(f"  {number}. ", "bold blue"), (suspect.cause.text, "bold" if number == 1 else "")]
+        text, _, rule = suspect.cause
+        yield [
+            (f"  {number}. ", "bold blue"),
+            (text, "bold" if number == 1 else ""),
+            (f" [{rule}]" if rule else "", "dim"),
+        ]
         if suspect.finding:
             yield [(f"     the config shows it at {location(suspect.finding.at.span)}", "green")]
         elif suspect.frame:
@@ -75,7 +80,7 @@ def as_json(explanation: Explanation) -> str:
 def _cause(suspect: Suspect) -> dict[str, Any]:
     return {
         "text": suspect.cause.text,
-        "rules": suspect.cause.rules.split(),
+        "rules": [suspect.cause.rule] if suspect.cause.rule else [],
         "config_line": suspect.finding and suspect.finding.at.span.line,
         "frame": suspect.frame and suspect.frame._asdict(),
     }

@@ -1,6 +1,6 @@
 """From a training's log to the cause of its crash. Nothing in a log is run."""
 
-from mmlint.crashlog.explanation import Explanation, explain
-from mmlint.crashlog.reading import Log, read_log
+from mmlint.explain.explanation import Explanation, explain
+from mmlint.explain.reading import Log, read_log
 
 __all__ = ["Explanation", "Log", "explain", "read_log"]

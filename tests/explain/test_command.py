@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.crashlog.logs import DEVICE_ASSERT, mmcv_log, traceback
+from tests.explain.logs import DEVICE_ASSERT, mmcv_log, traceback
 from tests.mmlab.installation import CHECKOUT
 
 LOG = mmcv_log(traceback(DEVICE_ASSERT, "train.py:main"))

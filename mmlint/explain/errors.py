@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from mmlint.crashlog.reading import Log
+from mmlint.explain.reading import Log
 from mmlint.findings import Span
 
 _LONGEST_ERROR = 600

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmlint import UsageError
-from mmlint.crashlog import read_log, reading, rendering
+from mmlint.explain import read_log, reading, rendering
 from mmlint.report.terminal import plain
 from mmlint.report.text import printable
-from tests.crashlog.logs import CONFIG, DEVICE_ASSERT, SCATTER, explained, mmcv_log, pointed_text, traceback
+from tests.explain.logs import CONFIG, DEVICE_ASSERT, SCATTER, explained, mmcv_log, pointed_text, traceback
 
 CRASH = traceback(DEVICE_ASSERT, "train.py:main")
 PIECES = [

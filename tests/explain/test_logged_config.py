@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.crashlog.logs import CONFIG, DEVICE_ASSERT, explained, mmcv_log, pointed_text, traceback
+from tests.explain.logs import CONFIG, DEVICE_ASSERT, explained, mmcv_log, pointed_text, traceback
 from tests.mmlab.installation import CHECKOUT
 
 CRASH = traceback(DEVICE_ASSERT, "train.py:main")

@@ -2,8 +2,8 @@
 
 import io
 
-from mmlint.crashlog import explain, read_log
 from mmlint.engine import Settings
+from mmlint.explain import explain, read_log
 
 SCATTER = (
     "/pytorch/aten/src/ATen/native/cuda/ScatterGatherKernel.cu:312: operator(): block: [0,0,0], thread: [{},0,0] "
@@ -43,7 +43,7 @@ def explained(content):
 
 
 def rules_of(explanation):
-    return [suspect.cause.rules.split() for suspect in explanation.suspects]
+    return [suspect.cause.rule for suspect in explanation.suspects]
 
 
 def pointed_text(content, span):
