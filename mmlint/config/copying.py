@@ -15,16 +15,19 @@ def deep_copy(
     attributes: bool | None = None,
     on_text: Callable[[Value], Value] | None = None,
     aliases: dict[int, Any] | None = None,
+    keeps_configs: bool = False,
 ) -> Value:
     """A copy without aliases, unless `aliases` is there to remember them.
 
-    `attributes` sets the kind of its tables; `on_text` may replace its strings.
+    `attributes` sets the kind of its tables, `keeps_configs` shares ConfigDicts, and `on_text` may replace strings.
     """
 
     def copy(value: Value, depth: int) -> Value:
         data = value.data
         if not isinstance(data, (Table, Items, tuple, Members)):
             return on_text(value) if on_text and type(data) is str else value
+        if keeps_configs and (getattr(data, "attributes", False) or isinstance(data, Members)):
+            return value
         check_depth(depth, value.span)
         budget.spend(len(data) + 2, value.span)
         if aliases is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
-from typing import Any, Dict, List, NamedTuple, Set
+from typing import Any, Dict, Iterable, List, NamedTuple, Set
 
 from mmlint.findings import Span
 
@@ -122,7 +122,9 @@ class Members(Set[Any]):
 class Iteration(Items):
     """What a generator, a `zip` or the like would yield. It is good only for the loop or call that takes it at once."""
 
-    copyable = True
+    def __init__(self, items: Iterable[Value], *, copyable: bool = True) -> None:
+        super().__init__(items)
+        self.copyable = copyable
 
 
 _MOST_USES = 12

@@ -125,6 +125,7 @@ PURE_PYTHON = {
     "missing name": pure("    from .other import absent", other="a = 1"),
     "missing base": pure("    from .absent import *"),
     "symbols": pure("from nowhere.models import Net\nimport far.away\nmodel.type = Net\nother = dict(type=far.away.X)"),
+    "merging symbols": pure("from nowhere import Net\nmodel.merge(dict(type=Net))\nmodel.update(type=dict(a=1))"),
     "calling a symbol": pure("from nowhere import make\na = make()"),
     "templates stay": pure("a = '{{fileBasename}} {{$PATH:x}}'"),
     "own path": pure("a = __file__"),

@@ -30,6 +30,9 @@ CHANGES = [
     "def f(d=d):\n    d['c'] = 2\nf()",
     "def f():\n    return d\nf()['c'] = 2",
     "def f():\n    d['c'] = 2\ndef g():\n    f()\ng()",
+    "def f(len):\n    len(items)\nf(list.clear)",
+    "row = [2, 1]\nrow.sort()\nd.setdefault('c', 2)",
+    "alias = copy.copy(d)\nalias['a']['b'] = 2",
     "f = lambda: items.pop()\nf()",
     "class A:\n    d['c'] = 2",
     "exec('n = 2')",
@@ -45,8 +48,8 @@ CHANGES = [
 ]
 LOCAL_NAMES = [
     "def f():\n    n = 2\n    scratch = 3\n    return n\nr = f()",
-    "def f(d, n):\n    d['c'] = n\n    return d\nr = f({}, 2)",
-    "def f():\n    for n in range(2):\n        kept = []\n        kept.append(n)\n    import sys as d\nr = f()",
+    "def f(part, n):\n    part['c'] = n\n    return part\nr = f({}, 2)",
+    "def f():\n    for n in range(2):\n        found = []\n        found.append(n)\n    import sys as d\nr = f()",
     "def f():\n    def d():\n        scratch = 1\n    return 1\nr = f()",
     "class A:\n    n = 2\n    scratch = 3\nr = A.n",
     "r = [n for n in os.listdir('.')]",

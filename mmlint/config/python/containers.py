@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Sequence
 
 from mmlint.config.copying import deep_copy
 from mmlint.config.limits import check_depth
 from mmlint.config.problems import suggestion
-from mmlint.config.python.site import Raises, Site, known, truth
-from mmlint.config.values import DELETE, Items, Symbol, Table, Value, kind_of
+from mmlint.config.python.site import CannotTell, Raises, Site, known
+from mmlint.config.values import DELETE, Items, Members, Symbol, Table, Value, kind_of
 from mmlint.findings import Span
 from mmlint.wording import brief
 
@@ -19,7 +19,7 @@ def get_item(site: Site, container: Value, key: Any) -> Value:
         return data[key].taken_from(container)
     data = known(container)
     if isinstance(data, Table):
-        raise missing_key(data, key)
+        raise Raises(f"KeyError: there is no key {brief(key)}", suggestion(key, data))
     if not isinstance(data, (Items, tuple)):
         return site.compute(lambda sequence: sequence[key], container)
     try:
@@ -35,42 +35,41 @@ def set_item(site: Site, container: Value, key: Any, value: Value) -> None:
     data = container.data
     if isinstance(data, Table) and not isinstance(key, slice):
         store(site, data, key, value, site.span)
-    elif not isinstance(known(container), Items) or isinstance(data, Symbol):
+    elif not isinstance(known(container), Items):
         site.plain(container)
         raise Raises(f"TypeError: the items of a {kind_of(data)} cannot be assigned")
     elif isinstance(key, slice):
-        try:
-            data[key] = site.elements(value)
-        except (TypeError, ValueError) as error:
-            raise Raises(f"{type(error).__name__}: {error}") from error
+        get_item(site, container, key)
+        if key.step is not None:
+            raise CannotTell("a slice with a step is assigned")
+        data[key] = site.elements(value)
     else:
         data[key] = value.stored(site.span, get_item(site, container, key))
 
 
-def delete_item(site: Site, container: Value, key: Any) -> None:
-    get_item(site, container, key)
+def delete_item(site: Site, container: Value, key: Any) -> Value:
+    old = get_item(site, container, key)
     if not isinstance(container.data, (Table, Items)):
         raise Raises(f"TypeError: the items of a {kind_of(container.data)} cannot be deleted")
     site.budget.spend(len(container.data) // 1000, site.span)
     del container.data[key]
+    return old
 
 
 def store(site: Site, table: Table, key: Any, value: Value, key_span: Span | None) -> None:
-    table[key] = (as_config(site, value) if table.attributes else value).stored(key_span, table.get(key))
+    table[key] = as_kept_by(table, value, site).stored(key_span, table.get(key))
 
 
-def as_config(site: Site, value: Value, depth: int = 0) -> Value:
-    """What a ConfigDict keeps of an assigned value: copies of plain containers, and other ConfigDicts themselves."""
-    data = value.data
-    if not isinstance(data, (Table, Items, tuple)) or (isinstance(data, Table) and data.attributes):
-        return value
-    check_depth(depth, site.span)
-    site.budget.spend(len(data), site.span)
-    if isinstance(data, Table):
-        table = data.like({key: as_config(site, entry, depth + 1) for key, entry in data.items()})
-        table.attributes = True
-        return value.holding(table)
-    return value.holding(getattr(data, "open", None) or type(data)([as_config(site, item, depth + 1) for item in data]))
+def as_kept_by(table: Table, value: Value, site: Site) -> Value:
+    """A ConfigDict keeps copies of plain containers, and other ConfigDicts themselves."""
+    return deep_copy(value, site.budget, attributes=True, keeps_configs=True) if table.attributes else value
+
+
+def gathered(site: Site, arguments: Sequence[Value], keywords: Table) -> Table:
+    """What `dict(*arguments, **keywords)` holds."""
+    table = entries_of(site, arguments[0]) if arguments else Table()
+    update(site, table, keywords)
+    return table
 
 
 def entries_of(site: Site, source: Value) -> Table:
@@ -95,13 +94,11 @@ def update(site: Site, table: Table, changes: Table, depth: int = 0) -> None:
     for key, value in list(changes.items()):
         old = table.get(key)
         if table.attributes and isinstance(value.data, Table):
-            if old is not None and isinstance(old.data, Table):
+            if old is not None and (isinstance(old.data, Table) or _is_dict(old)):
                 update(site, old.data, value.data, depth + 1)
                 continue
             if old is None and table.open:
                 value = value.holding(table.open)
-            elif old is not None:
-                known(old)
         store(site, table, key, value, value.key_span)
 
 
@@ -109,21 +106,22 @@ def merge_in_place(site: Site, target: Value, changes: Value) -> None:
     """`ConfigDict.merge`: unlike `update` it honours `_delete_`, and a dict may replace anything."""
 
     def merged(new: Value, old: Value | None) -> Value:
-        if not isinstance(known(new), Table):
+        if not _is_dict(new):
             return new.stored(new.key_span, old)
         entries = Table(new.data)
         delete = entries.pop(DELETE, None)
-        if old is not None and isinstance(known(old), Table):
-            kept = Table() if delete and truth(delete) else old.data
+        if old is not None and _is_dict(old):
+            kept = Table() if delete and known(delete) else old.data
             entries = Table({**kept, **{key: merged(entry, kept.get(key)) for key, entry in entries.items()}})
         return Value(entries, new.span, new.key_span, new.uses, old)
 
-    if not isinstance(known(changes), Table):
+    if not _is_dict(changes):
         raise Raises("AttributeError: `merge` needs a dict")
     result = merged(deep_copy(changes, site.budget), deep_copy(target, site.budget))
     target.data.clear()
-    target.data.update(as_config(site, result).data)
+    target.data.update(as_kept_by(target.data, result, site).data)
 
 
-def missing_key(table: Table, key: Any) -> Raises:
-    return Raises(f"KeyError: there is no key {brief(key)}", suggestion(key, table))
+def _is_dict(value: Value) -> bool:
+    """Gives up if that, or the dict's keys, cannot be told."""
+    return not isinstance(value.data, (Symbol, Members)) and isinstance(known(value), Table)

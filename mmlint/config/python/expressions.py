@@ -10,7 +10,7 @@ from mmlint.config.limits import OPERATION_STEPS, check_bits
 from mmlint.config.python import containers, functions, operators
 from mmlint.config.python.methods import CHANGING_METHODS, TAKE_ITERATIONS, call_method
 from mmlint.config.python.scope import Scope
-from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known, spoil, truth
+from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import UNSET_VARIABLE
 from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Unknown, Value, kind_of
 
@@ -214,15 +214,12 @@ class Expressions:
         return operators.binary(site, node.op, self.evaluate(node.left), self.evaluate(node.right))
 
     def _unaryop(self, node: ast.UnaryOp, site: Site) -> Value:
-        operand = self.evaluate(node.operand)
-        if isinstance(node.op, ast.Not):
-            return site.make(not truth(operand), operand)
-        return operators.unary(site, node.op, operand)
+        return operators.unary(site, node.op, self.evaluate(node.operand))
 
     def _boolop(self, node: ast.BoolOp, site: Site) -> Value:
         for operand in node.values[:-1]:
             value = self.evaluate(operand)
-            if truth(value) == isinstance(node.op, ast.Or):
+            if bool(known(value)) == isinstance(node.op, ast.Or):
                 return value
         return self.evaluate(node.values[-1])
 
@@ -237,7 +234,7 @@ class Expressions:
 
     def _ifexp(self, node: ast.IfExp, site: Site) -> Value:
         condition = self.evaluate(node.test)
-        return self.evaluate(node.body if truth(condition) else node.orelse).taken_from(condition)
+        return self.evaluate(node.body if known(condition) else node.orelse).taken_from(condition)
 
     def _joinedstr(self, node: ast.JoinedStr, site: Site) -> Value:
         parts = [self.evaluate(part) for part in node.values]
@@ -245,9 +242,7 @@ class Expressions:
 
     def _formattedvalue(self, node: ast.FormattedValue, site: Site) -> Value:
         value = self.evaluate(node.value)
-        conversion = {ord("s"): str, ord("r"): repr, ord("a"): ascii}.get(node.conversion)
-        check_order(value.data)
-        if conversion:
+        if conversion := {ord("s"): str, ord("r"): repr, ord("a"): ascii}.get(node.conversion):
             value = site.compute(conversion, value)
         specification = self.evaluate(node.format_spec) if node.format_spec else site.make("")
         operators.check_format(site, [site.plain(specification)])
@@ -260,12 +255,7 @@ class Expressions:
 
     def _generatorexp(self, node: ast.GeneratorExp, site: Site) -> Value:
         value = self._listcomp(node, site)
-        generator = Iteration(value.data)
-        generator.copyable = False
-        return value.holding(generator)
-
-    def _setcomp(self, node: ast.SetComp, site: Site) -> Value:
-        return site.compute(set, self._listcomp(node, site))
+        return value.holding(Iteration(value.data, copyable=False))
 
     def _dictcomp(self, node: ast.DictComp, site: Site) -> Value:
         sources: list[Value] = []
@@ -278,11 +268,10 @@ class Expressions:
         """Bind a comprehension's variables to each combination in turn; `sources` gets what it loops over."""
         iterable = self.evaluate(loops[0].iter, iterated=True)
         sources.extend([iterable][: 4 - len(sources)])
-        items = site.elements(iterable)
         with self.scope.comprehension() as local:
-            for item in self.scope.rounds(iterable, items):
+            for item in self.scope.rounds(iterable, site):
                 self.bind(loops[0].target, item, lambda target, value: local.update({_local_name(target): value}))
-                if all(truth(self.evaluate(condition)) for condition in loops[0].ifs):
+                if all(known(self.evaluate(condition)) for condition in loops[0].ifs):
                     yield from self._loops(loops[1:], site, sources) if loops[1:] else [None]
 
 

@@ -8,27 +8,26 @@ import os.path
 from typing import Any, Callable, Sequence
 
 from mmlint.config.copying import deep_copy
-from mmlint.config.python.containers import entries_of, update
-from mmlint.config.python.methods import check_sortable
-from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known, length, truth
+from mmlint.config.python.containers import gathered
+from mmlint.config.python.site import CannotTell, Raises, Site, known, length
 from mmlint.config.values import Items, Iteration, Members, Symbol, Table, Value, kind_of
 
 CONSTANTS = {"math.pi": math.pi, "math.e": math.e, "math.inf": math.inf, "os.sep": os.sep, "os.path.sep": os.sep}
 
 _ON_PLAIN_DATA: dict[str, Callable[..., Any]] = {
-    **{f"builtins.{f.__name__}": f for f in (abs, all, any, chr, divmod, float, frozenset, int, max, min, ord)},
-    **{f"builtins.{f.__name__}": f for f in (range, repr, set, sorted, str)},
+    **{f"builtins.{f.__name__}": f for f in (abs, all, any, chr, float, int, max, min, ord, range, sorted, str)},
     **{f"math.{name}": getattr(math, name) for name in "ceil floor sqrt log log2 log10 exp pow cos sin tan".split()},
     **{f"os.path.{name}": getattr(os.path, name) for name in "join basename dirname splitext split normpath".split()},
     "os.path.expanduser": os.path.expanduser,
     "builtins.round": lambda number, ndigits=None: round(number, ndigits and max(-400, ndigits)),
 }
 _COMPUTING_MODULES = frozenset("os math numpy torch json time datetime pathlib glob re".split())
-_COMPUTING_BUILTINS = frozenset("print isinstance open type hasattr format pow len int float str bool range".split())
+_COMPUTING_BUILTINS = frozenset(
+    "print isinstance open type hasattr format pow len int float str repr bool range".split()
+)
 SEES_EVERY_NAME = frozenset(f"builtins.{name}" for name in ("exec", "eval", "globals", "locals", "vars"))
 TAKES_ITERATIONS = frozenset(
-    f"builtins.{name}"
-    for name in "all any dict enumerate frozenset len list max min reversed set sorted sum tuple zip".split()
+    f"builtins.{name}" for name in "all any dict enumerate len list max min reversed set sorted sum tuple zip".split()
 )
 
 
@@ -51,9 +50,7 @@ def leaves_arguments_alone(function: str) -> bool:
 def call_function(site: Site, function: str, arguments: Sequence[Value], keywords: Table, root: str) -> Value:
     name = function[len("builtins.") :] if function.startswith("builtins.") else function
     if name == "dict" and len(arguments) <= 1:
-        table = entries_of(site, arguments[0]) if arguments else Table()
-        update(site, table, keywords)
-        return site.make(table, *arguments)
+        return site.make(gathered(site, arguments, keywords), *arguments)
     if keywords.open:
         raise CannotTell(keywords.open)
     if name == "enumerate" and len(arguments) == 1 and list(keywords) == ["start"]:
@@ -65,9 +62,10 @@ def call_function(site: Site, function: str, arguments: Sequence[Value], keyword
     if name == "os.path.abspath":
         return site.compute(lambda path: os.path.normpath(os.path.join(root, path)), *arguments)
     if name in ("sorted", "min", "max"):
-        check_sortable(site, arguments)
-    if name in ("str", "repr") and arguments:
-        check_order(known(arguments[0]))
+        # They work on plain copies, which is right only for entries that cannot be changed afterwards.
+        entries = site.elements(arguments[0]) if len(arguments) == 1 else arguments
+        if any(isinstance(entry.data, (Table, Items, tuple, Members)) for entry in entries):
+            raise CannotTell("lists or dicts are compared")
     if function in _ON_PLAIN_DATA:
         return site.compute(_ON_PLAIN_DATA[function], *arguments, **keywords)
     raise CannotTell(f"`{name}()` is not evaluated")
@@ -77,7 +75,7 @@ def _length(site: Site, value: Value) -> int:
     data = known(value)
     if isinstance(data, str):
         return len(site.plain(value))
-    if not isinstance(data, (Table, Items, tuple, bytes, range, set, frozenset)):
+    if not isinstance(data, (Table, Items, tuple, bytes, range, set)):
         raise Raises(f"TypeError: {kind_of(data)} has no length")
     return length(data)
 
@@ -96,37 +94,15 @@ def _sum(site: Site, items: Value, start: Value | None = None) -> Any:
     return type(start.data)([element for part in parts for element in site.elements(part)])
 
 
-def _shallow_copy(site: Site, value: Value) -> Any:
-    data = known(value)
-    if isinstance(data, Table):
-        return data.like(data)
-    return type(data)(data) if isinstance(data, (Items, Members)) else data
-
-
-def _deep_copy(site: Site, value: Value) -> Any:
-    """`copy.deepcopy` keeps the aliases inside a value, which the loaders' copies do not."""
-    return deep_copy(value, site.budget, aliases={}).data
-
-
-def _isinstance(site: Site, value: Value, kinds: Value) -> bool:
-    names = [kind.data for kind in (kinds.data if isinstance(kinds.data, tuple) else [kinds])]
-    types = {f"builtins.{kind.__name__}": kind for kind in (dict, list, tuple, str, int, float, bool)}
-    if isinstance(known(value), Symbol) or not all(isinstance(name, Symbol) and name in types for name in names):
-        raise CannotTell("`isinstance()` is evaluated for built-in types only")
-    return isinstance(value.data, tuple(types[name] for name in names))
-
-
 _ON_VALUES: dict[str, tuple[int, int, Callable[..., Any]]] = {
     "list": (0, 1, lambda site, items=None: Items(site.elements(items) if items else ())),
     "tuple": (0, 1, lambda site, items=None: tuple(site.elements(items) if items else ())),
     "reversed": (1, 1, lambda site, items: Iteration(reversed(site.elements(items)))),
     "zip": (0, 99, lambda site, *lists: Iteration(site.make(row) for row in zip(*map(site.elements, lists)))),
-    "bool": (1, 1, lambda site, value: truth(value)),
-    "print": (0, 99, lambda site, *values: None),
+    "bool": (1, 1, lambda site, value: bool(known(value))),
     "len": (1, 1, _length),
     "enumerate": (1, 2, _enumerate),
     "sum": (1, 2, _sum),
-    "isinstance": (2, 2, _isinstance),
-    "copy.copy": (1, 1, _shallow_copy),
-    "copy.deepcopy": (1, 1, _deep_copy),
+    # It keeps the aliases inside a value, which the loaders' copies do not.
+    "copy.deepcopy": (1, 1, lambda site, value: deep_copy(value, site.budget, aliases={}).data),
 }

@@ -1,14 +1,14 @@
-"""Methods of strings, lists and dicts."""
+"""The methods of strings, lists and dicts that configs call."""
 
 from __future__ import annotations
 
 import re
-from typing import Any, Iterable, Sequence
+from typing import Sequence, Sized
 
 from mmlint.config.python import containers
 from mmlint.config.python.operators import check_format
-from mmlint.config.python.site import CannotTell, Raises, Site, check_order, known
-from mmlint.config.values import Items, Iteration, Table, Value, kind_of, lift
+from mmlint.config.python.site import CannotTell, Raises, Site, known, length
+from mmlint.config.values import Items, Iteration, Table, Value, kind_of
 
 CHANGING_METHODS = frozenset(
     """append extend insert pop remove clear reverse sort update merge setdefault popitem add discard
@@ -16,29 +16,24 @@ CHANGING_METHODS = frozenset(
 )
 TAKE_ITERATIONS = frozenset(["extend", "join", "update"])
 _TEXT_METHODS = frozenset(
-    """capitalize casefold count endswith find index isalpha isdigit lower lstrip partition rfind rindex rpartition
-    rsplit rstrip split splitlines startswith strip title upper join replace format zfill ljust rjust""".split()
+    """capitalize count endswith find index lower lstrip rsplit rstrip split splitlines startswith strip title upper
+    join replace format zfill""".split()
 )
 
 
 def call_method(site: Site, owner: Value, name: str, arguments: Sequence[Value], keywords: Table) -> Value:
     data = owner.data if isinstance(owner.data, Table) else known(owner)
-    if isinstance(data, str) and name in _TEXT_METHODS:
-        return _text_method(site, owner, name, arguments, keywords)
     result = None
-    if isinstance(data, Table):
+    if isinstance(data, str) and name in _TEXT_METHODS:
+        result = _text_method(site, owner, name, arguments, keywords)
+    elif isinstance(data, Table) and (name == "update" or not keywords):
         result = _dict_method(site, owner, name, arguments, keywords)
-    elif isinstance(data, (Items, tuple)) and name in ("index", "count"):
-        result = site.compute(lambda items, *rest: getattr(items, name)(*rest), owner, *arguments)
     elif isinstance(data, Items) and not keywords:
         result = _list_method(site, owner, name, arguments)
     if result is not None:
         return result
-    if (
-        isinstance(data, (Table, Items, tuple, str))
-        and not getattr(data, "attributes", False)
-        and not any(isinstance(data, kind) and hasattr(kind, name) for kind in (dict, list, tuple, str))
-    ):
+    is_plain = isinstance(data, (Table, Items, tuple, str)) and not getattr(data, "attributes", False)
+    if is_plain and not hasattr(data, name):
         raise Raises(f"AttributeError: a {kind_of(data)} has no method `{name}`")
     raise CannotTell(f"`.{name}()` is not evaluated")
 
@@ -49,32 +44,13 @@ def _text_method(site: Site, text: Value, name: str, arguments: Sequence[Value],
         if re.search(r"\{[^{}:]*[.\[]|:[^{}]*\{", text.data):
             raise CannotTell("the format is computed")
         check_format(site, re.findall(r"\{[^{}]*\}", text.data), *arguments, *keywords.values())
-    elif name == "join" and arguments:
-        check_order(known(arguments[0]))
-    elif arguments and isinstance(arguments[0].data, str):
-        # A search may compare every character of one string with every character of the other.
-        site.budget.spend(len(text.data) * len(arguments[0].data) // 10_000, site.span)
-    if name in ("join", "replace", "zfill", "ljust", "rjust"):
-        sizes = [_size(site.plain(argument)) for argument in (*arguments, *keywords.values())]
-        growth = max(sizes, default=0)
-        repeats = {"join": len(text.data), "replace": text.data.count(str(arguments[0].data)) if arguments else 0}
-        site.budget.spend_on_text(growth * repeats.get(name, 1), site.span)
+    elif name == "zfill":
+        check_format(site, [str(site.plain(width)) for width in arguments])
+    else:
+        sizes = [length(given.data) for given in arguments if isinstance(given.data, Sized)]
+        # Each character of the string may be compared with, or give way to, the whole of an argument.
+        site.budget.spend(len(text.data) * max(sizes, default=0) // 50, site.span)
     return site.compute(lambda own, *rest, **named: getattr(own, name)(*rest, **named), text, *arguments, **keywords)
-
-
-def check_sortable(site: Site, arguments: Sequence[Value]) -> None:
-    """Sorting works on plain copies, which is right only for entries that cannot be changed afterwards."""
-    entries = arguments
-    if len(arguments) == 1:
-        entries = arguments[0].data if isinstance(arguments[0].data, (Items, tuple)) else []
-    try:
-        hash(tuple(map(site.plain, entries)))
-    except TypeError as error:
-        raise CannotTell("lists or dicts are sorted") from error
-
-
-def _size(argument: Any) -> int:
-    return max(argument, 0) if isinstance(argument, int) else len(argument) if hasattr(argument, "__len__") else 0
 
 
 def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]) -> Value | None:
@@ -83,10 +59,7 @@ def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
     if call == ("copy", 0):
         return site.make(Items(items), owner)
     if call in (("pop", 0), ("pop", 1)):
-        index = site.key(arguments[0]) if arguments else -1
-        popped = containers.get_item(site, owner, index)
-        containers.delete_item(site, owner, index)
-        return popped
+        return containers.delete_item(site, owner, site.key(arguments[0]) if arguments else -1)
     if call == ("append", 1):
         items.append(arguments[0])
     elif call == ("extend", 1):
@@ -96,12 +69,6 @@ def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
         items.insert(max(-len(items), min(arguments[0].data, len(items))), arguments[1])
     elif call == ("remove", 1):
         del items[site.compute(list.index, owner, arguments[0]).data]
-    elif call == ("sort", 0):
-        check_sortable(site, [owner])
-        items[:] = site.compute(sorted, owner).data
-    elif call in (("clear", 0), ("reverse", 0)):
-        site.budget.spend(len(items) // 100, site.span)
-        getattr(items, name)()
     else:
         return None
     return site.make(None)
@@ -109,55 +76,23 @@ def _list_method(site: Site, owner: Value, name: str, arguments: Sequence[Value]
 
 def _dict_method(site: Site, owner: Value, name: str, arguments: Sequence[Value], keywords: Table) -> Value | None:
     table: Table = owner.data
-    if name == "update" and len(arguments) <= 1:
-        changes = containers.entries_of(site, arguments[0]) if arguments else Table()
-        containers.update(site, changes, keywords)
-        containers.update(site, table, changes)
+    call = (name, len(arguments))
+    if call in (("update", 0), ("update", 1)):
+        containers.update(site, table, containers.gathered(site, arguments, keywords))
         return site.make(None)
-    if keywords:
-        return None
-    if name == "merge" and table.attributes and len(arguments) == 1:
+    if call == ("merge", 1) and table.attributes:
         containers.merge_in_place(site, owner, arguments[0])
         return site.make(None)
-    if name in ("get", "pop", "setdefault") and 1 <= len(arguments) <= 2:
-        return _look_up(site, owner, name, arguments)
-    if arguments:
-        return None
-    if name == "copy":
-        entries = {
-            key: containers.as_config(site, entry) if table.attributes else entry for key, entry in table.items()
-        }
+    if name in ("get", "pop") and 1 <= len(arguments) <= 2:
+        key = site.key(arguments[0])
+        if key in table or table.open or (call == ("pop", 1) and not table.attributes):
+            return (containers.delete_item if name == "pop" else containers.get_item)(site, owner, key)
+        return arguments[1] if len(arguments) == 2 else site.make(None)
+    if call == ("copy", 0):
+        entries = {key: containers.as_kept_by(table, entry, site) for key, entry in table.items()}
         return site.make(table.like(entries), owner)
-    if name == "clear":
-        table.clear()
-        return site.make(None)
-    if name == "keys":
-        return site.make(_view(site.elements(owner), as_list=False), owner)
-    if name == "values":
-        return site.make(_view(known(owner).values(), as_list=table.attributes), owner)
-    if name == "items":
-        pairs = (site.make((lift(key, site.span), entry)) for key, entry in known(owner).items())
-        return site.make(_view(pairs, as_list=table.attributes), owner)
+    if call in (("keys", 0), ("values", 0), ("items", 0)):
+        keys, values = site.elements(owner), table.values()
+        view = {"keys": keys, "values": values, "items": map(site.make, zip(keys, values))}[name]
+        return site.make(Items(view) if table.attributes and name != "keys" else Iteration(view, copyable=False), owner)
     return None
-
-
-def _view(entries: Iterable[Value], *, as_list: bool) -> Items:
-    if as_list:
-        return Items(entries)
-    view = Iteration(entries)
-    view.copyable = False
-    return view
-
-
-def _look_up(site: Site, owner: Value, name: str, arguments: Sequence[Value]) -> Value:
-    table: Table = owner.data
-    key = site.key(arguments[0])
-    if key in table:
-        return (table.pop(key) if name == "pop" else table[key]).taken_from(owner)
-    known(owner)
-    if name == "pop" and len(arguments) == 1 and not table.attributes:
-        raise containers.missing_key(table, key)
-    default = arguments[1] if len(arguments) == 2 else site.make(None)
-    if name == "setdefault":
-        containers.store(site, table, key, default, arguments[0].span)
-    return default

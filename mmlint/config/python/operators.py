@@ -8,7 +8,7 @@ import re
 from typing import Any, Callable, Sequence
 
 from mmlint.config.limits import check_bits
-from mmlint.config.python.site import CannotTell, Site, check_order, known
+from mmlint.config.python.site import CannotTell, Site, known
 from mmlint.config.values import Items, Table, Value
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -40,6 +40,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 
 def unary(site: Site, sign: ast.AST, operand: Value) -> Value:
+    if isinstance(sign, ast.Not):
+        return site.make(not known(operand), operand)
     return site.compute(_OPERATORS[type(sign)], operand)
 
 
@@ -83,7 +85,5 @@ def check_format(site: Site, fields: Sequence[str], *arguments: Value) -> None:
     """Refuse a format whose widths, or whose repeated fields, would make a giant string."""
     numbers = [digits for field in fields for digits in re.findall(r"\d+", field)]
     widths = sum(int(digits) if len(digits) < 100 else 10**100 for digits in numbers)
-    for argument in arguments:
-        check_order(known(argument))
     longest = max((len(str(site.plain(argument))) for argument in arguments), default=0)
     site.budget.spend_on_text(widths + len(fields) * longest, site.span)

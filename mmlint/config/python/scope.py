@@ -6,13 +6,13 @@ import ast
 import contextlib
 import itertools
 import sys
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterator
 
 from mmlint.config.limits import Budget
 from mmlint.config.problems import LoadProblem, record, suggestion
 from mmlint.config.python import functions
-from mmlint.config.python.effects import Effects, binds_no_setting
-from mmlint.config.python.site import FUNCTION, MISUSED_TEMPLATE, CannotTell, Raises, Site, spoil
+from mmlint.config.python.effects import Effects
+from mmlint.config.python.site import FUNCTION, MISUSED_TEMPLATE, CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import SourceText
 from mmlint.config.values import Items, Symbol, Table, Unknown, Value
 from mmlint.findings import Finding, Severity, Span
@@ -31,8 +31,9 @@ def is_standard_module(name: str) -> bool:
 
 
 class Scope:
-    def __init__(self, source: SourceText, budget: Budget, root: str, *, lazy: bool = False) -> None:
-        self.source, self.budget, self.root, self.lazy = source, budget, root, lazy
+    def __init__(self, source: SourceText, budget: Budget, root: str) -> None:
+        self.source, self.budget, self.root = source, budget, root
+        self.lazy = False
         self.names = Table()
         self.inherited: Table | None = None
         """The merged bases, where the file can reach them as `_base_`."""
@@ -118,15 +119,16 @@ class Scope:
         self.report(LoadProblem.EVALUATION.at(span, str(error), error.help))
         return Value(_FAILED, span)
 
-    def rounds(self, iterable: Value, items: Sequence[Value]) -> Iterator[Value]:
+    def rounds(self, iterable: Value, site: Site) -> Iterator[Value]:
         """The rounds of a loop, up to the first that fails: one mistake is reported once."""
-        failures = self.failures
-        for index, item in enumerate(items):
-            yield item
+        failures, items = self.failures, site.elements(iterable)
+        # As in Python, the loop sees the changes that it makes to a list.
+        for item in iterable.data if isinstance(iterable.data, Items) else items:
+            site.budget.spend(1, site.span)
+            yield item.taken_from(iterable) if isinstance(iterable.data, Items) else item
+            known(iterable)
             if self.failures > failures:
                 raise CannotTell(_FAILED)
-            if isinstance(iterable.data, Items) and _differs_after(index, iterable.data, items):
-                raise CannotTell("a list is changed while a loop runs over it")
 
     def report(self, problem: Finding) -> None:
         record(problem, self.source.problems)
@@ -160,21 +162,17 @@ class Scope:
         for name, node in effects.assigned.items():
             if name == "*":
                 self.names.open = why
-            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
                 self.define(name, node)
             else:
-                dropped = binds_no_setting(node) and (name not in self.names or name in self.imports)
+                # The loaders drop modules and functions from a config.
+                is_import = isinstance(node, (ast.Import, ast.ImportFrom))
+                dropped = is_import and (name not in self.names or name in self.imports)
                 self.write(name, Value(FUNCTION if dropped else why, site.span), self.span(node))
 
     def define(self, name: str, function: ast.AST) -> None:
         self.functions[name] = function
         self.write(name, Value(FUNCTION, self.span(function)), self.span(function))
-
-
-def _differs_after(index: int, live: Items, items: Sequence[Value]) -> bool:
-    if live.open or len(live) != len(items):
-        return True
-    return index + 1 < len(live) and live[index + 1].data is not items[index + 1].data
 
 
 def misused_template(span: Span) -> Finding:

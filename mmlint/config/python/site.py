@@ -36,7 +36,7 @@ class Site(NamedTuple):
 
     def make(self, data: Any, *sources: Value) -> Value:
         """A result computed here from `sources`."""
-        if isinstance(data, (Table, Items, tuple, set, frozenset)):
+        if isinstance(data, (Table, Items, tuple, set)):
             self.budget.spend(len(data), self.span)
         elif isinstance(data, (str, bytes)):
             self.budget.spend_on_text(len(data), self.span)
@@ -54,13 +54,11 @@ class Site(NamedTuple):
 
     def plain(self, value: Value, depth: int = 0) -> Any:
         data = known(value)
-        if isinstance(data, Symbol):
-            raise CannotTell(f"`{data}` is imported")
         if isinstance(data, (str, bytes)):
             if isinstance(data, str) and PLACEHOLDER in data:
                 raise CannotTell(MISUSED_TEMPLATE)
             self.budget.spend_on_text(len(data), self.span)
-        elif isinstance(data, (range, set, frozenset)):
+        elif isinstance(data, range):
             self.budget.spend(length(data), self.span)
         if not isinstance(data, (Table, Items, tuple)):
             return set(data) if isinstance(data, Members) else data
@@ -84,8 +82,7 @@ class Site(NamedTuple):
         if isinstance(data, (Items, tuple)):
             self.budget.spend(len(data) * (OPERATION_STEPS if value.uses else 1), self.span)
             return [item.taken_from(value) for item in data]
-        check_order(data)
-        if not isinstance(data, (Table, str, bytes, range, set, frozenset)):
+        if not isinstance(data, (Table, str, bytes, range, set)):
             raise Raises(f"TypeError: {kind_of(data)} is not iterable")
         self.budget.spend(length(data), self.span)
         return [
@@ -97,25 +94,17 @@ MISUSED_TEMPLATE = Unknown("a `{{_base_...}}` template is used inside an express
 
 
 def known(value: Value) -> Any:
-    """The data, if at least its outer level is certain."""
+    """The data, if at least its outer level is certain and can be computed with."""
     data = value.data
     if isinstance(data, Unknown):
         raise CannotTell(data)
     if isinstance(data, (Table, Items, Members)) and data.open:
         raise CannotTell(data.open)
-    return data
-
-
-def check_order(data: object) -> None:
-    if isinstance(data, (set, frozenset)) and len(data) > 1:
-        raise CannotTell("the order of a set changes from run to run")
-
-
-def truth(value: Value) -> bool:
-    data = known(value)
     if isinstance(data, Symbol):
         raise CannotTell(f"`{data}` is imported")
-    return bool(data)
+    if isinstance(data, Members) and len(data) > 1:
+        raise CannotTell("the order of a set changes from run to run")
+    return data
 
 
 def length(data: Any) -> int:

@@ -9,7 +9,7 @@ from mmlint.config.limits import OPERATION_STEPS
 from mmlint.config.python import containers, operators
 from mmlint.config.python.expressions import Expressions
 from mmlint.config.python.scope import Scope
-from mmlint.config.python.site import CannotTell, Raises, Site, spoil, truth
+from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
 from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value
 
 _JUMPS = (ast.Break, ast.Continue)
@@ -20,38 +20,23 @@ class Statements:
         self.scope = scope
         self.expressions = Expressions(scope)
         self.evaluate = self.expressions.evaluate
-        self._in_loop = False
 
-    def run(self, body: Sequence[ast.stmt]) -> ast.stmt | None:
-        """Run statements up to the end, or up to the `break` or `continue` that is returned."""
+    def run(self, body: Sequence[ast.stmt]) -> None:
         for node in body:
-            if isinstance(node, _JUMPS) and self._in_loop:
-                return node
             site = Site(self.scope.span(node), self.scope.budget)
             site.budget.spend(OPERATION_STEPS, site.span)
             try:
                 handler: Callable[[Any, Site], Any] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
                 if handler is None:
                     raise CannotTell(f"a `{type(node).__name__.lower()}` statement is not evaluated")
-                jump: ast.stmt | None = handler(node, site)
-                if jump:
-                    return jump
+                handler(node, site)
             except CannotTell as gap:
-                # If the statement may leave the loop, nothing more is known of the whole loop.
-                if self._in_loop and any(isinstance(part, _JUMPS) for part in ast.walk(node)):
-                    raise
                 self.scope.forget_effects(site, node, self.scope.unknown(gap.unknown, site.span).data)
             except Raises as error:
                 self.scope.forget_effects(site, node, self.scope.fail(error, site.span).data)
-        return None
 
     def _expr(self, node: ast.Expr, site: Site) -> None:
         self.evaluate(node.value)
-
-    def _pass(self, node: ast.stmt, site: Site) -> None:
-        pass
-
-    _global = _pass
 
     def _assign(self, node: ast.Assign, site: Site) -> None:
         first = node.targets[0]
@@ -101,7 +86,7 @@ class Statements:
             else:
                 raise CannotTell("this `del` is not evaluated")
 
-    def _change(self, target: Any, site: Site, apply: Callable[[Value, Any], None]) -> None:
+    def _change(self, target: Any, site: Site, apply: Callable[[Value, Any], object]) -> None:
         owner = self.evaluate(target.value)
         if isinstance(owner.data, Symbol):
             return
@@ -114,24 +99,19 @@ class Statements:
         except Raises as error:
             spoil(site, owner, self.scope.fail(error, site.span).data)
 
-    def _if(self, node: ast.If, site: Site) -> ast.stmt | None:
-        return self.run(node.body if truth(self.evaluate(node.test)) else node.orelse)
+    def _if(self, node: ast.If, site: Site) -> None:
+        self.run(node.body if known(self.evaluate(node.test)) else node.orelse)
 
-    def _for(self, node: ast.For, site: Site) -> ast.stmt | None:
-        iterable = self.evaluate(node.iter, iterated=True)
-        items = site.elements(iterable)
-        outer, self._in_loop = self._in_loop, True
-        try:
-            for item in self.scope.rounds(iterable, items):
-                self.expressions.bind(node.target, item, self._store)
-                if isinstance(self.run(node.body), ast.Break):
-                    return None
-        finally:
-            self._in_loop = outer
-        return self.run(node.orelse)
+    def _for(self, node: ast.For, site: Site) -> None:
+        if any(isinstance(part, _JUMPS) for part in ast.walk(node)):
+            raise CannotTell("a loop with `break` or `continue` is not evaluated")
+        for item in self.scope.rounds(self.evaluate(node.iter, iterated=True), site):
+            self.expressions.bind(node.target, item, self._store)
+            self.run(node.body)
+        self.run(node.orelse)
 
     def _assert(self, node: ast.Assert, site: Site) -> None:
-        if not truth(self.evaluate(node.test)):
+        if not known(self.evaluate(node.test)):
             raise Raises("AssertionError: this assertion does not hold")
 
     def _raise(self, node: ast.Raise, site: Site) -> None:
