@@ -5,7 +5,7 @@ An expression is a scalar, or `[kind, ...]`. The kind is an operator, a function
     name (a dotted name of the module)   $ (a variable)           ? (anything else)
     list, tuple, set                     colours (their number)   dict (pairs, or one item to unpack)
     same (a value, and its keys)         item, slice              compare (operands with signs between them)
-    either (a test and two values)       each (an element, a variable's name and what it runs through)
+    either (a test and two values)
 """
 
 from __future__ import annotations
@@ -20,11 +20,11 @@ from mmlint.catalog.outline import Expression
 PYTHON_ERRORS = (TypeError, ValueError, LookupError, ArithmeticError)
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (len, list, tuple, zip, enumerate, set, sorted, range, min, max, sum, abs, all, any, int, float)
+    for function in (len, list, tuple, set, sorted, range, min, max, sum, abs, all, any, int, float)
 }
 METHODS: dict[str, type] = {
     **dict.fromkeys(("lower", "upper", "startswith", "endswith"), str),
-    **dict.fromkeys(("keys", "values", "items", "get"), dict),
+    **dict.fromkeys(("keys", "values", "get"), dict),
     "issubset": set,
 }
 TYPE_TESTS: dict[str, Any] = {"isinstance": None, "is_seq_of": abc.Sequence, "is_list_of": list, "is_tuple_of": tuple}
@@ -47,7 +47,6 @@ _ORDERINGS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_KEEP_THE_ORDER = ("list", "tuple", "zip", "enumerate")
 _MOST_WORK = 200_000
 _WORK_OF_AN_OPERATION = 10
 _WIDEST_INTEGER = 256
@@ -67,7 +66,6 @@ class Evaluator:
     def __init__(self, lookup: Callable[[str], Any], origin: Callable[[str], str | None]) -> None:
         """For a name of the module, `lookup` gives its value and `origin` the module that it comes from."""
         self._lookup, self._origin = lookup, origin
-        self._items: dict[str, Any] = {}
         self._work = 0
 
     def value(self, expression: Expression) -> Any:
@@ -96,7 +94,7 @@ class Evaluator:
 
     def compute(self, kind: str, operands: list[Expression]) -> Any:
         if kind == "$":
-            return self._items[operands[0]] if operands[0] in self._items else self.variable(operands[0])
+            return self.variable(operands[0])
         if kind == "name":
             return self._lookup(operands[0])
         if kind in ("and", "or"):
@@ -108,8 +106,8 @@ class Evaluator:
             return self.value(operands[1] if self.value(operands[0]) else operands[2])
         if kind == "same":
             return dict.fromkeys(operands[1:], self.peek(operands[0]))
-        if special := {"compare": self._compare, "dict": self._dict, "each": self._each}.get(kind):
-            return special(operands)
+        if kind in ("compare", "dict"):
+            return self._compare(operands) if kind == "compare" else self._dict(operands)
         return self._apply(kind, [self.value(operand) for operand in operands])
 
     def _apply(self, kind: str, values: list[Any]) -> Any:
@@ -140,14 +138,14 @@ class Evaluator:
 
     def _function(self, name: str, arguments: list[Any]) -> Any:
         for argument in arguments:
-            if name in _KEEP_THE_ORDER and isinstance(argument, set):
-                return UNKNOWN
+            if name in ("list", "tuple") and isinstance(argument, set):
+                return UNKNOWN  # the order changes from run to run
             self.spend(len(argument) if isinstance(argument, abc.Sized) and name != "len" else 0)
-            if name not in (*_KEEP_THE_ORDER, "len") and not isinstance(argument, dict):
+            if name not in ("list", "tuple", "len") and not isinstance(argument, dict):
                 self._whole(argument)
         result = FUNCTIONS[name](*arguments)
         self.spend(len(result[: _MOST_WORK + 1]) if name == "range" else 0)
-        return list(result) if name in ("zip", "enumerate") else result
+        return result
 
     def _compare(self, operands: list[Expression]) -> bool:
         left = self.value(operands[0])
@@ -181,20 +179,11 @@ class Evaluator:
                 return UNKNOWN
         return result
 
-    def _each(self, operands: list[Expression]) -> Any:
-        element, name, source = operands
-        outside, results = self._items, []
-        for item in self.value(["list()", source]):
-            self._items = {**outside, name: item}
-            results.append(self.peek(element))  # `all` and `any` may stop before an item that raises
-        self._items = outside
-        return UNKNOWN if UNKNOWN in results else results
-
     def _whole(self, value: Any) -> Any:
         """The value, if it is known throughout."""
         if value is UNKNOWN:
             raise NotKnownError
-        if isinstance(value, (list, tuple, dict, abc.ValuesView, abc.ItemsView)):
+        if isinstance(value, (list, tuple, dict, abc.ValuesView)):
             self.spend(len(value))
             for part in value.values() if isinstance(value, dict) else value:
                 self._whole(part)

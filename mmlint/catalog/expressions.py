@@ -37,8 +37,8 @@ _KINDS: dict[type, str] = {
     ast.Tuple: "tuple",
     ast.Set: "set",
 }
-# These are computed as lists, which is the same only where they are run through at once.
-_LAZY = ("zip", "enumerate", "keys", "values", "items")
+# A view follows its dict, so it is good only where it is run through at once.
+_VIEWS = ("keys", "values")
 _SHORTEST_PALETTE = 9
 
 
@@ -55,8 +55,6 @@ def encode(node: ast.AST | None, local: Names = lambda name: None, iterated: boo
         return ["colours", len(node.elts)]
     if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
         return _whole(_KINDS[type(node)], *(encode(item, local) for item in node.elts))
-    if isinstance(node, ast.ListComp) or (isinstance(node, ast.GeneratorExp) and iterated):
-        return _comprehension(node, local)
     return _call(node, local, iterated) if isinstance(node, ast.Call) else _operation(node, local)
 
 
@@ -94,20 +92,6 @@ def _operation(node: ast.AST | None, local: Names) -> Expression:
     return COMPUTED
 
 
-def _comprehension(node: ast.ListComp | ast.GeneratorExp, local: Names) -> Expression:
-    loop, *further = node.generators
-    if further or loop.ifs or not isinstance(loop.target, ast.Name):
-        return COMPUTED
-    item = loop.target.id
-
-    def inside(name: str) -> Expression:
-        if name.partition(".")[0] != item:
-            return local(name)
-        return ["$", item] if name == item else COMPUTED
-
-    return _whole("each", encode(node.elt, inside), item, encode(loop.iter, local, iterated=True))
-
-
 def _call(call: ast.Call, local: Names, iterated: bool) -> Expression:
     name, function = last_name(call), dotted(call.func)
     if function and local(function) is not None:
@@ -116,7 +100,7 @@ def _call(call: ast.Call, local: Names, iterated: bool) -> Expression:
         unpacked = ([encode(item, local)] for item in call.args)
         named = ([*([item.arg] if item.arg else []), encode(item.value, local)] for item in call.keywords)
         return ["dict", *unpacked, *named]
-    if call.keywords or (name in _LAZY and not iterated):
+    if call.keywords or (name in _VIEWS and not iterated):
         return COMPUTED
     if function == "dict.fromkeys" and len(call.args) == 2 and isinstance(call.args[0], (ast.List, ast.Tuple)):
         keys = texts_of(call.args[0])

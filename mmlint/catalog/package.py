@@ -14,7 +14,7 @@ from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_ou
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-5"
+_OUTLINES = "outlines-6"
 _SUMMARIES = "summaries-3"
 
 

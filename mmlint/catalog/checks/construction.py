@@ -111,15 +111,8 @@ class Construction(Evaluator):
     def _load(self, variable: str) -> Traced:
         return self._instance.get(variable) if variable[0] == "." else self._frame.locals.get(variable, NOT_TRACED)
 
-    def _store(self, target: Step, traced: Traced) -> None:
-        if isinstance(target, list):
-            fits = isinstance(traced.value, (list, tuple)) and len(traced.value) == len(target)
-            if not fits or self._instance.is_spoiled(traced.value):
-                self._instance.spoil(traced.value)
-                traced = traced._replace(value=[UNKNOWN] * len(target))
-            for part, item in zip(target, traced.value):
-                self._store(part, Traced(item, traced.sources))
-        elif target[0] == ".":
+    def _store(self, target: str, traced: Traced) -> None:
+        if target[0] == ".":
             self._instance.set(target, traced)
         else:
             self._frame.locals[target] = traced
@@ -171,7 +164,7 @@ class Construction(Evaluator):
     def _give_up(self) -> None:
         raise EndedError
 
-    def _assign(self, target: Step, expression: Expression) -> None:
+    def _assign(self, target: str, expression: Expression) -> None:
         self._store(target, self._passed(expression))
 
     def _keep(self, *names: str) -> None:
@@ -190,7 +183,7 @@ class Construction(Evaluator):
         self._run(instead if holds is UNKNOWN else then if holds else otherwise)
         self._frame.branches.pop()
 
-    def _for(self, target: Step, source: Expression, body: list[Step], instead: list[Step]) -> None:
+    def _for(self, target: str, source: Expression, body: list[Step], instead: list[Step]) -> None:
         items, sources = self._evaluated(source)
         if items is UNKNOWN or isinstance(items, set):
             self._run(instead)

@@ -1,11 +1,11 @@
 """The stored form of a class's checks.
 
 A *variable* is a local's name, `.name` for an attribute of `self`, or `**` for the method's own `**kwargs`.
-A *target* is a variable or a list of targets. A *step* is one of:
+A *step* is one of:
 
     ["assert", test]     ["raise", exception]     ["return"]     ["give_up"]
-    ["assign", target, value]                     ["keep", name, ...], which is `self.name = name` for each
-    ["if", test, steps, steps, instead]           ["for", target, items, steps, instead]
+    ["assign", variable, value]                     ["keep", name, ...], which is `self.name = name` for each
+    ["if", test, steps, steps, instead]           ["for", variable, items, steps, instead]
     ["call", base, through super, method, [value, ...], {keyword: value}]
     ["forget", rebound variables, variables whose values may be changed in place]
 

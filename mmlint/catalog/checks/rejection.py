@@ -110,8 +110,6 @@ class Wording(NamedTuple):
         if kind in ("?", "dict", "same", "colours"):
             return "..."
         parts = [self._write(operand) for operand in operands]
-        if kind == "each":
-            return f"[{parts[0]} for {operands[1]} in {parts[2]}]"
         if kind in _BRACKETS or kind.endswith("()"):
             return ", ".join(parts).join(_BRACKETS.get(kind) or (kind[:-1], ")"))
         first = self._write(operands[0], _TIGHTEST)

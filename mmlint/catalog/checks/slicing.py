@@ -154,7 +154,7 @@ class _Slicer:
             return None
         if isinstance(target_node, ast.Attribute) and not any(variables_in(value)):
             return None  # no check on it could blame an argument
-        self._tracked.update(rebound_by(target_node))
+        self._tracked.add(target)
         is_kept = isinstance(node, ast.Name) and target == f".{node.id}"
         return [["keep", target[1:]] if is_kept else ["assign", target, value]]
 
@@ -184,10 +184,7 @@ class _Slicer:
         variable = name[len("self") :] if name.startswith("self.") else name
         return COMPUTED if variable in self._hidden or "." in variable[1:] or variable[:3] == ".__" else ["$", variable]
 
-    def _target(self, node: ast.expr) -> Step:
-        if isinstance(node, (ast.Tuple, ast.List)):
-            targets = [self._target(item) for item in node.elts]
-            return None if None in targets else targets
+    def _target(self, node: ast.expr) -> str | None:
         return next(variables_in(self._encode(node)), None) if variable_of(node) else None
 
     def _side_effects(self, node: ast.expr, encoded: Expression, looked_at: bool = False) -> list[Step]:
