@@ -12,12 +12,15 @@ from mmlint.cache import Cache, user_cache_folder
 from mmlint.cli import options
 from mmlint.datasets.scanner import Scanner
 from mmlint.engine import UsageError
+from mmlint.engine.linter import no_such_path
+from mmlint.experiment.balance import MOST_CLASSES
+from mmlint.survey.bare import Request
 from mmlint.survey.kinds import KINDS, detect_kind
 from mmlint.survey.output import FORMATS, write_survey
-from mmlint.survey.points import DTYPES
-from mmlint.survey.request import Request
-from mmlint.survey.surveys import MOST_CLASSES, survey_config, survey_path
-from mmlint.wording import did_you_mean, listing, near_matches
+from mmlint.survey.surveys import survey_config, survey_path
+from mmlint.wording import listing
+
+DTYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float16", "float32", "float64")
 
 
 def command(
@@ -46,7 +49,8 @@ def command(
     options.choose("format", format, FORMATS)
     options.choose("kind", kind, KINDS)
     options.choose("dtype", dtype, DTYPES)
-    _must_exist(path)
+    if not os.path.exists(path):
+        raise no_such_path(path)
     for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
     with options.progress_bar() as progress:
         scanner = Scanner(Cache(None if no_cache else user_cache_folder()), full, progress=progress)
@@ -59,17 +63,9 @@ def command(
             for_config = _given(cfg_options=cfg_options or None, framework=framework, python=python, root=root)
             for_config.update(_given(base_path=base_path or None, exec=execute or None))
             _refuse(for_config, f"is for a config, and `{path}` is none")
-            survey = survey_path(Request(os.path.abspath(path), **for_data), kind, scanner)
+            survey = survey_path(Request(os.path.abspath(path), kind, **for_data), scanner)
     write_survey(survey, format, sys.stdout, class_weight=class_weight)
     options.finish(survey.result.failures, survey.result.exit_status)
-
-
-def _must_exist(path: str) -> None:
-    if not os.path.exists(path):
-        folder, name = os.path.split(os.path.normpath(path))
-        matches = near_matches(name, os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []
-        meant = did_you_mean([os.path.join(folder, match) for match in matches])
-        raise UsageError(f"`{path}` does not exist" + (f"; {meant}" if meant else ""))
 
 
 def _given(**values: object) -> Dict[str, Any]:

@@ -79,6 +79,12 @@ class Scanner:
 
         return self._read(read_label_list, path)
 
+    def label_table(self, path: str) -> LabelList | Problem:
+        """The labels of a CSV file."""
+        from mmlint.datasets.classification.labels import read_label_table
+
+        return self._read(read_label_table, path)
+
     def label_file(self, path: str) -> LabelFile | Problem:
         """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
         from mmlint.datasets.classification.labels import read_label_file

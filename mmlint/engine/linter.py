@@ -115,7 +115,7 @@ class Linter:
     def configs(self, paths: Sequence[str], *, only_configs: bool = False) -> Iterator[Config]:
         for path in paths:
             if not os.path.exists(path) and os.path.abspath(path) not in self.buffers:
-                raise UsageError(f"`{path}` does not exist{_nearby(path)}")
+                raise no_such_path(path)
         for path in dict.fromkeys(map(os.path.abspath, paths)):
             if os.path.isdir(path) or only_configs:
                 inside = os.path.join(path, "config") if os.path.isdir(path) else path
@@ -138,12 +138,7 @@ class Linter:
             run = self.describe(config)
             if self.probe:
                 run = self.probe(run, settings)
-            workspace = self._workspace(settings)
-            for rule in workspace.rules:
-                try:
-                    _apply(rule, run, findings, skipped)
-                except Exception:
-                    _record_failure(result, config, f"the rule {rule.name}")
+            findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
             skipped.extend(what_was_not(run))
             result.checked.append(Checked(config.path, run.context.framework, run.context.title, what_was_checked(run)))
             result.experiments.extend([run] if self.keep_experiments else [])
@@ -151,6 +146,18 @@ class Linter:
         suppressions = read_suppressions(config.annotated)
         told = fold_consequences([finding for finding in findings if not is_suppressed(finding, suppressions)])
         return sorted(told, key=lambda finding: (-finding.level.rank, finding.at.span.path, finding.at.span.line or 0))
+
+
+def apply_rules(rules: Iterable[Rule], run: Experiment, result: Result) -> tuple[list[Finding], list[Skipped]]:
+    """A rule that raises is recorded in `result`."""
+    findings: list[Finding] = []
+    skipped: list[Skipped] = []
+    for rule in rules:
+        try:
+            _apply(rule, run, findings, skipped)
+        except Exception:
+            _record_failure(result, run.config, f"the rule {rule.name}")
+    return findings, skipped
 
 
 def _apply(rule: Rule, run: Experiment, findings: list[Finding], skipped: list[Skipped]) -> None:
@@ -186,7 +193,8 @@ def _is_distributed(config: Config, settings: Settings) -> bool:
     return launcher not in (None, "none") or (isinstance(gpu_ids, (list, tuple, range)) and len(gpu_ids[:2]) > 1)
 
 
-def _nearby(path: str) -> str:
-    folder, name = os.path.split(path)
+def no_such_path(path: str) -> UsageError:
+    folder, name = os.path.split(os.path.normpath(path))
     matches = near_matches(name, os.listdir(folder or ".")) if os.path.isdir(folder or ".") else []
-    return f"; {did_you_mean([os.path.join(folder, match) for match in matches])}" if matches else ""
+    meant = did_you_mean([os.path.join(folder, match) for match in matches])
+    return UsageError(f"`{path}` does not exist" + (f"; {meant}" if meant else ""))

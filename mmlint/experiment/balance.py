@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Iterator, Mapping, NamedTuple, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.splits import Split
+
+MOST_CLASSES = 1_000_000
 
 
 class ClassShare(NamedTuple):
@@ -24,39 +26,42 @@ class Balance(NamedTuple):
     unit: str
     """What is counted: "image", "pixel", "box"..."""
     shares: Sequence[ClassShare]
+    classes: int
 
     def class_weights(self) -> list[float]:
-        """Inverse frequencies, scaled so that a balanced set gets all ones. A class without samples gets 0."""
-        amounts = [share.amount for share in self.shares if not share.remark]
-        mean = sum(amounts) / max(sum(amount > 0 for amount in amounts), 1)
-        return [float(f"{mean / amount:.4g}") if amount else 0.0 for amount in amounts]
-
-
-def balance_of(
-    title: str, unit: str, amounts: Mapping[int, int], names: Sequence[str], count: int, ignored: int | None = None
-) -> Balance:
-    shares = []
-    for label in sorted({*range(count), *amounts}):
-        remark = "ignored" if label == ignored else "" if 0 <= label < count else "out of range"
-        shares.append(ClassShare(label, names[label] if 0 <= label < len(names) else "", amounts.get(label, 0), remark))
-    return Balance(title, unit, shares)
+        """Inverse frequencies, scaled so that a balanced set gets all ones. An ignored or unused class gets 0."""
+        amounts = {share.label: share.amount for share in self.shares if share.amount and not share.remark}
+        mean = sum(amounts.values()) / max(len(amounts), 1)
+        return [float(f"{mean / amounts[label]:.4g}") if label in amounts else 0.0 for label in range(self.classes)]
 
 
 def balances(run: Experiment) -> Iterator[Balance]:
     """One for each split, and for each task, whose labels could be read."""
-    spaces = [space for space in run.spaces if space.train] or [LabelSpace([], None, run.train)]
-    for space in spaces:
-        for split in run.splits:
-            amounts: Counter[int] = Counter()
-            for source in split.sources:
-                amounts.update(source.amounts(space.task))
-            if amounts:
-                names = [] if space.task else _names(split)
-                ignore = space.heads[0].ignore_index if space.heads else None
-                ignored = ignore.integer if ignore else None
-                count = len(names) or space.settled or min(max(set(amounts) - {ignored} or [0]) + 1, 100_000)
-                title = split.role.value + (f" ({space.task})" if space.task else "")
-                yield balance_of(title, split.sources[0].unit, amounts, names, count, ignored)
+    return filter(None, (balance_of(space, split) for space in labelled_spaces(run) for split in run.splits))
+
+
+def labelled_spaces(run: Experiment) -> list[LabelSpace]:
+    return [space for space in run.spaces if space.train] or [LabelSpace([], None, run.train)]
+
+
+def balance_of(space: LabelSpace, split: Split) -> Balance | None:
+    amounts: Counter[int] = Counter()
+    for source in split.sources:
+        amounts.update(source.amounts(space.task))
+    if not amounts:
+        return None
+    names = [] if space.task else _names(split)
+    head = space.heads[0] if space.heads else None
+    ignored = head.ignore_index.integer if head and head.ignore_index else None
+    count = len(names) or space.settled
+    if head and split.sources[0].bare:
+        count = len(names) if head.guessed else head.count
+    count = count or max((label + 1 for label in amounts if label != ignored and 0 <= label < MOST_CLASSES), default=0)
+    shares = []
+    for label in sorted({*range(max(count, len(names))), *amounts}):
+        remark = "ignored" if label == ignored else "" if 0 <= label < count else "out of range"
+        shares.append(ClassShare(label, names[label] if 0 <= label < len(names) else "", amounts[label], remark))
+    return Balance(split.role.value + (f" ({space.task})" if space.task else ""), split.sources[0].unit, shares, count)
 
 
 def _names(split: Split) -> Sequence[str]:

@@ -81,6 +81,8 @@ class Head:
     """A setting of its own for the number of output maps, in a head that labels pixels."""
     accuracy: Node | None = None
     """The switch that makes it compute its accuracy in training."""
+    guessed: bool = False
+    """Nothing gives its count, so this is the one that the labels suggest."""
 
     @property
     def classes(self) -> int:

@@ -12,13 +12,12 @@ from mmlint.datasets.masks.facts import Mask
 from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.engine import UsageError
+from mmlint.experiment.sources.bare import POINT_SUFFIXES, TABLE_SUFFIXES
 from mmlint.report.text import relative
-from mmlint.survey.lists import TABLE_SUFFIXES
-from mmlint.survey.masks import is_jpeg
-from mmlint.survey.points import POINT_SUFFIXES
+from mmlint.survey.bare import TITLES
 from mmlint.wording import listing
 
-KINDS = ("config", "folders", "list", "masks", "coco", "points")
+KINDS = ("config", *TITLES)
 
 _BY_SUFFIX = {
     CONFIG_SUFFIXES: "config",
@@ -73,7 +72,7 @@ def _kind_of_folder(path: str, scanner: Scanner) -> str:
     sample = scanner.masks(path, chosen).files
     if is_flat:
         # Photographs here mean that the path is one level too low.
-        are_photographs = sample and all(is_jpeg(mask) and mask.channels > 1 and not mask.grey for mask in sample)
+        are_photographs = sample and all(mask.is_jpeg and mask.channels > 1 and not mask.grey for mask in sample)
         return "folders" if are_photographs else "masks"
     return "masks" if sample and all(map(_holds_indices, sample)) else "folders"
 
@@ -81,5 +80,5 @@ def _kind_of_folder(path: str, scanner: Scanner) -> str:
 def _holds_indices(mask: Mask) -> bool:
     """Grey pictures, such as handwritten digits, have many values or bright ones."""
     values = set(mask.values) - {255}
-    is_plain = mask.channels == 1 and mask.mode != "1" and not is_jpeg(mask) and set(mask.values) != {0, 255}
+    is_plain = mask.channels == 1 and mask.mode != "1" and not mask.is_jpeg and set(mask.values) != {0, 255}
     return is_plain and len(values) <= _MOST_MASK_VALUES and max(values, default=0) < 200

@@ -4,78 +4,51 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from typing import Callable, Iterator, NamedTuple, Sequence
+from typing import Callable, NamedTuple, Sequence
 
 from mmlint.datasets.scanner import Scanner
 from mmlint.engine import Checked, Linter, Result, Settings, UsageError
 from mmlint.engine.consequences import fold_consequences
-from mmlint.experiment.balance import Balance, balance_of, balances
-from mmlint.experiment.labels import LabelSpace
+from mmlint.engine.coverage import what_was_checked
+from mmlint.engine.linter import apply_rules
+from mmlint.experiment.balance import Balance, balance_of, balances, labelled_spaces
+from mmlint.experiment.expectations import Demands
 from mmlint.experiment.run import Experiment
-from mmlint.findings import Finding, Skipped
+from mmlint.experiment.splits import Split
+from mmlint.findings import Finding, Skipped, Span
 from mmlint.report.text import relative
-from mmlint.survey import coco, folders, lists, masks, points
-from mmlint.survey.request import Reading, Request
-from mmlint.survey.weights import Weights, plain_weights, weights_for
+from mmlint.rules import all_rules
+from mmlint.survey.bare import ARGUMENTS, Request, describe
+from mmlint.survey.weights import Weights, weights_for
 
-MOST_CLASSES = 1_000_000
-
-_READERS = {
-    "folders": (folders.read_folders, "class folders"),
-    "list": (lists.read_list, "a label list"),
-    "masks": (masks.read_masks, "masks"),
-    "coco": (coco.read_coco, "a COCO file"),
-    "points": (points.read_points, "point labels"),
-}
 _MODEL_RULES = ("missing-checkpoint", "checkpoint-prefix-mismatch")
-_MODEL_NOUNS = ("component", "components", "head", "heads")
-_COUNTING_RULES = ("label-out-of-range", "mask-value-out-of-range", "head-num-classes")
-_LABELS = ("labels",)
 
 
 class Survey(NamedTuple):
     result: Result
-    balances: Sequence[Balance]
-    weights: Sequence[Weights]
+    balances: Sequence[Balance] = ()
+    weights: Sequence[Weights] = ()
 
 
-def survey_path(request: Request, kind: str, scanner: Scanner) -> Survey:
-    read, title = _READERS[kind]
-    reading = read(request, scanner)
-    has_labels = any(reading.amounts.values())
-    if has_labels and request.num_classes is None:
-        reading.skipped.append(Skipped("labels against the class count", "--num-classes is not given"))
-    result = Result(
-        [replace(finding, config=request.path) for finding in _told(reading.findings)],
-        [replace(entry, config=request.path) for entry in reading.skipped],
-        [Checked(request.path, kind, title, reading.covered)],
+def survey_path(request: Request, scanner: Scanner) -> Survey:
+    run, path = describe(request, scanner), request.path
+    result = Result(checked=[Checked(path, request.kind, run.context.title, _data_read(run))])
+    rules = [rule for rule in all_rules().values() if rule.topic == "data" or rule.name == "head-num-classes"]
+    findings, skipped = apply_rules(rules, run, result)
+    told = sorted(fold_consequences(findings), key=lambda finding: -finding.level.rank)
+    result.findings = [_without_settings(finding, path) for finding in told]
+    result.skipped = [replace(entry, config=path) for entry in (*skipped, *run.skipped)]
+    return Survey(result, [balance._replace(title=relative(path)) for balance in balances(run)], _train_weights(run))
+
+
+def _without_settings(finding: Finding, path: str) -> Finding:
+    """There is no file to show them in. What has to be told of one is told at the data."""
+    related = [place for place in finding.related if place.span != ARGUMENTS or place.is_consequence]
+    at, *related = (
+        place._replace(span=Span(path) if place.span == ARGUMENTS else place.span, key=None)
+        for place in (finding.at, *related)
     )
-    if not has_labels:
-        return Survey(result, [], [])
-    count = request.num_classes or len(reading.names) or _count_of(reading, request)
-    name = relative(request.path)
-    balance = balance_of(name, reading.unit, reading.amounts, reading.names, count, request.ignore_index)
-    return Survey(result, [balance], [plain_weights(balance, count)])
-
-
-def _count_of(reading: Reading, request: Request) -> int:
-    labels = (label for label in reading.amounts if label != request.ignore_index and 0 <= label < MOST_CLASSES)
-    return max(labels, default=-1) + 1
-
-
-def _told(findings: list[Finding]) -> list[Finding]:
-    """A wrong count is folded into its cause. Stories are joined by config keys, so a stand-in is lent for that."""
-    keyed = [
-        replace(finding, at=finding.at._replace(key=_LABELS))
-        if finding.rule in _COUNTING_RULES
-        else replace(finding, explains=(_LABELS,))
-        for finding in findings
-    ]
-    told = []
-    for finding in fold_consequences(keyed):
-        at, *related = (place._replace(key=None) for place in finding.places)
-        told.append(replace(finding, at=at, related=tuple(related), explains=()))
-    return sorted(told, key=lambda finding: -finding.level.rank)
+    return replace(finding, at=at, related=tuple(related), fix=())
 
 
 def survey_config(path: str, settings: Settings, linter_for: Callable[[Settings], Linter]) -> Survey:
@@ -84,41 +57,35 @@ def survey_config(path: str, settings: Settings, linter_for: Callable[[Settings]
     linter = linter_for(settings._replace(select=("loading", "data"), ignore=_MODEL_RULES, data=True))
     linter.keep_experiments = True
     result = linter.lint([path])
-    result.checked = [
-        entry._replace(what=[words for words in entry.what if not words.endswith(_MODEL_NOUNS)])
-        for entry in result.checked
-    ]
     if not result.experiments:
-        return Survey(result, [], [])
+        return Survey(result)
     run = result.experiments[0]
-    found = list(balances(run))
-    result.skipped.extend(_unexplained_gaps(run, found, result))
-    result.skipped.append(Skipped("the model", f"`mmlint {relative(run.config.path)}` checks it", run.config.path))
-    return Survey(result, found, list(_train_weights(run, found)))
-
-
-def _unexplained_gaps(run: Experiment, found: Sequence[Balance], result: Result) -> Iterator[Skipped]:
-    """The splits without a table, unless the report has the reason already."""
+    result.checked = [entry._replace(what=_data_read(run)) for entry in result.checked]
     for split in run.splits:
-        role = split.role.value
-        told = [balance.title for balance in found] + [entry.what for entry in result.skipped]
-        if any(words.startswith(role) for words in told):
-            continue
-        if not split.complete or not split.sources:
-            why = "the dataset is not known"
-        elif any(source.problems() for source in split.sources):
-            why = "their files cannot be read"
-        elif all(source.labels() is None and source.class_names is None for source in split.sources):
-            why = "the class names that number them are not known"
-        else:
-            why = "no sample has a label of the classes"
-        yield Skipped(f"{role} labels", why, run.config.path)
+        if why := _why_no_table(run, split):
+            result.skipped.append(Skipped(f"{split.role.value} labels", why, run.config.path))
+    result.skipped.append(Skipped("the model", f"`mmlint {relative(run.config.path)}` checks it", run.config.path))
+    return Survey(result, list(balances(run)), _train_weights(run))
 
 
-def _train_weights(run: Experiment, found: Sequence[Balance]) -> Iterator[Weights]:
-    if run.train is None:
-        return
-    by_title = {balance.title: balance for balance in found}
-    for space in [space for space in run.spaces if space.train] or [LabelSpace([], None, run.train)]:
-        if balance := by_title.get(f"train ({space.task})" if space.task else "train"):
-            yield from weights_for(space, balance)
+def _data_read(run: Experiment) -> Sequence[str]:
+    return what_was_checked(replace(run, spaces=(), demands=Demands()))
+
+
+def _why_no_table(run: Experiment, split: Split) -> str | None:
+    """None if it has one, or if the reason is one that every report gives."""
+    unread = not split.complete or any(s.unread or (s.relabelled and not s.problems()) for s in split.sources)
+    if unread or any(balance_of(space, split) for space in labelled_spaces(run)):
+        return None
+    if not split.sources:
+        return "the dataset is not known"
+    if any(source.problems() for source in split.sources):
+        return "their files cannot be read"
+    if all(source.labels() is None and source.class_names is None for source in split.sources):
+        return "the class names that number them are not known"
+    return "no sample has a label of the classes"
+
+
+def _train_weights(run: Experiment) -> list[Weights]:
+    tables = ((space, run.train and balance_of(space, run.train)) for space in labelled_spaces(run))
+    return [weights for space, balance in tables if balance for weights in weights_for(space, balance)]

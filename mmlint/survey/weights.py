@@ -17,22 +17,16 @@ class Weights(NamedTuple):
     """How many of the last entries stand for no class of the data."""
 
 
-def plain_weights(balance: Balance, count: int) -> Weights:
-    """One for each output: an ignored label among the classes still needs its entry."""
-    labels = (share.label for share in balance.shares if not share.remark)
-    by_label = dict(zip(labels, balance.class_weights()))
-    return Weights([by_label.get(label, 0.0) for label in range(count)])
-
-
 def weights_for(space: LabelSpace, balance: Balance) -> list[Weights]:
     """One list for each length that the losses need, or a plain one where no loss is known to take any."""
-    classes = [share.label for share in balance.shares if not share.remark]
-    base = plain_weights(balance, max(space.settled or 0, max(classes, default=-1) + 1))
+    base = balance.class_weights()
+    if not any(head.guessed for head in space.heads):
+        base += [0.0] * ((space.settled or 0) - len(base))
     losses: dict[tuple[float, ...], list[str]] = {}
     for head in space.heads:
         for loss, extra in _weighted_losses(head):
             losses.setdefault(extra, []).append(loss.node.path)
-    return [Weights([*base.values, *extra], keys, len(extra)) for extra, keys in losses.items()] or [base]
+    return [Weights([*base, *extra], keys, len(extra)) for extra, keys in losses.items()] or [Weights(base)]
 
 
 def _weighted_losses(head: Head) -> Iterator[tuple[Component, tuple[float, ...]]]:

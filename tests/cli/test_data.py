@@ -12,11 +12,15 @@ from PIL import Image
 
 from mmlint.report.text import width
 from mmlint.rules import all_rules
+from mmlint.survey.bare import TITLES
 from tests.command import FIXTURES, child_of
 from tests.report.reading import mmlint
 from tests.report.test_hostile_text import TEXTS, assert_inert
 
 DATA = FIXTURES / "data"
+CONFIG_WORDS = re.compile(
+    r"\b(?:head|config|by default|train set|train mask|num_classes|ignore_index|extensions|reduce_zero_label)\b"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +34,16 @@ def survey(*words):
     report = json.loads(run.out)
     assert run.status == int(any(finding["severity"] == "error" for finding in report["findings"]))
     assert all(finding["rule"] in all_rules() for finding in report["findings"])
+    if report["checked"][0]["framework"] in TITLES:
+        assert_no_config_shows(report)
     return report
+
+
+def assert_no_config_shows(report):
+    places = [place for finding in report["findings"] for place in (finding, *finding["related"])]
+    assert all(place["key"] is None and os.path.lexists(place["path"]) for place in places)
+    texts = [place.get(field) or "" for place in places for field in ("message", "outcome", "help")]
+    assert not CONFIG_WORDS.findall(" ".join(texts))
 
 
 def verdicts(report):
@@ -210,6 +223,30 @@ def test_images_that_are_left_out_or_broken():
     assert "decoded" in survey("set", "--full")["checked"][0]["what"][-1]
 
 
+def test_an_empty_class_is_no_consequence_of_a_stray_folder():
+    class_folders("set", cat=1, dog=0, __MACOSX=1)
+    assert verdicts(survey("set")) == ["error class-without-samples", "warning stray-class-folder"]
+
+
+def test_images_are_judged_as_pillow_loads_them():
+    class_folders("set", cat=1, dog=1)
+    picture("moving.gif")
+    os.replace("moving.gif", "set/cat/0.jpg")
+    assert verdicts(survey("set")) == []
+    Path("set/dog/0.jpg").write_bytes(Path("set/dog/0.jpg").read_bytes()[:-8])
+    assert verdicts(survey("set")) == ["error unreadable-file"]
+
+
+def test_images_beside_the_class_folders_are_found_with_and_without_a_config():
+    shutil.copytree(DATA / "pets" / "train", "set")
+    for index in range(3):
+        picture(f"set/{index}.jpg")
+    text = f"data = dict(train=dict(data_prefix={os.path.abspath('set')!r}))"
+    for report in (survey("set"), survey(*config("mmcls0", text))):
+        assert verdicts(report) == ["warning images-left-out"]
+        assert report["findings"][0]["files"] == [os.path.join("set", f"{index}.jpg") for index in range(3)]
+
+
 @pytest.mark.parametrize(("words", "severity"), [(("--num-classes", 3), "error"), ((), "warning")])
 def test_labels_from_one(words, severity):
     Path("list.txt").write_text("a.jpg 1\nb.jpg 2\nc.jpg 3\n")
@@ -275,6 +312,19 @@ def test_the_value_255(other, words, expected):
     assert verdicts(survey("masks", *words)) == expected
 
 
+def test_a_class_is_called_unused_only_if_every_mask_was_read():
+    picture("masks/a.png", "L", 0, {(0, 0): 2})
+    assert verdicts(survey("masks", "--num-classes", 3)) == ["warning class-without-samples"]
+    assert verdicts(survey("masks", "--num-classes", 3, "--ignore-index", 1)) == []
+    Path("masks/b.png").touch()
+    assert verdicts(survey("masks", "--num-classes", 3)) == ["error unreadable-file"]
+
+
+def test_a_negative_label_is_an_error_under_any_count():
+    picture("masks/a.tif", "I", 0, {(0, 0): -1, (1, 0): 1, (2, 0): 255})
+    assert verdicts(survey("masks")) == ["error mask-value-out-of-range"]
+
+
 def test_unused_labels_share_a_row():
     picture("masks/a.png", "L", 0, {(0, 0): 200})
     assert re.search(r"\n +1\.\.199 +0 ", mmlint("data", "masks").out)
@@ -310,6 +360,7 @@ def test_the_cache_is_written_unless_refused(private_cache):
         ({}, 3, ["note label-out-of-range"]),
         ({"category_id": "1"}, None, ["warning dropped-annotations"]),
         ({"bbox": [0.1, 0.1, 0.2, 0.2]}, None, ["warning dropped-annotations"]),
+        ({"id": 2}, None, ["warning invalid-coco-file"]),
         ({"bbox": None}, None, ["warning invalid-coco-file"]),
     ],
 )
@@ -333,6 +384,7 @@ def test_point_labels():
     report = survey("scenes", "--num-classes", 2, "--dtype", "int32")
     assert (counts(report), verdicts(report)) == ({0: 2, 1: 2, 13: 2}, ["error label-out-of-range"])
     assert report["findings"][0]["path"] == os.path.join("scenes", "b.bin")
+    assert report["findings"][0]["files"] == [os.path.join("scenes", "b.bin")]
     assert not verdicts(survey("scenes", "--num-classes", 2, "--dtype", "int32", "--ignore-index", 13))
     assert not verdicts(survey("scenes/a.npy", "--num-classes", 2))
     assert "--dtype" in survey("scenes/b.bin")["findings"][0]["help"]

@@ -8,7 +8,7 @@ from PIL import Image
 
 from mmlint.engine import Linter, Result
 from mmlint.engine.result import Failure
-from mmlint.experiment.balance import balance_of
+from mmlint.experiment.balance import Balance, ClassShare
 from mmlint.findings import Skipped
 from mmlint.report import html
 from mmlint.report.html import balance
@@ -102,8 +102,8 @@ def test_mask_that_cannot_be_read_has_no_thumbnail(tmp_path):
 
 
 def test_size_is_bounded_for_many_classes_and_configs(project, monkeypatch):
-    amounts = {label: label + 1 for label in range(1100)}
-    many = balance_of("train", "image", amounts, [f"class {label}" for label in range(1000)], 1000)
+    shares = [ClassShare(n, f"class {n}", n + 1, "" if n < 1000 else "out of range") for n in range(1100)]
+    many = Balance("train", "image", shares, 1000)
     monkeypatch.setattr(balance, "balances", lambda run: [many, many])
     spoil_mask(MASKS / "train_00.png")
     one = Linter(keep_experiments=True).lint(["base.py"])

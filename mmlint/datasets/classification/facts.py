@@ -43,6 +43,7 @@ class LineFault(str, Enum):
     COMMA = "separates the label with a comma"
     SEMICOLON = "separates the label with a semicolon"
     NO_LABEL = "has no label"
+    EMPTY_CELL = "has nothing in the label column"
     HEADER = "is a header row"
     NOT_INTEGER = "has a label that is not an integer"
     BOM = "starts with a byte order mark"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Mapping, NamedTuple
 
 from mmlint.datasets.facts import FileFaults, Names, Size, TextLines
@@ -46,6 +47,10 @@ class Mask(NamedTuple):
     grey: bool = False
     """Whether it has several channels whose colours are all equal."""
 
+    @property
+    def is_jpeg(self) -> bool:
+        return self.format in ("JPEG", "MPO")
+
 
 class Masks(NamedTuple):
     folder: str
@@ -60,11 +65,11 @@ class Masks(NamedTuple):
 
     def pixels(self) -> dict[int, int]:
         """Pixels by label over all the files, in ascending order."""
-        totals = [0] * 256
+        totals: dict[int, int] = defaultdict(int)
         for mask in self.files:
             for value, pixels in mask.values.items():
                 totals[value] += pixels
-        return {value: pixels for value, pixels in enumerate(totals) if pixels}
+        return dict(sorted(totals.items()))
 
 
 class SizeMismatch(NamedTuple):

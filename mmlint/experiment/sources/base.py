@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import ClassVar, Iterable, Mapping, NamedTuple, Sequence, TypeVar
+from types import MappingProxyType
+from typing import ClassVar, Collection, Iterable, Iterator, Mapping, NamedTuple, Sequence, TypeVar
 
 from mmlint.config import Node
-from mmlint.datasets.facts import Problem, TextLines
+from mmlint.datasets.facts import FileFaults, Problem, TextLines
 from mmlint.datasets.images.facts import Images
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
@@ -81,6 +82,17 @@ class LabelSeen(NamedTuple):
     first: Place
 
 
+class FileGroup(NamedTuple):
+    """Files of one sort that were read."""
+
+    noun: str
+    folder: DataPath
+    faults: FileFaults
+    total: int = 0
+    absent: FileFaults = MappingProxyType({})
+    """Those that the dataset lists in vain."""
+
+
 class Conventions(NamedTuple):
     """How a dataset's class deals with names and with having no samples."""
 
@@ -120,6 +132,25 @@ class Source:
     one_label_each: ClassVar[bool] = False
     unit: ClassVar[str] = "image"
     """What `amounts` counts."""
+    bare: ClassVar[bool] = False
+    """It has no config: the user's own code loads it, so no setting may be named."""
+
+    @property
+    def title(self) -> str:
+        return "the dataset" if self.bare else f"the {self.role.value} set"
+
+    def its(self, noun: str) -> str:
+        return noun if self.bare else f"{self.role.value} {noun}"
+
+    @property
+    def should_show_every_class(self) -> bool:
+        """A class that is missing from its labels is a mistake."""
+        return self.one_label_each
+
+    @property
+    def caveat(self) -> str:
+        """Follows advice on files that make no sense, if mmlint may have misread them."""
+        return ""
 
     @property
     def class_names(self) -> Sequence[str] | None:
@@ -144,6 +175,14 @@ class Source:
 
     def amounts(self, task: str | None = None) -> Mapping[int, int]:
         return {label: seen.samples for label, seen in (self.labels(task) or {}).items()}
+
+    def files_with(self, labels: Collection[int]) -> Sequence[str]:
+        """Where each sample's labels have a file of their own."""
+        return ()
+
+    def file_groups(self) -> Iterator[FileGroup]:
+        if self.images and (files := self.image_files()):
+            yield FileGroup("image", files[0], self.images.faults, self.images.total, self.images.absent)
 
     def unreached(self) -> int:
         """The files that were left unread when time ran out."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Iterable, Mapping, Sequence
+from typing import Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.classification.facts import ClassFolder, ClassFolders, LabelFile, LabelList
 from mmlint.datasets.facts import Problem
-from mmlint.experiment.sources.base import DataPath, LabelSeen, Numbering, Source, fact, problems_of
+from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
 from mmlint.wording import quoted
 
@@ -18,12 +18,15 @@ from mmlint.wording import quoted
 class FolderSource(Source):
     folder: DataPath
     extensions: Sequence[str] | None
-    torchvision: bool = False
     one_label_each = True
 
     @cached_property
     def _scan(self) -> ClassFolders | Problem | None:
-        return self.scanner.class_folders(self.folder.path, self.extensions, self.torchvision) if self.scanner else None
+        return (
+            self.scanner.class_folders(self.folder.path, self.extensions, torchvision=self.bare)
+            if self.scanner
+            else None
+        )
 
     @property
     def folders(self) -> ClassFolders | None:
@@ -50,22 +53,25 @@ class FolderSource(Source):
     def numbering(self) -> Numbering | None:
         folders = self.folders.classes if self.folders and self.folders.images else ()
         last = max((label for label, folder in enumerate(folders) if folder.images), default=-1)
-        named = folders if self.class_names else folders[: last + 1]
+        named = folders if self.class_names or self.bare else folders[: last + 1]
         return Numbering([folder.name for folder in named], self.folder.place()) if named else None
+
+    def file_groups(self) -> Iterator[FileGroup]:
+        yield from super().file_groups()
+        if self.folders:
+            yield FileGroup("folder", self.folder, self.folders.faults)
+
+    def how_to_read(self, suffixes: Iterable[str]) -> str:
+        names = quoted(suffixes)
+        return f"convert the {names} files" if self.bare else f"add {names} to the dataset's `extensions`"
 
     def why_empty(self) -> tuple[Place, str]:
         if self.folders and self.folders.loose_images:
-            return self.folder.node.place(
-                "holds images, not class folders"
-            ), "point it at the folder above the class folders"
-        skipped = (
-            sorted({suffix for folder in self.folders.classes for suffix in folder.skipped}) if self.folders else []
-        )
-        help = (
-            f"add {quoted(skipped)} to the dataset's `extensions`"
-            if skipped
-            else "it needs one folder of images for each class"
-        )
+            help = "point it at the folder above the class folders" + (", or say --kind masks" if self.bare else "")
+            return self.folder.node.place("holds images, not class folders"), help
+        folders = self.folders.classes if self.folders else ()
+        skipped = sorted({suffix for folder in folders for suffix in folder.skipped})
+        help = self.how_to_read(skipped) if skipped else "it needs one folder of images for each class"
         return self.folder.node.place("no images in class folders"), help
 
     def coverage(self) -> list[tuple[int, str]]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Hashable, Iterable, Mapping, NamedTuple, Sequence
+from typing import Hashable, Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 from mmlint.datasets.coco.facts import BoxFault, Coco
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.voc.facts import Voc
 from mmlint.experiment.components import Component
-from mmlint.experiment.sources.base import DataPath, LabelSeen, Naming, Numbering, Source, fact, problems_of
+from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Naming, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
 
 
@@ -25,15 +25,15 @@ class CocoSource(Source):
     prefix: DataPath
     filter: ImageFilter | None
     """None if unknown."""
-    mask_loader: Component | None
-    """The step that loads instance masks."""
-    mask_crashes: Mapping[BoxFault, str]
-    """The faults of a `segmentation` that this step cannot survive, each with its error."""
-    parses_boxes: bool
-    """Its annotations are parsed, rather than only handed to the evaluation."""
-    filters_before_parsing: bool
     evaluated: bool
     """The COCO evaluation reads this file."""
+    mask_loader: Component | None = None
+    """The step that loads instance masks."""
+    mask_crashes: Mapping[BoxFault, str] = field(default_factory=dict)
+    """The faults of a `segmentation` that this step cannot survive, each with its error."""
+    parses_boxes: bool = True
+    """Its annotations are parsed, rather than only handed to the evaluation."""
+    filters_before_parsing: bool = False
     unit = "box"
 
     @cached_property
@@ -145,6 +145,12 @@ class VocSource(Source):
 
     def index(self) -> DataPath:
         return self.id_list
+
+    def file_groups(self) -> Iterator[FileGroup]:
+        yield from super().file_groups()
+        if self.voc:
+            absent = {} if self.problems() else self.voc.absent
+            yield FileGroup("XML file", self.xml_folder, self.voc.faults, len(self.voc.ids.lines), absent)
 
     def unreached(self) -> int:
         return super().unreached() + (self.voc.unreached if self.voc else 0)

@@ -5,23 +5,70 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Iterable, Mapping, Sequence
+from typing import Collection, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Problem
-from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
+from mmlint.datasets.masks.facts import Mask, Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.points.facts import PointLabelFiles, Scene
 from mmlint.experiment.components import Component
-from mmlint.experiment.sources.base import DataPath, LabelSeen, Source, fact, problems_of
+from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Source, fact, problems_of
 from mmlint.findings import Place, Span
 
 IGNORED = 255
 
 
 @dataclass(frozen=True, eq=False)
-class MaskSource(Source):
-    image_folder: DataPath
+class MaskFiles(Source):
+    """Masks, whatever finds them."""
+
     mask_folder: DataPath
+    unit = "pixel"
+
+    @cached_property
+    def masks(self) -> Masks | None:
+        raise NotImplementedError
+
+    def label_of(self, value: int) -> int:
+        return value
+
+    def first_position(self, mask: Mask, value: int) -> tuple[int, int] | None:
+        return self.scanner.first_positions(mask.path, [value]).get(value) if self.scanner else None
+
+    def file_place(self, path: str, message: str = "") -> Place:
+        return Place(message, Span(path), self.mask_folder.node.key)
+
+    @cached_property
+    def _labels(self) -> Mapping[int, LabelSeen] | None:
+        if self.masks is None or self.relabelled:
+            return None
+        return _seen(((mask.path, map(self.label_of, mask.values)) for mask in self.masks.files), self.mask_folder)
+
+    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        return self._labels
+
+    def amounts(self, task: str | None = None) -> Mapping[int, int]:
+        amounts: Counter[int] = Counter()
+        for value, pixels in self.masks.pixels().items() if self.masks and not self.relabelled else ():
+            amounts[self.label_of(value)] += pixels
+        return amounts
+
+    def file_groups(self) -> Iterator[FileGroup]:
+        yield from super().file_groups()
+        if self.masks:
+            # Missing images are the better finding.
+            absent = {} if self.images and self.images.absent else self.masks.absent
+            yield FileGroup("mask", self.mask_folder, self.masks.faults, self.masks.total, absent)
+
+    def coverage(self) -> list[tuple[int, str]]:
+        return [(len(self.masks.files), "mask")] if self.masks else []
+
+
+@dataclass(frozen=True, eq=False)
+class MaskSource(MaskFiles):
+    """Images, each with its mask."""
+
+    image_folder: DataPath
     split_file: DataPath | None
     image_suffix: Node
     mask_suffix: Node
@@ -33,7 +80,6 @@ class MaskSource(Source):
     """The label for each of the 256 mask values. None if masks are not loaded in a way that mmlint knows."""
     loads_masks: Component | None
     """The step that loads masks; None where the evaluation reads them itself."""
-    unit = "pixel"
 
     @cached_property
     def _scan(self) -> SegmentationPairs | Problem | None:
@@ -53,6 +99,9 @@ class MaskSource(Source):
             return None
         return self.scanner.masks(self.mask_folder.path, self.pairs.masks)
 
+    def label_of(self, value: int) -> int:
+        return self.table[value] if self.table else value
+
     @property
     def relabelled(self) -> str | None:
         if self.table is not None:
@@ -67,12 +116,6 @@ class MaskSource(Source):
             else ()
         )
 
-    def first_position(self, path: str, value: int) -> tuple[int, int] | None:
-        return self.scanner.first_positions(path, [value]).get(value) if self.scanner else None
-
-    def file_place(self, path: str, message: str = "") -> Place:
-        return Place(message, Span(path), self.mask_folder.node.key)
-
     def problems(self) -> list[tuple[DataPath, Problem]]:
         if self.scanner is None:
             return []
@@ -80,26 +123,10 @@ class MaskSource(Source):
         absent = problems_of(*((folder, self.scanner.folder_problem(folder.path)) for folder in folders))
         return absent + problems_of((self.split_file or (None if absent else self.image_folder), self._scan))
 
-    @cached_property
-    def _labels(self) -> Mapping[int, LabelSeen] | None:
-        if self.masks is None or self.table is None or self.relabelled:
-            return None
-        first: dict[int, str] = {}
-        files: Counter[int] = Counter()
-        for mask in self.masks.files:
-            for label in {self.table[value] for value in mask.values}:
-                files[label] += 1
-                first.setdefault(label, mask.path)
-        return {label: LabelSeen(files[label], self.file_place(first[label])) for label in sorted(files)}
-
-    def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
-        return self._labels
-
-    def amounts(self, task: str | None = None) -> Mapping[int, int]:
-        amounts: Counter[int] = Counter()
-        for value, pixels in self.masks.pixels().items() if self.masks and self.table and not self.relabelled else ():
-            amounts[(self.table or ())[value]] += pixels
-        return amounts
+    def file_groups(self) -> Iterator[FileGroup]:
+        yield from super().file_groups()
+        if self.masks and self.pairs:
+            yield FileGroup("folder", self.image_folder, self.pairs.faults)
 
     def unreached(self) -> int:
         return super().unreached() + (self.masks.unreached if self.masks else 0)
@@ -116,17 +143,11 @@ class MaskSource(Source):
     def why_empty(self) -> tuple[Place, str]:
         if self.split_file:
             return super().why_empty()
+        remark = f"no image ends in {self.image_suffix.text!r}"
         if self.pairs and self.pairs.other_images:
             suffix = max(self.pairs.other_images.items(), key=lambda item: len(item[1].names))[0]
-            return self.image_suffix.place(
-                f"no image ends in {self.image_suffix.text!r}"
-            ), f"set `img_suffix={suffix!r}`"
-        return self.image_folder.node.place(
-            f"no image ends in {self.image_suffix.text!r}"
-        ), "check the folder and `img_suffix`"
-
-    def coverage(self) -> list[tuple[int, str]]:
-        return [(len(self.masks.files), "mask")] if self.masks else []
+            return self.image_suffix.place(remark), f"set `img_suffix={suffix!r}`"
+        return self.image_folder.node.place(remark), "check the folder and `img_suffix`"
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,9 +155,9 @@ class PointSource(Source):
     infos: DataPath
     label_folder: DataPath
     dtype: str
-    mapping: Component | None
+    mapping: Component | None = None
     """The transform that turns ids into labels."""
-    table: Sequence[int]
+    table: Sequence[int] = ()
     """The label that it gives each id."""
     unit = "point"
 
@@ -163,13 +184,15 @@ class PointSource(Source):
     def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
         if self.files is None:
             return None
-        seen: dict[int, LabelSeen] = {}
-        for file in self.files.files:
-            for label in {self.label_of(value) for value in file.values}:
-                if label is not None:
-                    earlier = seen.get(label) or LabelSeen(0, Place("", Span(file.path), self.infos.node.key))
-                    seen[label] = earlier._replace(samples=earlier.samples + 1)
-        return dict(sorted(seen.items()))
+        return _seen(((file.path, map(self.label_of, file.values)) for file in self.files.files), self.infos)
+
+    def files_with(self, labels: Collection[int]) -> Sequence[str]:
+        files = self.files.files if self.files else ()
+        return tuple(file.path for file in files if any(self.label_of(value) in labels for value in file.values))
+
+    def file_groups(self) -> Iterator[FileGroup]:
+        if self.files:
+            yield FileGroup("label file", self.label_folder, self.files.faults)
 
     def amounts(self, task: str | None = None) -> Mapping[int, int]:
         amounts: Counter[int] = Counter()
@@ -183,8 +206,19 @@ class PointSource(Source):
     def unreached(self) -> int:
         return self.files.unreached if self.files else 0
 
-    def index(self) -> DataPath:
+    def index(self) -> DataPath | None:
         return self.infos
 
     def coverage(self) -> list[tuple[int, str]]:
         return [(len(self.files.files), "point label file")] if self.files else []
+
+
+def _seen(files: Iterable[tuple[str, Iterable[int | None]]], setting: DataPath) -> Mapping[int, LabelSeen]:
+    """From the labels in each file."""
+    first: dict[int, str] = {}
+    counts: Counter[int] = Counter()
+    for path, labels in files:
+        for label in {label for label in labels if label is not None}:
+            counts[label] += 1
+            first.setdefault(label, path)
+    return {label: LabelSeen(counts[label], Place("", Span(first[label]), setting.node.key)) for label in sorted(first)}

@@ -73,13 +73,16 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
         related.append(space.enforced_by.place("this hook compares them"))
     nodes = [*(head.node for head in heads), *(setting.node for setting in stale if setting.node.integer)]
     fits = all(label < target or first.ignores(label) for label in space.labels or ())
+    bare = any(source.bare for source in run.sources(Source))
     fixable = space.settled and fits and not _names_are_suspect(space)
     return Finding(
         f"`{first.component.name}` has {plural(first.count, space.noun)} but {against}",
         first.node.place(plural(first.count, space.noun) + ("" if first.node.written else ", by default")),
         tuple(related),
         outcome=crashes[0][1] if crashes else _silent_outcome(space, first, target),
-        help=_help(first, target, len({node.span for node in nodes})),
+        help=f"give the model {plural(target, 'output')}"
+        if bare
+        else _help(first, target, len({node.span for node in nodes})),
         fix=tuple(SetValue(node.key, target) for node in nodes) if fixable else (),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )

@@ -19,10 +19,11 @@ from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import brief, plural, quoted
 
+_MISSING_FIELDS = (CocoFault.IMAGE_FIELD, CocoFault.CATEGORY_FIELD, CocoFault.ANNOTATION_FIELD)
+_REPEATS = (CocoFault.DUPLICATE_IMAGE_ID, CocoFault.DUPLICATE_CATEGORY_ID, CocoFault.DUPLICATE_ANNOTATION_ID)
 _FILE_CRASHES = {
-    CocoFault.IMAGE_FIELD: "KeyError",
-    CocoFault.CATEGORY_FIELD: "KeyError",
-    CocoFault.ANNOTATION_FIELD: "KeyError",
+    **dict.fromkeys(_MISSING_FIELDS, "KeyError"),
+    CocoFault.IMAGE_SIZE_TYPE: "TypeError",
     CocoFault.DUPLICATE_ANNOTATION_ID: "AssertionError: Annotation ids are not unique",
 }
 _BOX_CRASHES = (BoxFault.NO_BBOX, BoxFault.BAD_BBOX, BoxFault.NO_AREA)
@@ -72,44 +73,35 @@ def invalid_coco_file(run: Experiment) -> Verdicts:
     for source, coco in read_coco(run):
         for name in coco.missing_lists:
             if name != "annotations" or source.role is Role.TRAIN:
-                yield _in_file(
-                    run,
-                    source,
-                    Tally(1, ()),
-                    f"the list `{name}` is missing",
-                    "the dataset cannot be built, or is empty",
-                    None,
-                    Severity.ERROR,
-                )
+                what, outcome = f"the list `{name}` is missing", "the dataset cannot be built, or is empty"
+                yield _in_file(run, source, Tally(1, ()), what, outcome, None, Severity.ERROR)
         for fault, tally in coco.faults.items():
-            crash = _FILE_CRASHES.get(fault) or (
-                "TypeError" if fault is CocoFault.IMAGE_SIZE_TYPE and source.parses_boxes else None
-            )
-            help = "number the entries anew" if "repeats" in fault.value else None
-            outcome = crash or "training finishes, and the earlier entry is lost"
-            yield _in_file(
-                run, source, tally, fault.value, outcome, help, Severity.ERROR if crash else Severity.WARNING
-            )
-        evaluated = source.role is Role.VAL and source.evaluated
-        for box in (
-            *(_BOX_CRASHES if source.parses_boxes or evaluated else ()),
-            *((BoxFault.NO_ISCROWD,) if evaluated else ()),
-        ):
-            # The evaluation looks only at the categories of the classes.
-            categories = source.category_ids if box is BoxFault.NO_ISCROWD else None
-            if found := coco.tally(
-                box, categories, images=source.kept_images if source.filters_before_parsing else None
-            ):
-                outcome = "KeyError or ValueError" + (", at the first evaluation" if box is BoxFault.NO_ISCROWD else "")
-                yield _in_file(
-                    run,
-                    source,
-                    found,
-                    box.value,
-                    outcome,
-                    "give every annotation `bbox`, `area` and `iscrowd`",
-                    Severity.ERROR,
-                )
+            harmless = fault is CocoFault.IMAGE_SIZE_TYPE and not source.parses_boxes
+            crash = None if harmless else _FILE_CRASHES.get(fault)
+            outcome, severity = crash or "training finishes, and the earlier entry is lost", Severity.WARNING
+            if crash:
+                outcome, severity = (crash, Severity.ERROR) if fault in _MISSING_FIELDS else _in_mmdet(source, crash)
+            help = "number the entries anew" if fault in _REPEATS else None
+            yield _in_file(run, source, tally, fault.value, outcome, help, severity)
+        yield from _invalid_boxes(run, source, coco)
+
+
+def _invalid_boxes(run: Experiment, source: CocoSource, coco: Coco) -> Verdicts:
+    faults = [*_BOX_CRASHES, BoxFault.NO_ISCROWD] if source.evaluated else _BOX_CRASHES if source.parses_boxes else ()
+    for fault in faults:
+        late = fault is BoxFault.NO_ISCROWD
+        # The evaluation looks only at the categories of the classes.
+        categories = source.category_ids if late else None
+        if found := coco.tally(fault, categories, source.kept_images if source.filters_before_parsing else None):
+            crash = "KeyError or ValueError" + (", at the first evaluation" if late else "")
+            outcome, severity = _in_mmdet(source, crash)
+            help = "give every annotation `bbox`, `area` and `iscrowd`"
+            yield _in_file(run, source, found, fault.value, outcome, help, severity)
+
+
+def _in_mmdet(source: CocoSource, crash: str) -> tuple[str, Severity]:
+    """The outcome and the severity of a fault that the user's own loader may survive."""
+    return (f"in a loader such as mmdet's, {crash}", Severity.WARNING) if source.bare else (crash, Severity.ERROR)
 
 
 @rule(Severity.WARNING, causes=("empty-dataset",))
@@ -124,25 +116,17 @@ def dropped_annotations(run: Experiment) -> Verdicts:
     """
     for source, coco in read_coco(run):
         outcome = "training finishes without them" if source.role is Role.TRAIN else "they are left out of the scores"
-        if CocoFault.CATEGORY_FIELD not in coco.faults and (undeclared := coco.undeclared_categories()):
+        if source.bare:
+            outcome = "they are not counted here, and loaders drop them or learn nonsense from them"
+        declares = CocoFault.CATEGORY_FIELD not in coco.faults and "categories" not in coco.missing_lists
+        if declares and (undeclared := coco.undeclared_categories()):
             first, twin = next(iter(undeclared.items()))
             total = sum(coco.uses[key].annotations for key in undeclared)
             tally = Tally(total, (Example(0, f"annotations[{coco.uses[first].first}]"),))
-            declared = quoted(category.id for category in coco.categories)
-            help = (
-                f"write it as {brief(twin.id)}, like the category"
-                if twin
-                else f"the categories have the ids {declared}"
-            )
-            yield _in_file(
-                run,
-                source,
-                tally,
-                f"`category_id` {quoted(undeclared)} matches no category",
-                outcome,
-                help,
-                Severity.WARNING,
-            )
+            ids = quoted(category.id for category in coco.categories)
+            help = f"write it as {brief(twin.id)}, like the category" if twin else f"the categories have the ids {ids}"
+            what = f"`category_id` {quoted(undeclared)} matches no category"
+            yield _in_file(run, source, tally, what, outcome, help, Severity.WARNING)
         for fault, help in _LOST.items():
             if (source.role is Role.TRAIN or fault is not BoxFault.THIN) and (
                 found := coco.tally(fault, source.category_ids)
@@ -199,6 +183,7 @@ def _unscorable(run: Experiment, source: CocoSource, segm: Node) -> Verdicts:
         "head-num-classes",
         "class-order-mismatch",
         "class-list-length-mismatch",
+        "class-without-samples",
         "splits-number-classes-differently",
     ),
 )
@@ -215,11 +200,14 @@ def duplicate_category(run: Experiment) -> Verdicts:
         if repeated := [name for name, count in names.items() if count > 1]:
             top = max(source.labels() or [0]) if source.role is Role.TRAIN else 0
             crash = next((head.crash.format(label=top) for head in run.heads if head.crashes_on(top)), None)
+            outcome = crash or "training finishes, with boxes that get the next class's label or the background's"
+            if source.bare:
+                crash, outcome = None, "each gets a label of its own, so the labels after them move up"
             yield Finding(
                 f"`{run.show(source.file.path)}` has {names[repeated[0]]} categories named {quoted(repeated)}",
                 source.file.place(f"{plural(sum(names.values()), 'label')} for {plural(len(names), 'class')}"),
                 source.names.places("classes named here") if source.names else (),
-                outcome=crash or "training finishes, with boxes that get the next class's label or the background's",
+                outcome=outcome,
                 help="remove or rename the category that has no annotations",
                 explains=(source.file.node.key,),
                 severity=Severity.ERROR if crash else Severity.WARNING,

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from typing import Iterator, NamedTuple
+from dataclasses import replace
+from typing import Iterator
 
-from mmlint.datasets.facts import Cause, FileFault, FileFaults, Problem
+from mmlint.datasets.facts import Cause, FileFault, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.base import DataPath, Naming, Role, Source
-from mmlint.experiment.sources.classification import FolderSource, ListSource
-from mmlint.experiment.sources.detection import VocSource
-from mmlint.experiment.sources.segmentation import MaskSource, PointSource
+from mmlint.experiment.sources.base import DataPath, FileGroup, Naming, Role, Source
+from mmlint.experiment.sources.classification import ListSource
+from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
@@ -23,21 +23,13 @@ _MILD = {
     Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
     Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
 }
-CURES = {
+_CURES = {
     Cause.BOM: "save it as UTF-8 without BOM",
     Cause.ENCODING: "save it as UTF-8",
     Cause.SYNTAX: "correct it at this place; in JSON, look for a comment, a single quote or a trailing comma",
     Cause.LINK_LOOP: "remove the link",
     Cause.TOO_LARGE: "cut it into tiles",
 }
-
-
-class _Faulty(NamedTuple):
-    noun: str
-    faults: FileFaults
-    total: int
-    folder: DataPath
-    source: Source
 
 
 def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
@@ -121,20 +113,23 @@ def unreadable_file(run: Experiment) -> Verdicts:
             yield Skipped(f"`{run.show(problem.path)}`", f"it {problem.cause.value}")
         elif problem.cause not in _ABSENT:
             yield Finding(
-                f"`{run.show(problem.path)}` {describe(problem)}",
+                f"`{run.show(problem.path)}` {_describe(problem)}",
                 _place(problem, path),
                 (path.node.place("named here"),),
                 outcome="the dataset cannot be built",
-                help=CURES.get(problem.cause),
+                help=_CURES.get(problem.cause),
             )
-    for group in _scanned(run):
+    for source, group in _file_groups(run):
         for cause, fault in group.faults.items():
             if cause.unchecked:
                 yield Skipped(plural(len(fault.paths), group.noun), f"each {cause.value}")
             else:
-                outcome = _MILD.get(cause) or f"training fails when it reaches such a {group.noun}"
-                help = CURES.get(cause, "replace or remove it")
-                yield _many(run, group, fault, outcome, help, Severity.WARNING if cause in _MILD else Severity.ERROR)
+                mild = None if source.bare else _MILD.get(cause)  # own code loads with Pillow
+                outcome = mild or f"training fails when it reaches the {group.noun}"
+                finding = _many(
+                    run, source, group, fault, outcome, _CURES.get(cause, "replace or remove it") + source.caveat
+                )
+                yield replace(finding, severity=Severity.WARNING) if mild else finding
 
 
 @rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 3}, clue=r"loading\.py|imfrombytes"))
@@ -146,8 +141,8 @@ def missing_sample_file(run: Experiment) -> Verdicts:
     Most datasets open a file only when its sample is drawn, so the run fails minutes or hours in. VOC datasets always
     look for `.jpg`, and a split file lists names without their suffix.
     """
-    for group in _listed(run):
-        for fault in group.faults.values():
+    for source, group in _file_groups(run):
+        for fault in group.absent.values():
             twin, everything = fault.examples[0].hint, len(fault.paths) == group.total
             if twin:
                 help = f"`{run.show(twin)}` exists; " + (
@@ -159,39 +154,18 @@ def missing_sample_file(run: Experiment) -> Verdicts:
                 help = (
                     f"check `{group.folder.node.path}`" if everything else "restore the files, or remove their entries"
                 )
-            yield _many(run, group, fault, "FileNotFoundError, when the sample is drawn", help, Severity.ERROR)
+            yield _many(run, source, group, fault, "FileNotFoundError, when the sample is drawn", help)
 
 
-def _listed(run: Experiment) -> Iterator[_Faulty]:
-    for source in run.sources(Source):
-        if (images := source.images) and (files := source.image_files()):
-            yield _Faulty("image", images.absent, images.total, files[0], source)
-        if isinstance(source, MaskSource) and source.masks and not (images and images.absent):
-            yield _Faulty("mask", source.masks.absent, source.masks.total, source.mask_folder, source)
-        if isinstance(source, VocSource) and source.voc and not source.problems():
-            yield _Faulty("XML file", source.voc.absent, len(source.voc.ids.lines), source.xml_folder, source)
+def _file_groups(run: Experiment) -> Iterator[tuple[Source, FileGroup]]:
+    return ((source, group) for source in run.sources(Source) for group in source.file_groups())
 
 
-def _scanned(run: Experiment) -> Iterator[_Faulty]:
-    for source in run.sources(Source):
-        if source.images and (files := source.image_files()):
-            yield _Faulty("image", source.images.faults, source.images.total, files[0], source)
-        if isinstance(source, FolderSource) and source.folders:
-            yield _Faulty("folder", source.folders.faults, 0, source.folder, source)
-        if isinstance(source, MaskSource) and source.masks and source.pairs:
-            yield _Faulty("folder", source.pairs.faults, 0, source.image_folder, source)
-            yield _Faulty("mask", source.masks.faults, source.masks.total, source.mask_folder, source)
-        if isinstance(source, VocSource) and source.voc:
-            yield _Faulty("XML file", source.voc.faults, len(source.voc.ids.lines), source.xml_folder, source)
-        if isinstance(source, PointSource) and source.files:
-            yield _Faulty("label file", source.files.faults, 0, source.label_folder, source)
-
-
-def _many(run: Experiment, group: _Faulty, fault: FileFault, outcome: str, help: str, severity: Severity) -> Finding:
-    first, count, index = fault.examples[0], len(fault.paths), group.source.index()
+def _many(run: Experiment, source: Source, group: FileGroup, fault: FileFault, outcome: str, help: str) -> Finding:
+    first, count, index = fault.examples[0], len(fault.paths), source.index()
     more = f", like {count - 1:,} more" + (f" of the {group.total:,}" if group.total else "") if count > 1 else ""
     return Finding(
-        f"the {group.noun} `{run.show(first.path)}` {describe(first)}{more}",
+        f"the {group.noun} `{run.show(first.path)}` {_describe(first)}{more}",
         _place(first, group.folder),
         (
             *(_place(problem, group.folder, "and this") for problem in fault.examples[1:3]),
@@ -200,12 +174,11 @@ def _many(run: Experiment, group: _Faulty, fault: FileFault, outcome: str, help:
         ),
         outcome,
         help,
-        files=fault.paths if count > 1 else (),
-        severity=severity,
+        files=fault.paths if count > 1 or source.bare else (),
     )
 
 
-def describe(problem: Problem) -> str:
+def _describe(problem: Problem) -> str:
     looks = f" (it looks like {problem.hint})" if problem.hint and problem.cause not in _ABSENT else ""
     return problem.cause.value + looks + (f": {problem.detail}" if problem.detail else "")
 
@@ -232,7 +205,7 @@ def empty_dataset(run: Experiment) -> Verdicts:
             # mmseg 0.x scores an empty validation set as nan.
             survives = split.role is Role.VAL and isinstance(empty[0], MaskSource) and empty[0].loads_masks is None
             yield Finding(
-                f"the {split.role.value} set has no samples",
+                f"{empty[0].title} has no samples",
                 at,
                 tuple(
                     place

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterator
+from dataclasses import replace
+from typing import Iterator, Sequence
 
 from mmlint.datasets.classification.facts import ClassFolder, ClassFolders
+from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.classification import FolderSource
@@ -12,9 +14,9 @@ from mmlint.findings import Finding, Place, Severity
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs
-from mmlint.wording import plural, quoted
+from mmlint.wording import listing, plural, quoted
 
-SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
+_SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
 _COUNTING = (
     *("folder-count-mismatch", "head-num-classes", "splits-number-classes-differently"),
     *("label-out-of-range", "class-without-samples", "class-list-length-mismatch"),
@@ -27,8 +29,14 @@ def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolder
     )
 
 
-def is_stray(folder: ClassFolder) -> bool:
+def _is_stray(folder: ClassFolder) -> bool:
     return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
+
+
+def _refusal(source: FolderSource, folders: Sequence[ClassFolder]) -> str | None:
+    """torchvision's ImageFolder fails on an empty class."""
+    empty = [folder.name for folder in folders if source.bare and not folder.images]
+    return f"FileNotFoundError: Found no valid file for the classes {listing(empty)}" if empty else None
 
 
 @rule(
@@ -45,22 +53,24 @@ def stray_class_folder(run: Experiment) -> Verdicts:
     moves every later label up by one: past the head's last output in training, or silently in validation.
     """
     for source, scan in scanned_folders(run):
-        strays = [folder for folder in scan.classes if is_stray(folder)]
+        strays = [folder for folder in scan.classes if _is_stray(folder)]
         if not strays or set(source.class_names or ()) >= {folder.name for folder in strays}:
             continue
         label = scan.classes.index(strays[0])
         shifted = any(folder.images for folder in scan.classes[label:])
+        outcome = "the labels after it move up by one" if shifted else "no label moves, as it sorts last"
+        crash = _refusal(source, strays)
         yield Finding(
-            f"the folder `{strays[0].name}` counts as class {label} of the {source.role.value} set",
+            f"the folder `{strays[0].name}` counts as class {label} of {source.title}",
             source.place_of(strays[0]),
             (
                 *(source.place_of(folder, "and this") for folder in strays[1:]),
                 source.folder.node.place("read from here"),
             ),
-            outcome="the labels after it move up by one" if shifted else "no label moves, as it sorts last",
+            outcome=crash or outcome,
             help="delete it",
             explains=(source.folder.node.key,),
-            severity=Severity.WARNING if shifted else Severity.NOTE,
+            severity=Severity.ERROR if crash else Severity.WARNING if shifted else Severity.NOTE,
         )
 
 
@@ -78,9 +88,9 @@ def prefix_too_high(run: Experiment) -> Verdicts:
     the splits apart. With more folders than outputs the run fails instead.
     """
     for source, scan in scanned_folders(run):
-        folders = [folder for folder in scan.classes if not is_stray(folder)]
+        folders = [folder for folder in scan.classes if not _is_stray(folder)]
         nested = [folder for folder in folders if len(folder.subfolders) > 1]
-        splits = [folder for folder in nested if folder.name.lower() in SPLIT_NAMES]
+        splits = [folder for folder in nested if folder.name.lower() in _SPLIT_NAMES]
         named = [folder for folder in nested if set(source.class_names or "?") <= set(folder.subfolders)]
         lone = nested if len([folder for folder in folders if folder.images]) == 1 else []
         if candidates := splits or named or lone:
@@ -88,8 +98,7 @@ def prefix_too_high(run: Experiment) -> Verdicts:
                 (folder for folder in candidates if folder.name.lower().startswith(source.role.value)), candidates[0]
             )
             yield Finding(
-                f"the classes of the {source.role.value} set are the folders "
-                + quoted(folder.name for folder in scan.classes),
+                f"the classes of {source.title} are the folders {quoted(folder.name for folder in scan.classes)}",
                 source.folder.node.place("one level too high"),
                 (source.place_of(best, f"holds {quoted(best.subfolders)}"),),
                 outcome="the model learns these folders instead of the classes inside them",
@@ -153,16 +162,38 @@ def class_without_samples(run: Experiment) -> Verdicts:
     ## Why it matters
 
     The class keeps its label and is never learnt. A common cause is a suffix that the folder scan skips: `.webp`,
-    `.tiff` and `.gif` are not among the default `extensions`.
+    `.tiff` and `.gif` are not among the default `extensions`. torchvision's `ImageFolder` refuses an empty class
+    folder, which is an error.
     """
-    for space in run.spaces:
-        sources, count = space.train.sources if space.train else [], space.settled
-        if not space.labels or not count or count > 100_000 or not all(source.one_label_each for source in sources):
-            continue
-        unused = [label for label in range(count) if label not in space.labels]
-        # Labels that run past the end are another rule's finding.
-        if unused and max(space.labels) < count:
-            yield _unused_classes(sources[0], unused, space.heads[0].place())
+    refused = list(_refused_folders(run))
+    yield from refused
+    for space in () if refused else run.spaces:
+        if space.train and space.heads and (unused := _unused_labels(space, space.train.sources)):
+            yield _unused_classes(space.train.sources[0], unused, space.heads[0].place())
+
+
+def _refused_folders(run: Experiment) -> Iterator[Finding]:
+    for source, scan in scanned_folders(run):
+        empty = {
+            label: folder for label, folder in enumerate(scan.classes) if not folder.images and not _is_stray(folder)
+        }
+        # A folder that cannot be listed only looks empty.
+        if not scan.faults and (crash := _refusal(source, list(empty.values()))):
+            finding = _unused_classes(source, list(empty), source.dataset.place())
+            # Without keys it is nobody's consequence: it fails whatever else is mended.
+            yield replace(finding, at=finding.at._replace(key=None), related=(), outcome=crash, severity=Severity.ERROR)
+
+
+def _unused_labels(space: LabelSpace, sources: Sequence[Source]) -> list[int]:
+    count = space.settled
+    if not count or count > 100_000 or not all(source.should_show_every_class for source in sources):
+        return []
+    head = space.heads[0]
+    used = {label for label in space.labels or () if not head.ignores(label)}
+    # Labels out of range are another rule's finding.
+    if head.guessed or not used or max(used) >= count or (min(used) < 0 and head.crashes_on(min(used))):
+        return []
+    return [label for label in range(count) if label not in used and not head.ignores(label)]
 
 
 def _unused_classes(source: Source, unused: list[int], head: Place) -> Finding:
@@ -176,9 +207,9 @@ def _unused_classes(source: Source, unused: list[int], head: Place) -> Finding:
         at = source.place_of(folder)
         if folder.skipped:
             at = source.place_of(folder, f"{plural(sum(folder.skipped.values()), 'file')} skipped for the suffix")
-            help = f"add {quoted(folder.skipped)} to the dataset's `extensions`"
+            help = source.how_to_read(folder.skipped)
     return Finding(
-        f"the train set has no sample of class {quoted(names[n] if n < len(names) else n for n in unused)}",
+        f"{source.title} has no sample of class {quoted(names[n] if n < len(names) else n for n in unused)}",
         at,
         (head, *source.locations()),
         outcome=f"training finishes, and {plural(len(unused), 'class')} can never be predicted",

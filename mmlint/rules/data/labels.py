@@ -6,15 +6,19 @@ from typing import Mapping
 
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.bare import BareCoco
 from mmlint.experiment.sources.base import LabelSeen, Role
 from mmlint.experiment.sources.classification import LabelFileSource
 from mmlint.experiment.sources.segmentation import PointSource
 from mmlint.experiment.splits import Split
 from mmlint.findings import Finding, Severity, Span
 from mmlint.rules import symptoms
+from mmlint.rules.data.ranges import advice_without_config, allowed, ending
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs
 from mmlint.wording import listing, plural
+
+_LARGEST_LIKELY_LABEL = 0xFFFF
 
 
 @rule(
@@ -42,6 +46,8 @@ def label_out_of_range(run: Experiment) -> Verdicts:
     for space in run.spaces:
         if found := [(split, bad) for split in run.splits if (bad := _out_of_range(space, split))]:
             yield _range_finding(run, space, found)
+        else:
+            yield from _ids_as_labels(run, space)
     yield from _beyond_the_mapping(run)
     yield from _unlabelled_points(run)
 
@@ -57,14 +63,19 @@ def _range_finding(run: Experiment, space: LabelSpace, found: list[tuple[Split, 
     related.append(head.place())
     if head.ignore_index:
         related.append(head.ignore_index.place(f"ignores {head.ignore_index.data}"))
-    allowed = f"{plural(limit, 'class')} allow 0 to {limit - 1}"
+    outcome, severity = ending(
+        head, label, crashes=crashes, otherwise="training finishes, and these samples always count as wrong"
+    )
+    source = split.sources[0]
+    help = advice_without_config(source, head, bad) if source.bare else _range_help(run, space, head, label, limit)
     return Finding(
-        f"the {split.role.value} set has the label {listing(bad)} but {allowed}",
+        f"{source.title} has the label {listing(bad)} but {allowed(limit)}",
         seen.first._replace(message=remark),
         (*related, *(space.dataset.places if space.dataset else ())),
-        outcome=head.crash_on(label) if crashes else "training finishes, and these samples always count as wrong",
-        help=_range_help(run, space, head, label, limit),
-        severity=Severity.ERROR if crashes else Severity.WARNING,
+        outcome=outcome,
+        help=help + (source.caveat if max(map(abs, bad)) > _LARGEST_LIKELY_LABEL else ""),
+        files=tuple(path for part in split.sources for path in part.files_with(bad)),
+        severity=severity,
     )
 
 
@@ -88,13 +99,26 @@ def _out_of_range(space: LabelSpace, split: Split) -> Mapping[int, LabelSeen]:
             continue  # the metric has an `ignore_index` of its own
         labels = (
             source.labels(space.task)
-            if source.one_label_each or isinstance(source, (LabelFileSource, PointSource))
+            if source.one_label_each or isinstance(source, (LabelFileSource, PointSource, BareCoco))
             else None
         )
         for label, seen in (labels or {}).items():
             if any(space.rejects(head, label) for head in space.heads):
                 bad.setdefault(label, seen)
     return bad
+
+
+def _ids_as_labels(run: Experiment, space: LabelSpace) -> Verdicts:
+    for source in run.sources(BareCoco):
+        head, uses = space.heads[0], source.coco.uses if source.coco else {}
+        if not head.guessed and (ids := [key for key in uses if isinstance(key, int) and head.crashes_on(key)]):
+            yield Finding(
+                f"`category_id` {max(ids)} is no label for {plural(head.count, 'class')} as it stands",
+                source.file.place(f"annotations[{uses[max(ids)].first}]")._replace(key=None),
+                outcome="mmdet numbers the categories from 0; torchvision's CocoDetection hands the ids on",
+                help="in a loader of your own, map each id to its position among the categories",
+                severity=Severity.NOTE,
+            )
 
 
 def _beyond_the_mapping(run: Experiment) -> Verdicts:

@@ -22,6 +22,7 @@ _CURES = {
     LineFault.BLANK: "delete it",
     LineFault.HEADER: "delete it",
     LineFault.BOM: "save the file as UTF-8 without BOM",
+    LineFault.EMPTY_CELL: "give every row a label",
     LineFault.NOT_INTEGER: "write the index of the class, from 0",
 }
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 import os
+from typing import Sequence
 
+from mmlint.datasets.classification.facts import ClassFolders
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
@@ -12,7 +14,7 @@ from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.findings import Finding, Place, Severity, Span
 from mmlint.rules import symptoms
-from mmlint.rules.data.masks import read_masks
+from mmlint.rules.data.folders import scanned_folders
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import brief, plural, quoted
@@ -104,11 +106,12 @@ def reduce_zero_label_drops_class(run: Experiment) -> Verdicts:
 
 @rule(Severity.WARNING, crash=Signs({symptoms.NO_SAMPLES: 6}))
 def images_left_out(run: Experiment) -> Verdicts:
-    """Some images are never used because of their suffix.
+    """Some images are never used, because of their suffix or their place.
 
     ## Why it matters
 
     Datasets list only the suffixes that they are told, and mmseg minds the case. The others are dropped without a word.
+    So are images that lie beside the class folders.
     """
     for source in run.sources(MaskSource):
         others = (
@@ -128,23 +131,31 @@ def images_left_out(run: Experiment) -> Verdicts:
                 help="give all images the same suffix",
                 files=tuple(files),
             )
-    for folders in run.sources(FolderSource):
-        partly = [
-            folder
-            for folder in (folders.folders.classes if folders.folders else ())
-            if folder.skipped and folder.images
-        ]
-        if partly:
-            suffixes = sorted({suffix for folder in partly for suffix in folder.skipped})
-            count = sum(sum(folder.skipped.values()) for folder in partly)
-            yield Finding(
-                f"{plural(count, f'{folders.role.value} image')} end in {quoted(suffixes)}, which the dataset skips",
-                folders.place_of(partly[0]),
-                (folders.folder.node.place("read from here"),),
-                outcome="training finishes without them",
-                help="convert them, or add the suffix to the dataset's `extensions`",
-                severity=Severity.WARNING if count > 0.1 * (folders.size() or 0) else Severity.NOTE,
-            )
+    for folders, scan in scanned_folders(run):
+        yield from _left_out_of_folders(folders, scan)
+
+
+def _left_out_of_folders(source: FolderSource, scan: ClassFolders) -> Verdicts:
+    def left_out(count: int, why: str, at: Place, help: str, files: Sequence[str] = ()) -> Finding:
+        return Finding(
+            f"{plural(count, source.its('image'))} {why}",
+            at,
+            (source.folder.node.place("read from here"),),
+            outcome="training finishes without them",
+            help=help,
+            files=files,
+            severity=Severity.WARNING if source.bare or count > 0.1 * len(scan.images) else Severity.NOTE,
+        )
+
+    if partly := [folder for folder in scan.classes if folder.skipped and folder.images]:
+        suffixes = sorted({suffix for folder in partly for suffix in folder.skipped})
+        count = sum(sum(folder.skipped.values()) for folder in partly)
+        help = "convert them" if source.bare else "convert them, or add the suffix to the dataset's `extensions`"
+        why = f"{'ends' if count == 1 else 'end'} in {quoted(suffixes)}, which the dataset skips"
+        yield left_out(count, why, source.place_of(partly[0]), help)
+    if paths := tuple(os.path.join(scan.root, name) for name in scan.loose_images):
+        why = f"{'lies' if len(paths) == 1 else 'lie'} beside the class folders, where the dataset does not look"
+        yield left_out(len(paths), why, Place("", Span(paths[0])), "move each into its class's folder", paths)
 
 
 @rule(Severity.WARNING, crash=Signs({symptoms.MASK_SHAPE: 2}))
@@ -156,8 +167,8 @@ def mask_size_mismatch(run: Experiment) -> Verdicts:
     In training this is harmless if a resize comes first; otherwise the two are cropped out of line. Validation
     compares the prediction, at the image's size, with the mask as it is on disk, and fails.
     """
-    for source, _ in read_masks(run):
-        mismatches = source.size_mismatches
+    for source in run.sources(MaskSource):
+        mismatches = () if source.relabelled else source.size_mismatches
         if not mismatches or (source.role is Role.TRAIN and source.pipeline.resizes_first):
             continue
         first, in_val = mismatches[0], source.role is Role.VAL

@@ -8,31 +8,34 @@ from mmlint.datasets.masks.facts import Mask, Masks
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
-from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
+from mmlint.experiment.sources.segmentation import IGNORED, MaskFiles, MaskSource
 from mmlint.findings import Finding, Place, Severity
 from mmlint.rules import symptoms
+from mmlint.rules.data.ranges import advice_without_config, allowed, ending
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import listing, plural
 
+_COUNTING = ("head-num-classes", "class-list-length-mismatch", "class-without-samples")
+
 
 class _Strays(NamedTuple):
-    source: MaskSource
+    source: MaskFiles
     masks: Masks
     head: Head
     values: list[int]
     files: list[Mask]
 
 
-def read_masks(run: Experiment) -> Iterator[tuple[MaskSource, Masks]]:
-    return ((source, source.masks) for source in run.sources(MaskSource) if source.masks and not source.relabelled)
+def read_masks(run: Experiment) -> Iterator[tuple[MaskFiles, Masks]]:
+    return ((source, source.masks) for source in run.sources(MaskFiles) if source.masks and not source.relabelled)
 
 
 def _like(files: Sequence[Mask], masks: Masks) -> str:
     return f" ({len(files):,} of the {plural(masks.total, 'mask')})" if len(files) > 1 else ""
 
 
-def _examples(source: MaskSource, files: Sequence[Mask]) -> tuple[Place, ...]:
+def _examples(source: MaskFiles, files: Sequence[Mask]) -> tuple[Place, ...]:
     return (
         *(source.file_place(mask.path, "and this") for mask in files[1:3]),
         source.mask_folder.node.place("masks are read from here"),
@@ -72,50 +75,59 @@ def mask_value_out_of_range(run: Experiment) -> Verdicts:
         yield from (_out_of_range(space, strays, also) for strays in in_train or found)
 
 
-def _stray_values(space: LabelSpace, source: MaskSource, masks: Masks) -> _Strays | None:
-    table = source.table or ()
+def _stray_values(space: LabelSpace, source: MaskFiles, masks: Masks) -> _Strays | None:
     values = list(masks.pixels()) if space.train else []
     if source.role is Role.VAL:
         ignored = {IGNORED, *(head.ignore_index.integer for head in space.heads if head.ignore_index)}
-        values = [value for value in values if table[value] not in ignored]
+        values = [value for value in values if source.label_of(value) not in ignored]
     # A head that crashes is the one to name.
     for head in sorted(space.heads, key=lambda head: head.spare_labels is None):
-        if strays := [value for value in values if space.rejects(head, table[value])]:
+        if strays := [value for value in values if space.rejects(head, source.label_of(value))]:
             files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(strays)]
             return _Strays(source, masks, head, strays, files)
     return None
 
 
-def _out_of_range(space: LabelSpace, strays: _Strays, also: list[MaskSource]) -> Finding:
+def _out_of_range(space: LabelSpace, strays: _Strays, also: list[MaskFiles]) -> Finding:
     source, masks, head, values, files = strays
     value = next(value for value in values if value in files[0].values)
-    label, limit = (source.table or ())[value], max(head.classes, space.settled or 0)
+    label, limit = source.label_of(value), max(head.classes, space.settled or 0)
     where = f"{plural(files[0].values[value], 'pixel')} of value {value}"
-    if position := source.first_position(files[0].path, value):
+    if position := source.first_position(files[0], value):
         where += ", the first at x={}, y={}".format(*position)
     related = [
         *_examples(source, files),
         *(other.mask_folder.place("the val masks too") for other in also[:1]),
         head.place(),
     ]
-    if head.ignore_index and (label == IGNORED or any(other.ignores(label) for other in space.heads)):
+    if source.bare:
+        is_binary = set(masks.pixels()) == {0, IGNORED}
+        help = "store the foreground as 1, not 255" if is_binary else advice_without_config(source, head, values)
+    elif head.ignore_index and (label == IGNORED or any(other.ignores(label) for other in space.heads)):
         related.append(head.ignore_index.place(f"ignores only {head.ignore_index.data}"))
         help = f"set `ignore_index={label}` on `{head.component.node.path}`; each head has its own"
     else:
         help = _repair(strays, limit)
     crashes = source.role is Role.TRAIN and head.crashes_on(label)
-    lowest = int(source.reduces_zero.on)
-    allowed = f"{plural(limit, 'class')} allow {lowest} to {lowest + limit - 1}"
+    outcome, severity = ending(
+        head, label, crashes=crashes, otherwise="training finishes, and these pixels are scored wrongly"
+    )
     return Finding(
-        f"a {source.role.value} mask has the value {listing(values)} but {allowed}{_like(files, masks)}",
+        f"a {source.its('mask')} has the value {listing(values)} but {allowed(limit, _lowest(source))}"
+        + _like(files, masks),
         source.file_place(files[0].path, where),
         (*related, *(space.dataset.places if space.dataset else ())),
-        outcome=head.crash_on(label) if crashes else "training finishes, and these pixels are scored wrongly",
+        outcome=outcome,
         help=help,
         files=tuple(mask.path for mask in files),
         values=tuple(values),
-        severity=Severity.ERROR if crashes else Severity.WARNING,
+        severity=severity,
     )
+
+
+def _lowest(source: MaskFiles) -> int:
+    """The value of the first class."""
+    return int(isinstance(source, MaskSource) and source.reduces_zero.on)
 
 
 def _repair(strays: _Strays, limit: int) -> str:
@@ -123,8 +135,8 @@ def _repair(strays: _Strays, limit: int) -> str:
     if files[0].raw_values:
         changed = listing(raw for raw in files[0].raw_values if not 0 <= raw < 256)
         return f"masks are cast to 8 bits, which changes {changed}; store the indices 0 to {limit - 1}"
-    one_too_high = values == [limit + source.reduces_zero.on]
-    if one_too_high and 0 not in masks.pixels() and not source.reduces_zero.on:
+    one_too_high = values == [limit + _lowest(source)]
+    if one_too_high and 0 not in masks.pixels() and not _lowest(source):
         return "labels count from 0; for masks that count from 1 set `reduce_zero_label=True`"
     if one_too_high and len(files) > masks.total // 2:
         return "a class is missing from the count and the names; background counts as a class"
@@ -132,7 +144,7 @@ def _repair(strays: _Strays, limit: int) -> str:
     return f"repaint these pixels with a class, or with {ignored} to ignore them"
 
 
-@rule(Severity.WARNING, causes=("class-weight-with-ignored-pixels", "class-list-length-mismatch", "head-num-classes"))
+@rule(Severity.WARNING, causes=("class-weight-with-ignored-pixels", *_COUNTING))
 def foreground_is_ignored(run: Experiment) -> Verdicts:
     """Masks hold only 0 and 255, so the foreground is ignored.
 
@@ -142,16 +154,20 @@ def foreground_is_ignored(run: Experiment) -> Verdicts:
     nan. Nothing fails, with softmax or with sigmoid.
     """
     for source, masks in read_masks(run):
-        if set(masks.pixels()) == {0, IGNORED} and all(head.ignores(IGNORED) for head in run.heads) and run.heads:
+        ignored = bool(run.heads) and all(head.ignores(IGNORED) for head in run.heads)
+        undecided = source.bare and not any(head.crashes_on(IGNORED) for head in run.heads)
+        if (ignored or undecided) and set(masks.pixels()) == {0, IGNORED}:
             # A small validation set may happen to show one class only.
             if source.role is Role.VAL and len(source.class_names or "") > 2:
                 continue
             files = [mask for mask in masks.files if IGNORED in mask.values]
             yield Finding(
-                f"the {source.role.value} masks hold only 0 and 255, and 255 is ignored",
+                f"the {source.its('masks')} hold only 0 and 255" + (", and 255 is ignored" if ignored else ""),
                 source.file_place(files[0].path, f"{plural(files[0].values[IGNORED], 'pixel')} of value 255"),
                 _examples(source, files),
-                outcome="training finishes, and the foreground is never learnt or scored",
+                outcome="training finishes, and the foreground is never learnt or scored"
+                if ignored
+                else "unless the loader divides by 255, the foreground is either ignored or out of range",
                 help="store the foreground as 1",
                 files=tuple(mask.path for mask in files),
                 values=(IGNORED,),
@@ -181,7 +197,7 @@ def multi_channel_mask(run: Experiment) -> Verdicts:
     for source, masks in read_masks(run):
         if files := [mask for mask in masks.files if mask.channels > 1]:
             yield Finding(
-                f"a {source.role.value} mask has {files[0].channels} channels{_like(files, masks)}",
+                f"a {source.its('mask')} has {files[0].channels} channels{_like(files, masks)}",
                 source.file_place(files[0].path, f"mode {files[0].mode}"),
                 _examples(source, files),
                 outcome="RuntimeError: only batches of spatial targets supported, or an IndexError in the metric",
@@ -194,7 +210,7 @@ def multi_channel_mask(run: Experiment) -> Verdicts:
 
 @rule(
     Severity.WARNING,
-    causes=("mask-value-out-of-range", "head-num-classes", "class-list-length-mismatch"),
+    causes=("mask-value-out-of-range", *_COUNTING),
     crash=Signs({symptoms.LOSS_TARGET: 6}, packages=symptoms.WITH_MASKS),
 )
 def lossy_mask(run: Experiment) -> Verdicts:
@@ -206,7 +222,7 @@ def lossy_mask(run: Experiment) -> Verdicts:
     and 1000 becomes 232. Where a changed value is no class, the run fails.
     """
     for source, masks in read_masks(run):
-        jpegs = [mask for mask in masks.files if mask.format in ("JPEG", "MPO") and mask.channels == 1]
+        jpegs = [mask for mask in masks.files if mask.is_jpeg and mask.channels == 1]
         # -1 becomes 255, which is what its author meant.
         wrapped = [
             mask for mask in masks.files if any(not -1 <= raw < 256 or raw != int(raw) for raw in mask.raw_values or ())
@@ -214,7 +230,7 @@ def lossy_mask(run: Experiment) -> Verdicts:
         if files := jpegs or wrapped:
             changed = listing(raw for raw in files[0].raw_values or () if raw not in range(256))
             yield Finding(
-                f"a {source.role.value} mask "
+                f"a {source.its('mask')} "
                 + ("is a JPEG" if jpegs else f"holds {changed}, which 8 bits cannot")
                 + _like(files, masks),
                 source.file_place(files[0].path),
