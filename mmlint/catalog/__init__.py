@@ -6,9 +6,10 @@ the `Library` follows names across packages, and a `Catalog` looks types up as t
 
 from mmlint.catalog.catalog import Catalog, Catalogs
 from mmlint.catalog.checks.rejection import Rejection
-from mmlint.catalog.classes import ClassInfo
+from mmlint.catalog.classes import Change, ClassInfo
 from mmlint.catalog.constants import UNKNOWN, Constant
 from mmlint.catalog.environment import Environment
+from mmlint.catalog.handover import Argument
 from mmlint.catalog.imports import MissingImport
 from mmlint.catalog.interpreter import InterpreterError
 from mmlint.catalog.signature import Parameter, Signature
@@ -16,8 +17,10 @@ from mmlint.catalog.snapshot import toolboxes_defining
 
 __all__ = [
     "UNKNOWN",
+    "Argument",
     "Catalog",
     "Catalogs",
+    "Change",
     "ClassInfo",
     "Constant",
     "Environment",

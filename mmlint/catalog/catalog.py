@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import Iterator, Sequence
 
 from mmlint.cache import Cache
-from mmlint.catalog.classes import Classes, ClassInfo
+from mmlint.catalog.changes import changed_function_words
+from mmlint.catalog.classes import Change, Classes, ClassInfo
 from mmlint.catalog.environment import Environment
+from mmlint.catalog.history.published import load_history
 from mmlint.catalog.imports import Imports, MissingImport
 from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
 from mmlint.catalog.unimported import UnimportedClasses
+from mmlint.findings import Span
 
 
 class Catalogs:
@@ -76,6 +79,18 @@ class Catalog:
             target = None if self.find("any", name) else self._search.find(name, self.toolbox)
             self._unimported[name] = self._classes.referred(target) if target else None
         return self._unimported[name]
+
+    def changed_function(self, *names: str) -> Change | None:
+        """The first function of such a name, in the toolbox or the packages that it builds on, that is no release's."""
+        for name in names:
+            if self._classes.patches_function(name):
+                return Change(None, name, None, frozenset())
+            for package in self._registries().imports.foundation:
+                for module in package.untrusted_functions.get(name, ()):
+                    members = package.members(module) or {}
+                    if words := changed_function_words(members, load_history(package.name), name):
+                        return Change(None, name, Span(package.path(module) or "", members[name].line), words)
+        return None
 
     def _look_up(self, registry: str, name: str, scope: str | None) -> ClassInfo | None:
         prefix, key = name.split(".", 1) if "." in name else (None, name)

@@ -3,28 +3,53 @@
 from __future__ import annotations
 
 from functools import cached_property, partial
-from typing import Any, Iterable
+from typing import Any, Iterable, Mapping, NamedTuple, cast
 
+from mmlint.catalog import changes
+from mmlint.catalog.ancestor import definers
 from mmlint.catalog.checks.preconditions import Preconditions
 from mmlint.catalog.constants import UNKNOWN, Constant
-from mmlint.catalog.evaluation import Evaluator
+from mmlint.catalog.evaluation import Evaluator, Lookup
+from mmlint.catalog.handover import Argument, assigned_value, is_stock_constructor, names_on_arrival
+from mmlint.catalog.history.members import Member
+from mmlint.catalog.history.published import PACKAGES, load_history
 from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
+from mmlint.catalog.snapshot import PINNED
 from mmlint.findings import Span
+
+
+class Change(NamedTuple):
+    """Code that runs, and that no published release has."""
+
+    owner: ClassInfo | None
+    """The class that has it, which may be a base out of sight; None for a function."""
+    name: str
+    span: Span | None
+    words: frozenset[str]
+    """Its name, and the strings and names in its new statements and in the changed helpers that those name.
+
+    Empty if the code is out of sight, so that it may do anything.
+    """
 
 
 class ClassInfo:
     """A class or a registered function. Of one whose source is out of sight, only the name is known."""
 
-    def __init__(self, classes: Classes, module: str, name: str, definition: Definition | None) -> None:
+    def __init__(
+        self, classes: Classes, module: str, name: str, definition: Definition | None, patched: Iterable[str] = ()
+    ) -> None:
         self.name = name
         self.module = module
         self.package = module.partition(".")[0]
         self.definition = definition
         self.methods = frozenset(definition.methods if definition else ())
+        self.patched = frozenset(patched)
+        """The attributes that another module overwrites."""
         self._classes = classes
         self._attributes: dict[str, Constant | None] = {}
+        self._changes: dict[str, Change | None] = {}
         self._mro: tuple[ClassInfo, ...] | None = None
 
     def __repr__(self) -> str:
@@ -36,15 +61,26 @@ class ClassInfo:
 
     @cached_property
     def stock(self) -> bool:
-        """A framework's class, as against the user's own or one added to the toolbox."""
+        """It lies in a framework's package, and some release of that has a class of its name."""
         package = self._classes.library.package(self.module)
         return package is not None and package.is_stock(self.module, self.name)
 
     @cached_property
     def edited(self) -> bool:
-        """Its file differs from the pinned release's."""
+        """It lies in a framework's package, and differs from the class of every release."""
+        if self.package not in PACKAGES or self.members is None:
+            return False
+        own = self.members.get(self.name)
+        return all(
+            own is None or own.fingerprint != known.fingerprint
+            for known in load_history(self.package).versions(self.name)
+        )
+
+    @cached_property
+    def members(self) -> Mapping[str, Member] | None:
+        """Those of its module; None if that is known to be a release's."""
         package = self._classes.library.package(self.module)
-        return package is not None and package.is_edited(self.module)
+        return package.members(self.module) if package else {}
 
     @property
     def mro(self) -> tuple[ClassInfo, ...]:
@@ -79,13 +115,60 @@ class ClassInfo:
         return any(name in self.lineage for name in names)
 
     def definer(self, method: str) -> ClassInfo | None:
-        """The class whose `method` runs. None if there is none, or if a base out of sight comes first."""
-        for ancestor in self.mro:
-            if ancestor.definition is None:
-                break
-            if method in ancestor.methods or method in ancestor.definition.attributes:
-                return ancestor
+        """The class whose `method` runs, past overrides that only hand the call on.
+
+        None if there is none, or if a base out of sight comes first.
+        """
+        found = (owner for owner in definers(self.mro, method) if not changes.passes_through(self.mro, owner, method))
+        owner = next(found, None)
+        return cast(ClassInfo, owner) if owner and owner.definition else None
+
+    def change(self, *methods: str) -> Change | None:
+        """The first code that runs for one of these methods and is no release's."""
+        for method in methods:
+            if method not in self._changes:
+                owner = cast("ClassInfo | None", changes.changed_definer(self.mro, method))
+                self._changes[method] = self._change(owner, method) if owner else None
+            if self._changes[method]:
+                return self._changes[method]
         return None
+
+    def _change(self, owner: ClassInfo, method: str) -> Change:
+        member = (owner.members or {}).get(f"{owner.name}.{method}") if owner.definition else None
+        if member is None or method in owner.patched:
+            return Change(owner, method, None, frozenset())
+        return Change(owner, method, owner._span(member.line), changes.changed_words(self.mro, owner, method))
+
+    def copied_from(self) -> ClassInfo | None:
+        """For an own class: the stock class of its name, or the one whose methods it mostly has word for word."""
+        return self._original
+
+    @cached_property
+    def _original(self) -> ClassInfo | None:
+        outline = self._classes.library.outline(self.module)
+        if self.stock or outline is None:
+            return None
+        near = [module.partition(".")[0] for module in (*outline.imports, *(ancestor.module for ancestor in self.mro))]
+        packages = [name for name in PACKAGES if name in near or name in PINNED[self._classes.library.generation]]
+        return cast("ClassInfo | None", changes.original_of(self, packages, near, self._classes.original))
+
+    def assigned(self, attribute: str, key: str | None = None) -> Constant | Argument | None:
+        """What own or edited code sets an attribute of the object to, or with `key` that entry of it; None if nothing.
+
+        The constant is unknown if the value is computed, is set under a condition, or is set outside a constructor.
+        """
+        return assigned_value(self, self.signature, attribute, key)
+
+    def passes(self, argument: str) -> bool:
+        """A config's argument reaches a stock constructor unchanged and under its own name."""
+        return self.stock or argument in names_on_arrival(self, argument, is_stock_constructor)
+
+    def argument_from(self, argument: str) -> str | None:
+        """The config's argument that a stock constructor gets, unchanged, as `argument`."""
+        if self.passes(argument):
+            return argument
+        given = self.signature.parameters
+        return next((name for name in given if argument in names_on_arrival(self, name, is_stock_constructor)), None)
 
     def attribute(self, name: str) -> Constant | None:
         """A class attribute. None means that there is none; one that a base out of sight may hold is unknown."""
@@ -106,8 +189,8 @@ class ClassInfo:
     def origin(self, name: str) -> str | None:
         return self._classes.library.origin(self.module, name)
 
-    def constant(self, expression: Expression, line: int) -> Constant:
-        value = self._classes.evaluate(self.module, expression)
+    def constant(self, expression: Expression, line: int, variable: Lookup | None = None) -> Constant:
+        value = self._classes.evaluate(self.module, expression, variable)
         return Constant(value, value is not UNKNOWN, self._span(line), self.name)
 
     def _span(self, line: int) -> Span | None:
@@ -143,16 +226,24 @@ class Classes:
                 attributes = {**definition.attributes, **dict.fromkeys(patched, (definition.line, COMPUTED))}
                 plain = definition.plain and "__init__" not in patched
                 definition = definition._replace(attributes=attributes, plain=plain)
-            self._known[key] = ClassInfo(self, *key, definition)
+            self._known[key] = ClassInfo(self, *key, definition, patched)
         return self._known[key]
+
+    def original(self, package: str, name: str) -> ClassInfo | None:
+        """A stock class, wherever this library's release of the package has it."""
+        found = (self.referred(f"{module}:{name}") for module in load_history(package).modules(name))
+        return next((info for info in found if info.definition and info.stock), None)
+
+    def patches_function(self, name: str) -> bool:
+        return any(patch.name == name and not patch.attributes for patch in self._patched)
 
     def opaque(self, module: str, name: str) -> ClassInfo:
         return ClassInfo(self, module, name, None)
 
-    def evaluate(self, module: str, expression: Expression) -> Any:
+    def evaluate(self, module: str, expression: Expression, variable: Lookup | None = None) -> Any:
         if not isinstance(expression, list):
             return expression
-        return Evaluator(partial(self._value, module), partial(self.library.origin, module)).peek(expression)
+        return Evaluator(partial(self._value, module), partial(self.library.origin, module), variable).peek(expression)
 
     def _value(self, module: str, name: str) -> Any:
         """The literal that a dotted name stands for in a module."""

@@ -24,3 +24,5 @@ class Constant(NamedTuple):
     span: Span | None
     owner: str
     """The name of the class that states it."""
+    after_parent: bool = False
+    """For what a constructor assigns: no parent's constructor runs after that."""

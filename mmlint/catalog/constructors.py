@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 import ast
+from typing import Iterator
 
 from mmlint.catalog.expressions import Names, encode
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression, ParentCall
-from mmlint.catalog.syntax import argument, last_name, own_call, parameter_names, subscript_of, text_of
+from mmlint.catalog.syntax import (
+    MUTATORS,
+    argument,
+    as_dict,
+    dotted,
+    last_name,
+    own_call,
+    subscript_of,
+    text_of,
+)
+from mmlint.catalog.variables import Variables
 
 # Decorators known to hand their arguments on unchanged.
 HARMLESS_DECORATORS = frozenset({"register_module", "require", "no_grad", "avoid_cache_randomness", "abstractmethod"})
@@ -36,6 +47,7 @@ def read_constructor(function: ast.FunctionDef, is_method: bool, class_names: Na
         has_kwargs=arguments.kwarg is not None,
         taken=body.taken,
         supplied=body.supplied,
+        overwritten=sorted(body.overwritten),
         read=body.read,
         transparent=renames is not None and not body.kwargs_escape,
         parent=body.parent_call() if is_method else None,
@@ -64,14 +76,15 @@ class _Body:
         self._nodes = [node for statement in function.body for node in ast.walk(statement)]
         self._kwargs = function.args.kwarg.arg if function.args.kwarg else None
         self._args = function.args.vararg.arg if function.args.vararg else None
-        self._locals = parameter_names(function)
-        self._locals |= {n.id for n in self._nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        self._variables = Variables(function)
         self.taken: dict[str, Expression] = {}
         self.supplied: dict[str, Expression] = {}
+        self.overwritten: set[str] = set()
         self.read: list[str] = []
         self.kwargs_escape = False
         if self._kwargs:
             understood = sum(map(self._note_use, self._nodes))
+            self.overwritten.update(self._changed_in_place())
             self.kwargs_escape = understood < sum(map(self._is_kwargs, self._nodes))
 
     def parent_call(self) -> ParentCall | None:
@@ -87,22 +100,11 @@ class _Body:
         return ParentCall(
             base=base,
             through_super=through_super,
-            positional=[["*"] if isinstance(item, ast.Starred) else self._encode(item) for item in given],
-            keywords={keyword.arg: self._encode(keyword.value) for keyword in call.keywords if keyword.arg},
+            positional=[["*"] if isinstance(item, ast.Starred) else self._variables.encode(item) for item in given],
+            keywords={keyword.arg: self._variables.encode(keyword.value) for keyword in call.keywords if keyword.arg},
             passes_kwargs=self._passes_kwargs(call),
-            certain=len(calls) == 1 and visible and self._always_runs(call),
+            certain=len(calls) == 1 and visible and self._variables.always_evaluates(call),
         )
-
-    def _always_runs(self, call: ast.Call) -> bool:
-        for statement in self._function.body:
-            if isinstance(statement, ast.Expr) and statement.value is call:
-                return True
-            if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
-                break
-        return False
-
-    def _encode(self, node: ast.AST | None) -> Expression:
-        return encode(node, lambda name: COMPUTED if name.partition(".")[0] in self._locals else None)
 
     def _is_kwargs(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Name) and node.id == self._kwargs
@@ -122,12 +124,40 @@ class _Body:
         if isinstance(node, ast.Subscript) and self._is_kwargs(node.value) and (key := text_of(subscript_of(node))):
             if isinstance(node.ctx, ast.Load):
                 self.read.append(key)
+            elif isinstance(node.ctx, ast.Store):
+                self._note_store(node, key)
             else:
-                (self.supplied if isinstance(node.ctx, ast.Store) else self.taken)[key] = COMPUTED
+                self.taken[key] = COMPUTED
             return True
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and self._is_kwargs(node.func.value):
             return self._note_method(node.func.attr, node)
         return False
+
+    def _note_store(self, target: ast.Subscript, key: str) -> None:
+        stores = (node for node in self._nodes if isinstance(node, ast.Assign) and target in node.targets)
+        store = next(stores, None)
+        guard = next((node for node in self._function.body if isinstance(node, ast.If) and store in node.body), None)
+        is_first = store is not None and key not in self.supplied
+        if store and is_first and guard and self._tests_absence(guard.test, key):
+            self.supplied[key] = self._variables.encode(store.value)
+        else:
+            self.supplied[key] = self._default(target, store.value) if store and is_first else COMPUTED
+            self.overwritten.add(key)
+
+    def _tests_absence(self, test: ast.expr, key: str) -> bool:
+        is_absence = isinstance(test, ast.Compare) and [type(sign) for sign in test.ops] == [ast.NotIn]
+        return is_absence and [text_of(part) or dotted(part) for part in ast.iter_child_nodes(test)] == [
+            key,
+            None,
+            self._kwargs,
+        ]
+
+    def _changed_in_place(self) -> Iterator[str]:
+        """The `name` of `kwargs['name'][0] = ...` and of `kwargs['name'].update(...)`."""
+        for node in self._nodes:
+            is_store = isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
+            if is_store or (isinstance(node, ast.Attribute) and node.attr in MUTATORS):
+                yield from filter(None, [self._variables.keyword(next(ast.iter_child_nodes(node)))])
 
     def _note_defaults(self, value: ast.expr) -> bool:
         """`kwargs = {'name': default, **kwargs}`"""
@@ -141,19 +171,18 @@ class _Body:
 
     def _default(self, use: ast.expr, value: ast.expr | None) -> Expression:
         """A default holds only if the statement that gives it always runs."""
-        simple = (statement for statement in self._function.body if not hasattr(statement, "body"))
-        return self._encode(value) if any(use in ast.walk(statement) for statement in simple) else COMPUTED
+        return self._variables.encode(value) if self._variables.always_evaluates(use) else COMPUTED
 
     def _note_method(self, method: str, call: ast.Call) -> bool:
         if method == "update":
-            added = ["dict", *([keyword.arg, None] for keyword in call.keywords)]
-            if call.args:
-                added = COMPUTED if call.keywords else encode(call.args[0])
+            added = self._variables.encode(call.args[0] if len(call.args) == 1 and not call.keywords else as_dict(call))
             if not isinstance(added, list) or added[0] != "dict":
                 return False
-            keys = [pair[0] for pair in added[1:] if len(pair) == 2 and isinstance(pair[0], str)]
-            self.supplied.update(dict.fromkeys(keys, COMPUTED))
-            return len(keys) == len(added) - 1
+            entries = dict(pair for pair in added[1:] if len(pair) == 2 and isinstance(pair[0], str))
+            is_certain = self._variables.always_evaluates(call) and self.supplied.keys().isdisjoint(entries)
+            self.supplied.update(entries if is_certain else dict.fromkeys(entries, COMPUTED))
+            self.overwritten.update(entries)
+            return len(entries) == len(added) - 1
         key = text_of(argument(call, 0, "key"))
         if key is None or method not in ("get", "pop", "setdefault"):
             return method in ("get", "keys", "values", "items")

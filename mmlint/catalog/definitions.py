@@ -8,7 +8,7 @@ from mmlint.catalog.checks.slicing import slice_class
 from mmlint.catalog.constructors import HARMLESS_DECORATORS, read_constructor
 from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Expression
-from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment
+from mmlint.catalog.syntax import changed_names, dotted, last_name, own_call, simple_assignment
 
 # These bases add no constructor, method or attribute that a config could meet.
 _NEUTRAL_BASES = ("object", "ABC", "Generic", "Protocol")
@@ -48,6 +48,11 @@ def read_class(node: ast.ClassDef) -> Definition:
         and "__new__" not in methods
         and "__init__" not in attributes,
         constructor=constructor,
+        delegates={
+            method.name: calls
+            for method in node.body
+            if isinstance(method, ast.FunctionDef) and (calls := _delegates(method))
+        },
         has_checks=has_checks,
         logic=logic,
     )
@@ -55,4 +60,16 @@ def read_class(node: ast.ClassDef) -> Definition:
 
 def read_function(node: ast.FunctionDef, registered: bool) -> Definition:
     """Only a registered function's parameters are kept; the rest would double a snapshot."""
-    return Definition(node.lineno, False, [], [], {}, registered, read_constructor(node, False) if registered else None)
+    constructor = read_constructor(node, False) if registered else None
+    return Definition(node.lineno, False, [], [], {}, registered, constructor, {})
+
+
+def _delegates(method: ast.FunctionDef) -> list[tuple[str | None, bool]]:
+    calls = (
+        own_call(node) for node in ast.walk(method) if isinstance(node, ast.Call) and last_name(node) == method.name
+    )
+    # `hook.method(self)` looks like `Base.method(self)`.
+    found = (
+        call for call in calls if call and (call.through_super or not (call.base or "x").rpartition(".")[2].islower())
+    )
+    return list(dict.fromkeys((call.base, call.through_super) for call in found))

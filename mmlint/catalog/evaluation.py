@@ -17,6 +17,8 @@ from typing import Any, Callable
 from mmlint.catalog.constants import UNKNOWN
 from mmlint.catalog.outline import Expression
 
+Lookup = Callable[[str], Any]
+
 PYTHON_ERRORS = (TypeError, ValueError, LookupError, ArithmeticError)
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     function.__name__: function
@@ -63,9 +65,9 @@ class TooMuchWorkError(Exception):
 class Evaluator:
     """No value is ever changed. What a container holds may be `UNKNOWN`."""
 
-    def __init__(self, lookup: Callable[[str], Any], origin: Callable[[str], str | None]) -> None:
+    def __init__(self, lookup: Lookup, origin: Callable[[str], str | None], variable: Lookup | None = None) -> None:
         """For a name of the module, `lookup` gives its value and `origin` the module that it comes from."""
-        self._lookup, self._origin = lookup, origin
+        self._lookup, self._origin, self._variable = lookup, origin, variable
         self._work = 0
 
     def value(self, expression: Expression) -> Any:
@@ -89,12 +91,9 @@ class Evaluator:
         if self._work > _MOST_WORK:
             raise TooMuchWorkError
 
-    def variable(self, name: str) -> Any:
-        return UNKNOWN
-
     def compute(self, kind: str, operands: list[Expression]) -> Any:
         if kind == "$":
-            return self.variable(operands[0])
+            return self._variable(operands[0]) if self._variable else UNKNOWN
         if kind == "name":
             return self._lookup(operands[0])
         if kind in ("and", "or"):

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from typing import Iterator, Sequence
 
 from mmlint.catalog.definitions import read_class, read_function
 from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
 from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
+from mmlint.catalog.summary import is_framework_name
 from mmlint.catalog.syntax import (
     argument,
     changed_names,
     dotted,
     last_name,
+    parse,
     simple_assignment,
     statements_in,
     text_of,
@@ -28,10 +29,7 @@ _PATH_CHANGES = ("sys.path.append", "sys.path.insert", "sys.path.extend", "exec"
 def index_source(source: bytes, module: str, is_package: bool) -> Outline | None:
     """None if the source is not valid Python for this interpreter."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(source)
-        return _Indexer(module, is_package).run(tree, source)
+        return _Indexer(module, is_package).run(parse(source), source)
     except (SyntaxError, ValueError, RecursionError):
         return None
 
@@ -55,6 +53,7 @@ class _Indexer:
         outline.registrations.extend(find_registrations(tree, source, self._module, {**unshadowed, **outline.aliases}))
         if outline.constants:
             self._forget_what_functions_change()
+        outline.patches.extend(_later_patches(tree, self._module, {**unshadowed, **outline.aliases}))
         targets = {registration.target for registration in outline.registrations}
         for name, function in self._functions.items():
             if f"{self._module}:{name}" in targets:
@@ -62,6 +61,7 @@ class _Indexer:
         return outline._replace(
             imports=list(dict.fromkeys(outline.imports)),
             possible_imports=sorted(set(outline.possible_imports) - {*outline.imports, "typing"}),
+            patches=list(dict.fromkeys(outline.patches)),
             hidden_imports=_hides_imports(tree, source),
         )
 
@@ -211,6 +211,18 @@ class _Indexer:
         for table in (outline.aliases, outline.constants, outline.registries, outline.definitions, self._functions):
             if name in table:
                 del table[name]
+
+
+def _later_patches(tree: ast.Module, module: str, aliases: dict[str, str]) -> Iterator[str]:
+    """What any statement, in a function too, assigns to an attribute of something that a framework defines."""
+    for statement in statements_in(tree):
+        names = [dotted(target) or "" for target in getattr(statement, "targets", ())]
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        if isinstance(call, ast.Call) and dotted(call.func) == "setattr" and (name := text_of(argument(call, 1, ""))):
+            names.append(f"{dotted(call.args[0])}.{name}")
+        for name in names:
+            if "." in name and is_framework_name(aliases.get(name.partition(".")[0], "")):
+                yield reference(name, module, aliases)
 
 
 def _assigns_any(statement: ast.stmt, names: set[str]) -> bool:

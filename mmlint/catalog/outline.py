@@ -21,7 +21,7 @@ class ParentCall(NamedTuple):
     """The class named in `Base.__init__(self)` or `super(Base, self)`."""
     through_super: bool
     positional: list[Expression]
-    """`["*"]` stands for the constructor's own `*args`."""
+    """`["*"]` stands for the constructor's own `*args`; `Variables` says what `["$", name]` stands for."""
     keywords: dict[str, Expression]
     passes_kwargs: bool
     certain: bool
@@ -38,6 +38,8 @@ class Constructor(NamedTuple):
     """Keywords popped from `**kwargs` or renamed by a decorator, with their defaults."""
     supplied: dict[str, Expression]
     """Keywords put into `**kwargs`."""
+    overwritten: list[str]
+    """Those of them that replace or change what was given."""
     read: list[str]
     """Keywords looked up in `**kwargs` and left there."""
     transparent: bool
@@ -56,6 +58,8 @@ class Definition(NamedTuple):
     plain: bool
     """No decorator, metaclass or rival definition can change what it accepts."""
     constructor: Constructor | None
+    delegates: dict[str, list[tuple[str | None, bool]]]
+    """For each method that calls a parent's version of itself: the `base` and `through_super` of those calls."""
     has_checks: bool = False
     logic: str = ""
     """What its constructor's checks depend on, left as text until one is tried."""

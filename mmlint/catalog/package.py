@@ -9,12 +9,16 @@ import os
 import zlib
 
 from mmlint.cache import Cache
+from mmlint.catalog.history.members import Member, dump_members, load_members
+from mmlint.catalog.history.published import PACKAGES, load_history
 from mmlint.catalog.interpreter import is_site_folder
 from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_outline
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-6"
+_OUTLINES = "outlines-7"
+_MEMBERS = "members-1"
+_FUNCTIONS = "functions-1"
 _SUMMARIES = "summaries-3"
 
 
@@ -29,6 +33,8 @@ class Package:
         self._outlines: dict[str, Outline | None] = {}
         self._paths: dict[str, str | None] = {}
         self._edited: set[str] = set()
+        self._members: dict[str, dict[str, Member]] = {}
+        self._files_key = ""
 
     @property
     def installed(self) -> bool:
@@ -64,20 +70,59 @@ class Package:
     def is_edited(self, module: str) -> bool:
         return self.outline(module) is not None and module in self._edited
 
+    def is_trusted(self, module: str) -> bool:
+        """The module is a pinned release's, or that of a library or an installed toolbox which has no history."""
+        if self.name not in PACKAGES:
+            return self.snapshot is not None or (self.installed and self.name.startswith("mm"))
+        return self.snapshot is not None and not self.is_edited(module)
+
     def is_stock(self, module: str, name: str) -> bool:
-        if self.snapshot is None:
-            return self.installed and self.name.startswith("mm")
-        if self.name in PARTIAL or not self.is_edited(module):
+        if self.is_trusted(module):
             return True
-        pinned = self.snapshot.outline(module)
-        return pinned is not None and name in pinned.definitions
+        # A name that both have needs no look into the history.
+        pinned = self.snapshot.outline(module) if self.snapshot else None
+        return (pinned is not None and name in pinned.definitions) or bool(load_history(self.name).versions(name))
+
+    def members(self, module: str) -> dict[str, Member] | None:
+        """None for a module that is trusted."""
+        if self.is_trusted(module):
+            return None
+        if module not in self._members:
+            source = read_source(self.path(module) or "") or b""
+            key = f"{self.path(module)} {len(source)} {checksum(source)}"
+            if stored := self._cache.read(_MEMBERS, key):
+                self._members[module] = load_members(stored)
+            else:
+                from mmlint.catalog.history.fingerprints import read_members
+
+                self._members[module] = read_members(source)
+                self._cache.write(_MEMBERS, key, dump_members(self._members[module]))
+        return self._members[module]
+
+    @functools.cached_property
+    def untrusted_functions(self) -> dict[str, list[str]]:
+        """For each function's name, the imported modules that have one and are not trusted."""
+        summary = self.summary
+        is_pinned = self.snapshot is not None and self.snapshot.summary is summary
+        if is_pinned or (self.name not in PACKAGES and self.is_trusted(self.name)):
+            return {}
+        if stored := self._cache.read(_FUNCTIONS, self._files_key):
+            return dict(json.loads(stored))
+        found: dict[str, list[str]] = {}
+        for module in sorted(self.files().keys() - summary.idle):
+            outline = None if self.is_trusted(module) else self.outline(module)
+            for name in (*outline.definitions, *outline.constants) if outline else ():
+                if name.islower():
+                    found.setdefault(name, []).append(module)
+        self._cache.write(_FUNCTIONS, self._files_key, json.dumps(found).encode())
+        return found
 
     @functools.cached_property
     def summary(self) -> Summary:
         if self.location is None and self.snapshot is not None:
             return self.snapshot.summary
         files = self.files()
-        key = f"{self.location} {_fingerprint(files)}"
+        key = self._files_key = f"{self.location} {_fingerprint(files)}"
         stored = self._cache.read(_SUMMARIES, key)
         if stored:
             return load_summary(stored)

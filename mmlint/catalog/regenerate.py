@@ -1,15 +1,23 @@
-"""Rewrites the snapshots from the frameworks under $MMLAB_HOME: `python -m mmlint.catalog.regenerate`."""
+"""Rewrites the snapshots from the frameworks under $MMLAB_HOME: `python -m mmlint.catalog.regenerate`.
+
+With `--history` it rewrites the fingerprints of all releases instead, and has pip fetch those that are not there yet.
+"""
 
 from __future__ import annotations
 
+import argparse
 import os
 import re
 import sys
 from pathlib import Path
+from typing import Mapping
 
 from mmlint.cache import Cache
 from mmlint.catalog.environment import Environment
-from mmlint.catalog.package import Package, checksums
+from mmlint.catalog.history.fingerprints import read_members
+from mmlint.catalog.history.published import PACKAGES, dump_history, history_path
+from mmlint.catalog.history.releases import published_releases
+from mmlint.catalog.package import Package, checksums, read_source
 from mmlint.catalog.snapshot import PARTIAL, PINNED, dump_snapshot, snapshot_path
 from mmlint.catalog.summary import empty_summary, summarise
 
@@ -34,7 +42,7 @@ def build_snapshot(home: Path, name: str, generation: int) -> bytes:
     else:
         folder = next(home.glob(f"gen{generation}/lib/python*/site-packages/{name}"), home / name)
     if not folder.is_dir():
-        raise FileNotFoundError(f"generation {generation} of {name} is not under {home}")
+        raise FileNotFoundError(f"generation {generation} of {name} is not under {home}; set MMLAB_HOME")
     package = Package(name, str(folder), None, Cache())
     files = package.files()
     if name in PARTIAL:
@@ -50,18 +58,37 @@ def build_snapshot(home: Path, name: str, generation: int) -> bytes:
     return dump_snapshot(f"{name} {release}", summary, modules)
 
 
+def build_history(name: str, releases: Mapping[str, Path]) -> bytes:
+    """`releases` has the package's folder for each version."""
+    sources = {
+        (module, read_source(path) or b"")
+        for folder in releases.values()
+        for module, path in Package(name, str(folder), None, Cache()).files().items()
+    }
+    return dump_history(releases, ((module, read_members(source)) for module, source in sources))
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m mmlint.catalog.regenerate", description=__doc__)
+    parser.add_argument("--history", action="store_true")
     home = Path(os.environ.get("MMLAB_HOME") or "~/.cache/mmlab").expanduser()
-    for generation, names in PINNED.items():
-        for name in names:
-            try:
-                snapshot = build_snapshot(home, name, generation)
-            except FileNotFoundError as error:
-                sys.exit(f"{error}; set MMLAB_HOME to where the frameworks are installed")
-            # A linter that is running must never see half a file.
-            path = Path(snapshot_path(name, generation))
-            path.with_suffix(".new").write_bytes(snapshot)
-            path.with_suffix(".new").replace(path)
+    try:
+        if parser.parse_args().history:
+            for name in PACKAGES:
+                releases = {release.version: release.source(home) for release in published_releases(name)}
+                _replace(Path(history_path(name)), build_history(name, releases))
+        else:
+            for generation, names in PINNED.items():
+                for name in names:
+                    _replace(Path(snapshot_path(name, generation)), build_snapshot(home, name, generation))
+    except OSError as error:
+        sys.exit(str(error))
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """A linter that is running must never see half a file."""
+    path.with_suffix(".new").write_bytes(content)
+    path.with_suffix(".new").replace(path)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple, Sequence
+from typing import Any, Mapping, NamedTuple, Sequence
 
 from mmlint.catalog.ancestor import Ancestor, following, is_torch_module
-from mmlint.catalog.constants import Constant
-from mmlint.catalog.outline import COMPUTED, Constructor, ParentCall
+from mmlint.catalog.constants import UNKNOWN, Constant
+from mmlint.catalog.evaluation import Lookup
+from mmlint.catalog.outline import COMPUTED, Constructor, Expression, ParentCall
 
 
 class Parameter(NamedTuple):
@@ -14,6 +15,8 @@ class Parameter(NamedTuple):
     """Leaving it out is certain to raise, unless the framework passes it itself."""
     default: Constant | None
     owner: str
+    forced: bool = False
+    """The class replaces or changes what a config gives; `default` is then what holds, if it is known."""
 
 
 class Signature(NamedTuple):
@@ -30,11 +33,27 @@ def trace_signature(start: Ancestor) -> Signature:
     return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed)
 
 
+def class_attributes(start: Ancestor) -> Lookup:
+    """Values for the `self.name`s in a constructor, where no own method gives the object an attribute of that name."""
+
+    def value(variable: str) -> Any:
+        constant = start.attribute(variable[1:]) if variable[0] == "." else None
+        if constant is None:
+            return UNKNOWN
+        own = [(ancestor, ancestor.members or {}) for ancestor in start.mro if not ancestor.stock]
+        methods = (members.get(f"{ancestor.name}.{name}") for ancestor, members in own for name in ancestor.methods)
+        assigned = {step.attribute for member in methods if member for step in member.assignments}
+        return UNKNOWN if variable[1:] in assigned else constant.value
+
+    return value
+
+
 class _Trace:
     """Plays a call that has only keywords, as a registry makes it, one constructor at a time."""
 
     def __init__(self, start: Ancestor) -> None:
         self._mro = start.mro
+        self._variables = class_attributes(start)
         self.parameters: dict[str, Parameter] = {}
         self.fixed: dict[str, Constant] = {}
         self._read: dict[str, Parameter] = {}
@@ -71,6 +90,9 @@ class _Trace:
                 return False
         return self._certain
 
+    def _constant(self, owner: Ancestor, expression: Expression, line: int) -> Constant:
+        return owner.constant(expression, line, self._variables)
+
     def _bind(self, owner: Ancestor, constructor: Constructor) -> None:
         filled = dict(zip(constructor.positional, self._positional))
         self._positional = self._positional[len(filled) :]
@@ -81,13 +103,17 @@ class _Trace:
                 self.fixed[name] = filled[name]
             elif name in filled or name in constructor.defaults:
                 default = COMPUTED if name in filled else constructor.defaults[name]
-                self.parameters[name] = Parameter(False, owner.constant(default, constructor.line), owner.name)
+                self.parameters[name] = Parameter(False, self._constant(owner, default, constructor.line), owner.name)
             else:
                 self.parameters[name] = Parameter(self._certain, None, owner.name)
+        for name in constructor.overwritten:
+            if name not in self.fixed:
+                value = self._constant(owner, constructor.supplied.get(name, COMPUTED), constructor.line)
+                self.parameters.setdefault(name, Parameter(False, value, owner.name, forced=True))
         for name, default in (*constructor.taken.items(), *constructor.supplied.items()):
             if name not in self.fixed:
                 self.parameters.setdefault(
-                    name, Parameter(False, owner.constant(default, constructor.line), owner.name)
+                    name, Parameter(False, self._constant(owner, default, constructor.line), owner.name)
                 )
         for name in constructor.read:
             self._read.setdefault(name, Parameter(False, None, owner.name))
@@ -97,14 +123,14 @@ class _Trace:
             if name in self.parameters or name in self.fixed:
                 continue
             if self._certain and call.certain:
-                self.fixed[name] = owner.constant(expression, line)
+                self.fixed[name] = self._constant(owner, expression, line)
             elif call.passes_kwargs:
-                self.parameters[name] = Parameter(False, owner.constant(COMPUTED, line), owner.name)
+                self.parameters[name] = Parameter(False, self._constant(owner, COMPUTED, line), owner.name)
 
     def _pass_positional(self, owner: Ancestor, call: ParentCall, line: int) -> None:
         own_args, self._positional = self._positional, []
         for expression in call.positional:
-            self._positional += own_args if expression == ["*"] else [owner.constant(expression, line)]
+            self._positional += own_args if expression == ["*"] else [self._constant(owner, expression, line)]
 
 
 def _may_construct(candidate: Ancestor) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ast
+import warnings
 from typing import Iterator, NamedTuple
 
-_MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
+MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
 
 
 class OwnCall(NamedTuple):
@@ -15,6 +16,12 @@ class OwnCall(NamedTuple):
     """The class named in `Base.method(self)` or `super(Base, self)`."""
     through_super: bool
     positional: list[ast.expr]
+
+
+def parse(source: bytes) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
 
 
 def dotted(node: ast.AST | None) -> str | None:
@@ -50,7 +57,7 @@ def subscript_of(node: ast.Subscript) -> ast.AST:
     return next(ast.iter_child_nodes(node.slice)) if type(node.slice).__name__ == "Index" else node.slice
 
 
-def parameter_names(function: ast.FunctionDef) -> set[str]:
+def parameter_names(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
     return {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
 
 
@@ -63,6 +70,23 @@ def own_call(call: ast.Call) -> OwnCall | None:
     if dotted(owner) and call.args and dotted(call.args[0]) == "self":
         return OwnCall(dotted(owner), False, call.args[1:])
     return None
+
+
+def own_attribute(node: ast.AST, *class_names: str) -> str | None:
+    """The `name` of `self.name`, of `type(self).name` and its kin, and of `Class.name` for the given classes."""
+    if not isinstance(node, ast.Attribute):
+        return None
+    owner = node.value
+    is_own_type = isinstance(owner, ast.Call) and [dotted(part) for part in (owner.func, *owner.args)] == [
+        "type",
+        "self",
+    ]
+    return node.attr if is_own_type or dotted(owner) in ("self", "cls", "self.__class__", *class_names) else None
+
+
+def as_dict(call: ast.Call) -> ast.Call:
+    """`dict(...)` with the arguments of an `update`."""
+    return ast.copy_location(ast.Call(ast.Name("dict", ast.Load()), call.args, call.keywords), call)
 
 
 def argument(call: ast.Call, position: int, name: str) -> ast.expr | None:
@@ -90,20 +114,26 @@ def simple_assignment(statement: ast.stmt) -> tuple[list[str], ast.expr] | None:
 
 def changed_names(statement: ast.AST) -> Iterator[str]:
     """The dotted names that a statement binds or changes in place."""
-    if isinstance(statement, ast.AnnAssign) and statement.value is None:
+    return filter(None, map(dotted, changed_targets(statement)))
+
+
+def changed_targets(node: ast.AST, nested: bool = False) -> Iterator[ast.expr]:
+    """`nested` looks into definitions too."""
+    if isinstance(node, ast.AnnAssign) and node.value is None:
         return
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        yield statement.name
-        return
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        yield ast.Name(node.name, ast.Store())
+        if not nested:
+            return
     changed: ast.AST | None = None
-    if isinstance(getattr(statement, "ctx", None), (ast.Store, ast.Del)):
-        changed = statement
-    elif isinstance(statement, ast.Call) and isinstance(statement.func, ast.Attribute):
-        changed = statement.func.value if statement.func.attr in _MUTATORS else None
+    if isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
+        changed = node
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        changed = node.func.value if node.func.attr in MUTATORS else None
     while isinstance(changed, ast.Subscript):
         changed = changed.value
-    if name := dotted(changed):
-        yield name
-    elif not isinstance(statement, ast.comprehension):
-        for child in ast.iter_child_nodes(statement):
-            yield from changed_names(child)
+    if isinstance(changed, (ast.Name, ast.Attribute)):
+        yield changed
+    elif nested or not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from changed_targets(child, nested)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, Iterable, NamedTuple, Sequence
 
-from mmlint.catalog.ancestor import Ancestor, following, is_torch_module
+from mmlint.catalog.ancestor import Ancestor, definers, following, is_torch_module
 from mmlint.catalog.checks.instance import NOT_TRACED, Instance, Traced, global_value, is_instance
 from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, OWN_METHOD, Step, load_logic, variables_in
 from mmlint.catalog.checks.rejection import Branch, Rejection, Wording
@@ -43,7 +43,7 @@ class _Frame:
 class Construction(Evaluator):
     def __init__(self, instance: Instance, decisive: set[str]) -> None:
         """`decisive` gets the arguments on which the outcome depends."""
-        super().__init__(self._global, lambda name: self._frame.owner.origin(name))
+        super().__init__(self._global, lambda name: self._frame.owner.origin(name), self._read)
         self._instance, self._decisive = instance, decisive
         self._frame = _Frame(instance.info)
         self._depth = 0
@@ -51,7 +51,7 @@ class Construction(Evaluator):
 
     def call(self, classes: Sequence[Ancestor], method: str, positional: list[Traced], keywords: Keywords) -> bool:
         """Call the method of the first class that has it. False if it cannot be followed."""
-        owner = next((info for info in classes if _may_define(info, method)), None)
+        owner = next(definers(classes, method), None)
         if owner is None or is_torch_module(owner):
             return method == "__init__"
         if owner.definition is None or method in owner.definition.attributes:
@@ -68,7 +68,7 @@ class Construction(Evaluator):
         self._frame, self._depth = caller, self._depth - 1
         return True
 
-    def variable(self, name: str) -> Any:
+    def _read(self, name: str) -> Any:
         value, sources = self._load(name)
         self._sources |= sources
         return UNKNOWN if self._instance.is_spoiled(value) else value
@@ -209,7 +209,3 @@ class Construction(Evaluator):
             for traced in (*positional, *keywords.given.values()):
                 self._instance.spoil(traced.value)
             self._store(ANY_ATTRIBUTE if method == "__init__" else OWN_METHOD, NOT_TRACED)
-
-
-def _may_define(info: Ancestor, method: str) -> bool:
-    return info.definition is None or method in info.methods or method in info.definition.attributes

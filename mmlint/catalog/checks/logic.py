@@ -50,6 +50,11 @@ def load_logic(text: str) -> Logic:
     return Logic(steps, {name: load_constructor(row) for name, row in helpers.items()}, volatile)
 
 
+def mentions(text: str, attribute: str) -> bool:
+    """Whether a class with this logic sets or checks an attribute, or has a parameter of its name."""
+    return f"'.{attribute}'" in text or f"'{attribute}'" in text
+
+
 def variables_in(expression: Expression) -> Iterator[str]:
     if isinstance(expression, list):
         if expression[0] == "$" and isinstance(expression[1], str):
