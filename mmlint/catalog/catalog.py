@@ -12,8 +12,8 @@ from mmlint.catalog.history.published import load_history
 from mmlint.catalog.imports import Imports, MissingImport
 from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
-from mmlint.catalog.unimported import UnimportedClasses
 from mmlint.findings import Span
+from mmlint.catalog.unimported import UnimportedClasses, library_registering
 
 
 class Catalogs:
@@ -43,7 +43,7 @@ class Catalog:
         self._library = classes.library
         self._imports = tuple(imports)
         self._by_scopes: dict[tuple[str, ...], Registries] = {}
-        imported = self._registries().imports
+        imported = self.imports = self._registries().imports
         self._classes = Classes(self._library, imported.patches) if imported.patches else classes
         self.missing_imports: tuple[MissingImport, ...] = tuple(imported.missing)
         self.from_source = self._library.path(toolbox) is not None
@@ -56,7 +56,18 @@ class Catalog:
         key = (registry, name, scope)
         if key not in self._found:
             self._found[key] = self._look_up(registry, name, scope)
+            # Imports that cannot be followed are there to bring in the project's own classes.
+            if self._found[key] is None and registry != "any" and self._registries(scope).general_doubts:
+                self._found[key] = self.unimported(name)
         return self._found[key]
+
+    def folder_of(self, package: str) -> str | None:
+        found = self._library.package(package)
+        return found.location if found else None
+
+    def definition(self, reference: str) -> ClassInfo:
+        """The class or function that `module:name` means."""
+        return self._classes.referred(reference)
 
     def names(self, registry: str, scope: str | None = None) -> list[str]:
         registries = self._registries(scope)
@@ -68,9 +79,12 @@ class Catalog:
 
         Pass `name` if it may have dots, since its prefix decides where it is looked for.
         """
-        key = (registry, scope, name if name and "." in name else None)
+        key = (registry, scope, name)
         if key not in self._doubts:
-            self._doubts[key] = self._find_doubt(*key)
+            doubt = self._find_doubt(registry, scope, name if name and "." in name else None)
+            if doubt is None and name and (library := library_registering(name, self.imports.unread)):
+                doubt = f"`{library}`, which the script imports, may register it"
+            self._doubts[key] = doubt
         return self._doubts[key]
 
     def unimported(self, name: str) -> ClassInfo | None:

@@ -3,27 +3,52 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import os
 import re
 from pathlib import Path
+from typing import Sequence
 
 from mmlint.catalog.interpreter import import_path
 
+SCRIPT = "__main__"
+"""The name of the training script as a module."""
+
 
 class Environment:
-    """The project's root, PYTHONPATH and an interpreter's packages, searched in that order.
+    """A script's own folders, the project's root, PYTHONPATH and an interpreter's packages, searched in that order.
 
     With `python=None` the interpreter is the running one. A path that is no interpreter raises `InterpreterError`.
     """
 
-    def __init__(self, root: str, python: str | None = None) -> None:
+    def __init__(self, root: str, python: str | None = None, script: str | None = None, *, ask: bool = True) -> None:
+        """Without `ask`, the interpreter is never started, even if its folders do not show where it imports from."""
         self.root = os.path.abspath(root)
         self.python = python
-        installed = import_path(python, self.root)
+        self.script = script
+        installed = import_path(python, self.root, ask=ask)
         extra = [os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
-        self._folders = list(dict.fromkeys([*extra, *installed.folders]))
-        self._editable = installed.editable
-        self._locations: dict[str, str | None] = {}
+        self.own_folders: tuple[str, ...] = (self.root,)
+        if script:
+            # Launch scripts put the folder above tools/ on PYTHONPATH.
+            home = os.path.dirname(script)
+            self.own_folders = (
+                home,
+                *([os.path.dirname(home)] if os.path.basename(home) == "tools" else []),
+                self.root,
+            )
+        self._folders = (*extra, *installed.folders)
+        self._installed, self._editable = installed.folders, installed.editable
+        self._locations: dict[str, str | None] = {SCRIPT: script and os.path.splitext(script)[0]}
+
+    def extended(self, first: Sequence[str], last: Sequence[str]) -> Environment:
+        """With folders added to `sys.path`; itself if it has them all."""
+        if {*first, *last} <= {*self.own_folders, *self._folders}:
+            return self
+        wider = copy.copy(self)
+        wider.own_folders, wider._folders = (*first, *self.own_folders), (*self._folders, *last)
+        wider._locations = {SCRIPT: self._locations[SCRIPT]}
+        return wider
 
     def locate(self, name: str) -> str | None:
         """The path, without `.py`, of a top-level package, module or namespace folder."""
@@ -34,6 +59,11 @@ class Environment:
     def package_dir(self, name: str) -> str | None:
         location = self.locate(name)
         return location if location and _is_package(location) else None
+
+    def has_installed(self, *names: str) -> bool:
+        """One of these packages is among the interpreter's own."""
+        folders = (os.path.join(folder, name) for folder in self._installed for name in names)
+        return any(name in self._editable for name in names) or any(map(_is_package, folders))
 
     def version(self, name: str) -> str | None:
         folder = self.package_dir(name)
@@ -51,7 +81,7 @@ class Environment:
         # The root may lie anywhere inside a checked-out toolbox.
         above = [str(parent / name) for parent in Path(self.root).parents] if name.startswith("mm") else []
         candidates = [
-            os.path.join(self.root, name),
+            *(os.path.join(folder, name) for folder in self.own_folders),
             *filter(_is_package, above),
             *(os.path.join(folder, name) for folder in self._folders),
             *([self._editable[name]] if name in self._editable else []),

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import NamedTuple, Sequence
 
+from mmlint.catalog.environment import SCRIPT
 from mmlint.catalog.library import Library
-from mmlint.catalog.outline import Registration
+from mmlint.catalog.outline import Outline, Registration
 from mmlint.catalog.package import Package
+from mmlint.catalog.registrations import reference
+from mmlint.catalog.side_effects import read_side_effects
 from mmlint.catalog.snapshot import PARTIAL
 from mmlint.catalog.summary import imported_names, is_framework_name
+from mmlint.findings import shown_path
 
 CORE = {1: ("mmcv",), 2: ("mmengine", "mmcv")}
+UNKNOWN_MODULE = "?"
+"""Stands for an entry of `custom_imports` whose value is not known."""
+# Libraries that scripts import, and that register nothing.
+_NEUTRAL = frozenset(
+    """torch torchvision torchaudio numpy scipy pandas sklearn skimage cv2 PIL matplotlib seaborn tqdm yaml rich timm
+    einops wandb tensorboard tensorboardX mlflow clearml comet_ml neptune albumentations pycocotools apex deepspeed
+    transformers torch_npu setproctitle dotenv typing_extensions pkg_resources distutils packaging prettytable thop
+    fvcore torchinfo torchsummary ipdb debugpy psutil loguru termcolor click fire hydra omegaconf easydict
+    math time datetime itertools resource pickle""".split()
+)
 
 
 class MissingImport(NamedTuple):
@@ -21,7 +36,7 @@ class MissingImport(NamedTuple):
 
 
 class Imports:
-    """The toolbox, the frameworks below it, and a config's `custom_imports` with all that they import.
+    """The toolbox, the frameworks below it, the script and a config's `custom_imports`, with all that they import.
 
     `scopes` are further toolboxes, which mmengine imports when a config first names them.
     """
@@ -37,10 +52,17 @@ class Imports:
         self.patches: list[str] = []
         self.doubts: list[str] = []
         self.missing: list[MissingImport] = []
+        self.first_folders: list[str] = []
+        """What is put at the start of `sys.path`."""
+        self.last_folders: list[str] = []
+        self.unread: list[str] = []
+        """The folders of installed libraries that the script imports."""
         for name in (toolbox, *CORE[library.generation]):
             self._load_framework(name)
         self.foundation = list(self.frameworks.values())
         """The toolbox and the frameworks that it builds on."""
+        if library.environment.script:
+            self._load(SCRIPT)
         for module in custom:
             self._load_custom(module)
         for name in scopes:
@@ -55,7 +77,7 @@ class Imports:
             return
         package = self._library.package(name)
         if package is None:
-            self.doubts.append(f"the source of `{name}` was not found")
+            self.doubts.append(f"the source of `{name}` was not found" if name else "the toolbox is not known")
             return
         self.frameworks[name] = package
         self.registrations += package.summary.registrations
@@ -64,6 +86,9 @@ class Imports:
             self._load(module)
 
     def _load_custom(self, module: str) -> None:
+        if module == UNKNOWN_MODULE:
+            self.doubts.append("`custom_imports` is not known in full")
+            return
         if all(part and "/" not in part and "\\" not in part for part in module.split(".")) and self._library.has(
             module
         ):
@@ -104,19 +129,55 @@ class Imports:
         """Take in one module, and return those that it imports."""
         outline = package.outline(module)
         if outline is None:
-            self.doubts.append(f"`{module}` cannot be parsed")
+            self.doubts.append(f"{self._shown(module)} cannot be parsed")
             return []
         self.registrations += outline.registrations
         self.registries += [(module, variable) for variable in outline.registries]
         if package.snapshot and module in package.snapshot and not package.is_edited(module):
             return [*outline.imports, *imported_names(outline)]
         self.patches += outline.patches
-        if outline.hidden_imports:
-            self.doubts.append(f"`{module}` imports modules by computed names or paths")
+        if outline.hidden_imports or module == SCRIPT:
+            self._note_side_effects(module, package.path(module) or "", outline)
+        if module == SCRIPT:
+            self._note_libraries([*outline.imports, *outline.possible_imports])
         for imported in outline.imports:
             if imported.startswith(package.name + ".") and _is_compiled(package.location or "", imported):
                 self.doubts.append(f"`{imported}` has no Python source")
         return [*outline.imports, *outline.possible_imports, *imported_names(outline)]
+
+    def _note_side_effects(self, module: str, path: str, outline: Outline) -> None:
+
+        effects = read_side_effects(path, self._library.environment.root)
+        self.first_folders += effects.first
+        self.last_folders += effects.last
+        imported = (name for name in effects.changed if name.partition(".")[0] in outline.aliases)
+        self.patches += [
+            reference(name, module, outline.aliases)
+            for name in imported
+            if not name.startswith(("os.", "sys.", "torch."))
+        ]
+        if not effects.complete:
+            self.doubts.append(f"{self._shown(module)} imports modules by computed names or paths")
+
+    def _note_libraries(self, modules: Sequence[str]) -> None:
+        for name in sorted({module.partition(".")[0] for module in modules} - _NEUTRAL - {"", "mmlint"}):
+            if is_framework_name(name) or _is_standard(name):
+                continue
+            package = self._library.package(name)
+            if package is None:
+                self.doubts.append(f"{self._shown(SCRIPT)} imports `{name}`, which was not found")
+            elif package.installed and package.location:
+                self.unread.append(package.location)
+
+    def _shown(self, module: str) -> str:
+        environment = self._library.environment
+        return f"`{shown_path(environment.script or '', environment.root) if module == SCRIPT else module}`"
+
+
+def _is_standard(name: str) -> bool:
+    stem = os.path.join(os.path.dirname(os.__file__), name)
+    listed = name in (*sys.builtin_module_names, *getattr(sys, "stdlib_module_names", ()))
+    return listed or os.path.isfile(stem + ".py") or os.path.isdir(stem)
 
 
 def _is_framework(package: Package) -> bool:

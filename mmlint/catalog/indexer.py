@@ -10,6 +10,7 @@ from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
 from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
 from mmlint.catalog.summary import is_framework_name
+from mmlint.catalog.side_effects import IMPORTERS
 from mmlint.catalog.syntax import (
     argument,
     changed_names,
@@ -22,7 +23,6 @@ from mmlint.catalog.syntax import (
     texts_of,
 )
 
-_IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")
 _PATH_CHANGES = ("sys.path.append", "sys.path.insert", "sys.path.extend", "exec")
 
 
@@ -230,10 +230,10 @@ def _assigns_any(statement: ast.stmt, names: set[str]) -> bool:
 
 
 def _hides_imports(tree: ast.Module, source: bytes) -> bool:
-    if not any(name.encode() in source for name in (*_IMPORTERS, *_PATH_CHANGES)):
+    if not any(name.encode() in source for name in (*IMPORTERS, *_PATH_CHANGES)):
         return False
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return any(last_name(call) in _IMPORTERS or dotted(call.func) in _PATH_CHANGES for call in calls)
+    return any(last_name(call) in IMPORTERS or dotted(call.func) in _PATH_CHANGES for call in calls)
 
 
 def _shape(definition: Definition) -> object:

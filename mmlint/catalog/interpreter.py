@@ -25,9 +25,9 @@ class ImportPath:
     """Top-level packages that setuptools' editable finders map to a path of their own."""
 
 
-def import_path(python: str | None, root: str) -> ImportPath:
+def import_path(python: str | None, root: str, *, ask: bool = True) -> ImportPath:
     # The first entry of our own sys.path is the folder of mmlint's script, which training never sees.
-    sites = sys.path[1:] if python is None else _site_folders(_executable(python), root)
+    sites = sys.path[1:] if python is None else _site_folders(_executable(python), root, ask)
     path = ImportPath()
     for site in filter(os.path.isdir, sites):
         path.folders.append(os.path.abspath(site))
@@ -52,18 +52,19 @@ def _executable(python: str) -> Path:
     raise InterpreterError(f"no Python interpreter at `{python}`")
 
 
-def _site_folders(executable: Path, root: str) -> list[str]:
+def _site_folders(executable: Path, root: str, ask: bool) -> list[str]:
     prefix = executable.parent.parent if executable.parent.name in ("bin", "Scripts") else executable.parent
     sites, settings = _sites_below(prefix), _text(str(prefix / "pyvenv.cfg"))
     if len(sites) == 1 and executable.name.startswith("python"):
         if re.search(r"(?im)^include-system-site-packages\s*=\s*false", settings):
             return sites
         if (prefix / "conda-meta").is_dir():
-            user_base = os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
-            user_site = os.path.join(user_base, "lib", Path(sites[0]).parent.name, "site-packages")
-            return sites if os.environ.get("PYTHONNOUSERSITE") else [user_site, *sites]
-    if not _is_in_project(executable, root):
+            return [_user_site(Path(sites[0]).parent.name), *sites]
+    if ask and not _is_in_project(executable, root):
         return _ask(executable)
+    if not ask and not settings:
+        version = Path(sites[0]).parent.name if len(sites) == 1 else executable.resolve().name
+        return [_user_site(version), *_system_sites(executable.parent, version)]
     if len(sites) != 1:
         raise InterpreterError(
             f"`{executable}` lies inside the project, so mmlint does not run it, and no single `site-packages` "
@@ -71,6 +72,12 @@ def _site_folders(executable: Path, root: str) -> list[str]:
         )
     home = re.search(r"(?im)^home\s*=\s*(.*\S)", settings)
     return [*sites, *_system_sites(Path(home[1]), Path(sites[0]).parent.name)] if home else sites
+
+
+def _user_site(version: str) -> str:
+    """Empty where it is switched off."""
+    base = os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
+    return "" if os.environ.get("PYTHONNOUSERSITE") else os.path.join(base, "lib", version, "site-packages")
 
 
 def _sites_below(prefix: Path) -> list[str]:

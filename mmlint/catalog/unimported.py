@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from functools import cached_property
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from mmlint.catalog.library import Library
 from mmlint.catalog.package import read_source
@@ -49,6 +49,15 @@ class UnimportedClasses:
     def _registering_files(self) -> list[tuple[str, bytes]]:
         sources = ((path, read_source(path) or b"") for path in _python_files(self._library.environment.root))
         return [(path, source) for path, source in sources if b"register_module" in source]
+
+
+def library_registering(name: str, locations: Sequence[str]) -> str | None:
+    """The first of these installed packages that has the name in a file that registers classes."""
+    for location in locations:
+        sources = (read_source(path) or b"" for path in (f"{location}.py", *_python_files(location)))
+        if any(b"register_module" in source and name.encode(errors="replace") in source for source in sources):
+            return os.path.basename(location)
+    return None
 
 
 def _python_files(root: str) -> list[str]:

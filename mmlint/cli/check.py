@@ -28,6 +28,7 @@ def command(
     launcher: Optional[str] = typer.Option(None, metavar="NAME", help="none, pytorch, slurm or mpi."),
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
+    script: Optional[str] = options.SCRIPT,
     root: Optional[str] = options.ROOT,
     base_path: Optional[List[str]] = options.BASE_PATH,
     no_data: bool = typer.Option(False, "--no-data", help="Do not read the dataset."),

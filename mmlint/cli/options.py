@@ -20,7 +20,10 @@ GPUS = typer.Option(None, metavar="N", help="The number of GPUs that training us
 FULL = typer.Option(False, "--full", help="Decode every image.")
 FRAMEWORK = typer.Option(None, metavar="NAME", help="Such as mmseg-1 or mmdet-2. Detected by default.")
 PYTHON = typer.Option(
-    None, metavar="PATH", help="The training environment's interpreter. Its packages are read, not imported."
+    None, metavar="PATH", help="The training environment's interpreter. Found by default; never imported from."
+)
+SCRIPT = typer.Option(
+    None, metavar="PATH", help="The script that trains. The nearest tools/train.py or train.py by default."
 )
 ROOT = typer.Option(None, metavar="DIR", help="Where training starts. The current directory by default.")
 BASE_PATH = typer.Option(None, metavar="DIR", help="A further place to look for bases.")

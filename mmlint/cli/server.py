@@ -16,6 +16,7 @@ def command(
     gpus: Optional[int] = options.GPUS,
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
+    script: Optional[str] = options.SCRIPT,
     root: Optional[str] = typer.Option(
         None, metavar="DIR", help="Where training starts. The editor's workspace folder by default."
     ),

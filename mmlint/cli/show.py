@@ -21,6 +21,7 @@ def command(
     cfg_options: Optional[List[str]] = options.CFG_OPTIONS,
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
+    script: Optional[str] = options.SCRIPT,
     root: Optional[str] = options.ROOT,
     base_path: Optional[List[str]] = options.BASE_PATH,
     execute: bool = options.EXEC,

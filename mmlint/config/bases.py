@@ -12,13 +12,13 @@ from mmlint.findings import Span
 from mmlint.wording import did_you_mean, near_matches
 
 CONFIG_SUFFIXES = (".py", ".json", ".yaml", ".yml")
-_PACKAGES = """mmcls mmdet mmdet3d mmseg mmaction mmtrack mmpose mmedit mmocr mmgen mmfewshot mmrazor mmflow
+OPENMMLAB_PACKAGES = """mmcls mmdet mmdet3d mmseg mmaction mmtrack mmpose mmedit mmocr mmgen mmfewshot mmrazor mmflow
 mmhuman3d mmrotate mmselfsup mmyolo mmpretrain mmagic""".split()
 _MOST_FOLDERS_SEARCHED = 1000
 
 
 class PackageAbsent(Exception):
-    """The base lies in a package that mmlint cannot see. The training environment may well have it."""
+    """The base lies in a package that mmlint cannot see, and that this names. The training environment may well have it."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class BaseFinder:
             return self._file(os.path.dirname(span.path), name, span), None
         if not allow_packages:
             raise _missing(span, f"mmcv 1.x cannot inherit from `{package}::`", "write the path of the file")
-        if package not in _PACKAGES:
-            help = did_you_mean(near_matches(package, _PACKAGES))
+        if package not in OPENMMLAB_PACKAGES:
+            help = did_you_mean(near_matches(package, OPENMMLAB_PACKAGES))
             raise _missing(span, f"mmengine cannot inherit from a package named `{package}`", help)
         folder = self._package(package, span)
         installed = os.path.join(folder, ".mim", "configs")
@@ -59,9 +59,7 @@ class BaseFinder:
             return folder
         if self.packages_complete:
             raise _missing(span, f"the base lies in `{package}`, which is not installed", f"install `{package}`")
-        raise PackageAbsent(
-            f"a base lies in `{package}`, which is not installed here; name its environment with --python"
-        )
+        raise PackageAbsent(package)
 
     def _file(self, folder: str, name: str, span: Span, prefix: str = "") -> str:
         name = name.replace("\0", "")

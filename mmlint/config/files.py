@@ -44,6 +44,7 @@ class Loaded:
     problems: list[Finding] = field(default_factory=list)
     bases: dict[Span, str] = field(default_factory=dict)
     """Each entry that names a base, anywhere in the chain, and its file."""
+    unseen_bases: dict[Span, str] = field(default_factory=dict)
     imports: set[str] = field(default_factory=set)
     """Names that are imports rather than settings."""
     variables_read: set[Span | None] = field(default_factory=set)
@@ -224,7 +225,8 @@ class FileReader:
             path, package = find()
             base = self.load_base(path, dialect, span)
         except PackageAbsent as absent:
-            return unknown_table(Unknown(str(absent), computed=False))
+            self.result.unseen_bases[span] = str(absent)
+            return unknown_table(Unknown(f"a base lies in `{absent}`, which was not found", computed=False))
         except Unreadable as error:
             self._report(error.finding)
             self.budget.spend(1000, span)
@@ -238,6 +240,7 @@ class FileReader:
         self.result.imports |= base.imports
         self.result.variables_read |= base.variables_read
         self.result.annotated.update(base.annotated)
+        self.result.unseen_bases.update(base.unseen_bases)
         values: Table = with_scope(Value(base.values, span), package).data if package else base.values
         return values
 

@@ -37,6 +37,8 @@ class Config:
     """The text of each file in the chain that may hold a comment addressed to mmlint."""
     variables_read: AbstractSet[Span | None] = frozenset()
     """The definitions of the top-level names that their own file reads again."""
+    unseen_bases: Mapping[Span, str] = field(default_factory=dict)
+    """Each entry that names a base in a package that was not found, and that package."""
 
     def to_dict(self) -> dict[str, Any]:
         """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""
@@ -78,6 +80,7 @@ class Loader:
             loaded.pure_python,
             loaded.annotated,
             loaded.variables_read,
+            loaded.unseen_bases,
         )
 
     def _detect(self, path: str) -> tuple[int, Loaded]:

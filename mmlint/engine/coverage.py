@@ -7,13 +7,30 @@ from typing import Iterator
 
 from mmlint.config import Node, Unknown
 from mmlint.config.values import has_unknown
+from mmlint.engine.result import Checked
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Skipped
 from mmlint.wording import listing, plural
 
 
-def what_was_checked(run: Experiment) -> list[str]:
+def what_was_checked(run: Experiment) -> Checked:
+    context = run.context
+    counted = [space for space in run.spaces if space.heads]
+    compared = bool(counted) and all(space.dataset or space.labels is not None for space in counted)
+    return Checked(
+        run.config.path,
+        context.framework,
+        context.title,
+        _amounts(run),
+        compared and not run.uncounted_heads,
+        context.script,
+        context.toolbox,
+        context.python,
+    )
+
+
+def _amounts(run: Experiment) -> list[str]:
     counts = Counter(
         {"component": sum(built.component.info is not None for built in run.demands.built), "head": len(run.heads)}
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.cache import Cache, user_cache_folder
-from mmlint.catalog import Catalogs, Environment, InterpreterError
+from mmlint.catalog import InterpreterError
 from mmlint.config import BaseFinder, Config, Loader
 from mmlint.config.suppression import is_suppressed, read_suppressions
 from mmlint.datasets.scanner import Scanner
@@ -16,27 +16,28 @@ from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked, what_was_not
 from mmlint.engine.discovery import candidates, is_fragment
-from mmlint.engine.result import Checked, Failure, Result
+from mmlint.engine.result import Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, Skipped
+from mmlint.project import Project, find_script
 from mmlint.rules import Rule, all_rules
 from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 
 class _Workspace:
-    """What the configs that have the same settings share."""
+    """What the configs that have the same settings and script share."""
 
     def __init__(self, settings: Settings, linter: Linter) -> None:
         root = settings.working_directory
+        cache = Cache(None if settings.cache is False else user_cache_folder())
         try:
-            environment = Environment(root, settings.python)
+            self.project = Project(root, settings.python, settings.script and os.path.abspath(settings.script), cache)
         except InterpreterError as error:
             raise UsageError(str(error)) from error
-        cache = Cache(None if settings.cache is False else user_cache_folder())
-        self.finder = BaseFinder(environment.package_dir, settings.python is not None, settings.base_path or ())
-        self.catalogs = Catalogs(environment, cache)
+        packages = self.project.environment.package_dir
+        self.finder = BaseFinder(packages, settings.python is not None, settings.base_path or ())
         self.rules = [rule for rule in all_rules().values() if settings.runs(rule.name, rule.topic)]
         self.new_scanner: Callable[[], Scanner] = lambda: Scanner(
             cache, bool(settings.full), linter.deadline, linter.progress
@@ -70,6 +71,7 @@ class Linter:
     def __post_init__(self) -> None:
         self.settings.validate()
         self._files = SettingsFiles()
+        self._by_folder: dict[str, Settings] = {}
         self._workspaces: dict[Settings, _Workspace] = {}
 
     def refresh(self) -> None:
@@ -78,7 +80,13 @@ class Linter:
             workspace.forget(self.buffers)
 
     def settings_for(self, path: str) -> Settings:
-        return self.settings.over(self._files.nearest(os.path.dirname(os.path.abspath(path))))
+        folder = os.path.dirname(os.path.abspath(path))
+        if folder not in self._by_folder:
+            settings = self.settings.over(self._files.nearest(folder))
+            if settings.script is None and self.invocation is None:
+                settings = settings._replace(script=find_script(folder, settings.working_directory))
+            self._by_folder[folder] = settings
+        return self._by_folder[folder]
 
     def load(self, path: str) -> Config:
         settings = self.settings_for(path)
@@ -89,10 +97,11 @@ class Linter:
     def describe(self, config: Config) -> Experiment:
         settings = self.settings_for(config.path)
         workspace = self._workspace(settings)
-        toolbox, package = choose_toolbox(config, settings.framework)
-        scanner = None if settings.data is False else workspace.scanner
-        invocation = (self.invocation or Invocation())._replace(distributed=_is_distributed(config, settings))
-        return toolbox.reader(Subject(config, toolbox, package, invocation, workspace.catalogs, scanner)).describe()
+        project, scanner = workspace.project, None if settings.data is False else workspace.scanner
+        invocation = self.invocation or Invocation(script=project.script)
+        invocation = invocation._replace(distributed=_is_distributed(config, settings))
+        toolbox, package = choose_toolbox(config, settings.framework, project, invocation.script)
+        return toolbox.reader(Subject(config, toolbox, package, invocation, project, scanner)).describe()
 
     def lint(self, paths: Sequence[str], *, only_configs: bool = False) -> Result:
         """Check files, and the training configs in folders. With `only_configs`, files are sifted like a folder's."""
@@ -140,7 +149,7 @@ class Linter:
                 run = self.probe(run, settings)
             findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
             skipped.extend(what_was_not(run))
-            result.checked.append(Checked(config.path, run.context.framework, run.context.title, what_was_checked(run)))
+            result.checked.append(what_was_checked(run))
             result.experiments.extend([run] if self.keep_experiments else [])
         result.skipped.extend(replace(entry, config=config.path) for entry in dict.fromkeys(skipped))
         suppressions = read_suppressions(config.annotated)
@@ -165,9 +174,12 @@ def _apply(rule: Rule, run: Experiment, findings: list[Finding], skipped: list[S
         if isinstance(verdict, Skipped):
             skipped.append(verdict)
         else:
-            findings.append(
-                replace(verdict, rule=rule.name, severity=verdict.severity or rule.severity, config=run.config.path)
+            # No edit of the config reaches a value that the script sets.
+            in_script = any(
+                run.config.root.follow(change.key).span.path == run.context.script for change in verdict.fix
             )
+            severity, fix = verdict.severity or rule.severity, () if in_script else verdict.fix
+            findings.append(replace(verdict, rule=rule.name, severity=severity, config=run.config.path, fix=fix))
 
 
 @contextlib.contextmanager

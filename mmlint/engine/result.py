@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Mapping, NamedTuple, Sequence
 
+from mmlint.experiment.context import Installed
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity, Skipped
 
@@ -15,6 +16,12 @@ class Checked(NamedTuple):
     title: str
     what: Sequence[str]
     """In a few words each: "2 heads", "1,000 masks"."""
+    class_count: bool | None = None
+    """Whether every head's count was held against the dataset; None where that was not the question."""
+    script: str | None = None
+    """None for the toolbox's stock script."""
+    toolbox: Installed | None = None
+    python: str | None = None
 
 
 class Failure(NamedTuple):

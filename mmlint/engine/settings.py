@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     launcher: str | None = None
     framework: str | None = None
     python: str | None = None
+    script: str | None = None
     root: str | None = None
     data: bool | None = None
     cache: bool | None = None
@@ -54,6 +55,8 @@ class Settings(NamedTuple):
             _one_of("framework", self.framework, TOOLBOXES)
         if self.gpus is not None and self.gpus < 0:
             raise UsageError("the number of GPUs cannot be negative")
+        if self.script is not None and not (os.path.isfile(self.script) and self.script.endswith(".py")):
+            raise UsageError(f"the script `{self.script}` is not a .py file")
         for folder in filter(None, (self.root, *(self.base_path or ()))):
             if not os.path.isdir(folder):
                 raise UsageError(f"`{folder}` is not a folder")
@@ -66,7 +69,7 @@ class Settings(NamedTuple):
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("select", "ignore", "base-path", "exclude"), list),
     **dict.fromkeys(("strict", "data", "cache", "full"), bool),
-    **dict.fromkeys(("launcher", "framework", "python", "root"), str),
+    **dict.fromkeys(("launcher", "framework", "python", "script", "root"), str),
     "gpus": int,
 }
 _TYPE_NAMES = {list: "a list of strings", bool: "true or false", str: "a string", int: "a whole number"}
@@ -139,7 +142,7 @@ def _from_table(table: Any, folder: str) -> Settings:
         if type(value) is not _TYPES[name] or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
             raise UsageError(f"`{name}` must be {_TYPE_NAMES[_TYPES[name]]}")
         parts: list[Any] = value if isinstance(value, list) else [value]
-        if name in ("root", "python", "base-path", "exclude"):
+        if name in ("root", "python", "script", "base-path", "exclude"):
             parts = [os.path.normpath(os.path.join(folder, os.path.expanduser(part))) for part in parts]
         values[name.replace("-", "_")] = tuple(parts) if isinstance(value, list) else parts[0]
     settings = Settings(**values)

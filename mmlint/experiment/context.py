@@ -42,6 +42,16 @@ class Vocabulary(NamedTuple):
     """Advice on a type that another toolbox has."""
 
 
+class Installed(NamedTuple):
+    """The toolbox whose source was read."""
+
+    package: str
+    number: str | None
+    """Of its release."""
+    folder: str | None
+    """None where mmlint's snapshot stood in."""
+
+
 class Context(NamedTuple):
     framework: str
     """As `--framework` spells it."""
@@ -51,5 +61,12 @@ class Context(NamedTuple):
     scanner: Scanner | None
     """None when data is not to be read."""
     vocabulary: Vocabulary
+    toolbox: Installed | None = None
+    """None if it is not known."""
+    script: str | None = None
+    python: str | None = None
+    """The interpreter whose packages were read, if it is not mmlint's own."""
     environment_known: bool = False
-    """The packages that mmlint sees are the training's."""
+    """The user has named it."""
+    script_that_finds: Callable[[Component], str | None] = lambda component: None
+    """Another script of the project, under which a type is registered."""

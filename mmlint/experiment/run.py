@@ -37,6 +37,8 @@ class Experiment:
     train: Split | None = None
     val: Split | None = None
     spaces: Sequence[LabelSpace] = ()
+    uncounted_heads: bool = False
+    """A head is in none of them, as its count is not known."""
     network: Network = Network()
     batches: BatchHandling = BatchHandling()
     scoring: Scoring = Scoring()

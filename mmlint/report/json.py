@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mmlint.engine import Result
+from mmlint.engine import Checked, Result
 from mmlint.findings import Finding, Place, format_key
 from mmlint.report.json_text import json_text
 from mmlint.report.text import relative
@@ -17,13 +17,28 @@ def render(result: Result) -> str:
         "skipped": [
             {"config": relative(entry.config), "what": entry.what, "why": entry.why} for entry in result.skipped
         ],
-        "checked": [
-            {"config": relative(entry.config), "framework": entry.framework, "what": list(entry.what)}
-            for entry in result.checked
-        ],
+        "checked": [_checked(entry) for entry in result.checked],
         "failures": [{**failure._asdict(), "config": relative(failure.config)} for failure in result.failures],
     }
     return json_text(report, 1 if len(result.checked) < 20 else None)
+
+
+def _checked(entry: Checked) -> dict[str, Any]:
+    toolbox = entry.toolbox
+    return {
+        "config": relative(entry.config),
+        "framework": entry.framework,
+        "what": list(entry.what),
+        "class_count": entry.class_count,
+        "script": entry.script and relative(entry.script),
+        "python": entry.python and relative(entry.python),
+        "toolbox": toolbox
+        and {
+            "package": toolbox.package,
+            "version": toolbox.number,
+            "path": toolbox.folder and relative(toolbox.folder),
+        },
+    }
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -19,12 +19,15 @@ def closing_lines(result: Result) -> Iterator[Line]:
         cause = traceback.strip().rpartition("\n")[2]
         text = f": {during} failed on {relative(config)}, so that part is not checked: {cause}"
         yield [("mmlint's own failure", STYLES[Severity.ERROR]), (printable(text), "")]
+    yield from _sources(result)
     yield from _not_checked(result)
     counts = [
         (plural(count, severity.value), STYLES[severity]) for severity in Severity if (count := result.count(severity))
     ]
     verdict = [piece for count in counts for piece in ((", ", ""), count)][1:]
-    yield [*(verdict or [("no problems", "" if result.failures else "bold green")]), (printable(_scope(result)), "")]
+    partial = result.failures or any(entry.class_count is False for entry in result.checked)
+    clean = ("nothing found", "bold") if partial else ("no problems", "bold green")
+    yield [*(verdict or [clean]), (printable(_scope(result)), "")]
 
 
 class Gap(NamedTuple):
@@ -42,6 +45,18 @@ def gaps(result: Result) -> list[Gap]:
     return sorted(by_reason.values(), key=lambda gap: -len(gap.configs))
 
 
+def _sources(result: Result) -> Iterator[Line]:
+    """What the configs were held against, if they agree on it."""
+    used = {(entry.script, entry.toolbox, entry.python) for entry in result.checked}
+    script, toolbox, python = used.pop() if len(used) == 1 else (None, None, None)
+    if toolbox:
+        name = " ".join(filter(None, toolbox[:2]))
+        source = f"{name} in {relative(toolbox.folder)}" if toolbox.folder else f"mmlint's snapshot of {name}"
+        parts = [relative(script) if script else "the stock script", source]
+        parts += [f"the environment of {relative(python)}"] if python else []
+        yield [("using", "bold"), (printable(f": {listing(parts)}"), "dim")]
+
+
 def _not_checked(result: Result) -> Iterator[Line]:
     found, several = gaps(result), len(result.checked) > 1
     for why, subjects, configs in found[: _MOST_REASONS if several else None]:
@@ -53,6 +68,10 @@ def _not_checked(result: Result) -> Iterator[Line]:
 
 def _scope(result: Result) -> str:
     if len(result.checked) != 1:
-        return f" in {plural(len(result.checked), 'config')}"
-    config, _, title, what = result.checked[0]
-    return f" in {relative(config)}" + (f" ({title}): checked {listing(what, 10)}" if what else "")
+        uncounted = sum(entry.class_count is False for entry in result.checked)
+        counts = f"; class count not checked in {uncounted:,}" if uncounted else ", class counts checked"
+        return f" in {plural(len(result.checked), 'config')}" + (counts if result.checked else "")
+    entry = result.checked[0]
+    what = ["the class count"] * bool(entry.class_count) + list(entry.what)
+    clauses = [f"checked {listing(what, 10)}"] * bool(what) + ["class count not checked"] * (entry.class_count is False)
+    return f" in {relative(entry.config)}" + (f" ({entry.title}): {'; '.join(clauses)}" if clauses else "")

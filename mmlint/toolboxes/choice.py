@@ -8,8 +8,12 @@ from collections import Counter
 
 from mmlint.catalog import toolboxes_defining
 from mmlint.config import Config, Node
+from mmlint.config.bases import OPENMMLAB_PACKAGES
+from mmlint.experiment.components import Component
+from mmlint.project import Project, Script
 from mmlint.toolboxes import known
 from mmlint.toolboxes.generations import MMCV, MMENGINE
+from mmlint.toolboxes.reading.notes import custom_imports
 from mmlint.toolboxes.record import Toolbox
 from mmlint.wording import is_typo
 
@@ -25,25 +29,64 @@ def _find_records() -> dict[str, Toolbox]:
 TOOLBOXES = _find_records()
 _BY_PACKAGE = {(package, record.generation): record for record in TOOLBOXES.values() for package in record.packages}
 _TELLING_KEYS = ("pipeline", "train", "dataset", "backbone", "neck")
-_UNKNOWN_PACKAGE = "a toolbox"
 
 
-def choose_toolbox(config: Config, framework: str | None) -> tuple[Toolbox, str]:
-    """The record, and the package whose registries the run uses."""
-    generation, scope = config.generation, config.root["default_scope"].text
-    if framework:
-        record = TOOLBOXES[framework]
-        return record, scope if scope in record.packages else record.packages[0]
+def choose_toolbox(
+    config: Config, framework: str | None, project: Project, script: Script | None
+) -> tuple[Toolbox, str]:
+    """The record, and the package whose registries the run uses; that is empty if it is not known."""
+    generation, root = config.generation, config.root
+    scope = root["default_scope"].text if generation == 2 else None
     if scope and (scope, generation) not in _BY_PACKAGE:
         # A scope that is a toolbox's name but for a slip is a mistake, which the reader of that toolbox reports.
-        meant = _by_types(config.root, generation)
+        meant = _by_types(root, generation) or _by_looks(root, generation)
         scope = meant if meant and is_typo(scope, meant) else scope
-    package = scope if generation == 2 and scope else _by_types(config.root, generation) or _UNKNOWN_PACKAGE
-    return _BY_PACKAGE.get((package, generation), MMCV if generation == 1 else MMENGINE), package
+    if framework:
+        record = TOOLBOXES[framework]
+        own_scope = scope and (scope, generation) not in _BY_PACKAGE and project.environment.package_dir(scope)
+        return record, scope if scope and (own_scope or scope in record.packages) else record.packages[0]
+    package = scope or _by_project(config, project, script) or ""
+    generic = MMCV if generation == 1 else MMENGINE
+    if (package, generation) in _BY_PACKAGE or not package:
+        return _BY_PACKAGE.get((package, generation), generic), package
+    return _BY_PACKAGE.get((_extended_by(package, config, project), generation), generic), package
+
+
+def _by_project(config: Config, project: Project, script: Script | None) -> str | None:
+    generation, root = config.generation, config.root
+    imported = [name for name in (script.packages if script else ()) if name in OPENMMLAB_PACKAGES]
+    recorded = [name for name in imported if (name, generation) in _BY_PACKAGE]
+    # A toolbox on top of another trains that one's models too.
+    on_top = next((name for name in recorded if _BY_PACKAGE[name, generation].builds_on), None)
+    by_types = _by_types(root, generation)
+    if on_top and by_types in (None, _BY_PACKAGE[on_top, generation].builds_on):
+        return on_top
+    inherited = (name for name in config.unseen_bases.values() if (name, generation) in _BY_PACKAGE)
+    if by_types or (by_types := next(inherited, None)):
+        return by_types
+    # Without a stock model, the script and the checkout say more than the looks of the config.
+    packages = [package for package, its in _BY_PACKAGE if its == generation]
+    nearby = recorded or [name for name in packages if project.has_checkout_of(name)]
+    looks = _by_looks(root, generation, lenient=bool(nearby))
+    if len(nearby) == 1:
+        return nearby[0]
+    return imported[0] if imported and not nearby else looks
+
+
+def _extended_by(package: str, config: Config, project: Project) -> str:
+    """The toolbox whose datasets a package with registries of its own uses."""
+    catalog = project.catalog(package, config.generation, custom_imports(config))
+    dataset = Component(config.root["train_dataloader"]["dataset"], "dataset", catalog)
+    for node in dataset.node.dicts():
+        info = dataset.beside(node, "dataset").info if "pipeline" in node.data else None
+        homes = (ancestor.package for ancestor in (info.mro if info else ()))
+        if home := next((name for name in homes if (name, config.generation) in _BY_PACKAGE), None):
+            return home
+    return ""
 
 
 def _by_types(root: Node, generation: int) -> str | None:
-    """The toolbox that defines the model, or failing that the one that the config looks like."""
+    """The toolbox that defines the model."""
     model = root["model"]
     kind = model["type"].text or ""
     prefix = model["_scope_"].text or kind.partition(".")[0]
@@ -54,15 +97,15 @@ def _by_types(root: Node, generation: int) -> str | None:
     for homes in (_homes(name, generation) for name in (kind, *parts) if generation == 1):
         if len(homes) == 1 and _BY_PACKAGE[homes[0], generation].builds_on:
             return homes[0]
-    return next(iter(_homes(kind, generation)), None) or _by_looks(root, generation)
+    return next(iter(_homes(kind, generation)), None)
 
 
-def _by_looks(root: Node, generation: int) -> str | None:
+def _by_looks(root: Node, generation: int, *, lenient: bool = False) -> str | None:
     parts = (node for key in ("model", "data", "train_dataloader") for node in root[key].dicts())
     names = {node["type"].text for node in parts if node.name in _TELLING_KEYS or node.name.endswith("head")}
     homes = [_homes(name, generation) for name in names if name]
     # A typo or a class of the user's is a name or two; another toolbox brings many.
-    if homes.count([]) > 2 and root["custom_imports"].unset:
+    if homes.count([]) > 2 and root["custom_imports"].unset and not lenient:
         return None
     records = [record for record in TOOLBOXES.values() if record.generation == generation]
     for record in reversed(records):

@@ -11,7 +11,7 @@ from mmlint.toolboxes.record import Toolbox
 
 MMCV = Toolbox(
     "other-mmcv",
-    "a toolbox on mmcv 1.x",
+    "{package} on mmcv 1.x",
     packages=(),
     generation=1,
     reader=MmcvReader,

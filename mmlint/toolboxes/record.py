@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Callable, Mapping, NamedTuple, Protocol, Sequence
 
-from mmlint.catalog import Catalogs
 from mmlint.config import Config
 from mmlint.datasets.coco.facts import BoxFault
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.context import SyncBn
 from mmlint.experiment.expectations import PipelineNeeds
 from mmlint.experiment.run import Experiment
+from mmlint.project import Project
 from mmlint.toolboxes.scripts import Edit, Invocation
 
 
@@ -61,5 +61,5 @@ class Subject(NamedTuple):
     package: str
     """The one whose registries the run uses."""
     invocation: Invocation
-    catalogs: Catalogs
+    project: Project
     scanner: Scanner | None

@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
-from types import MappingProxyType
-from typing import Callable, Mapping, NamedTuple, Sequence
+from typing import Callable, Iterator, NamedTuple, Sequence
 
 from mmlint.config import Config, Node, Unknown
 from mmlint.config.revision import Revision
 from mmlint.config.values import Value
-from mmlint.findings import COMMAND_LINE
+from mmlint.findings import COMMAND_LINE, KeyPath
+from mmlint.flags import Flags
+from mmlint.project import Script
+from mmlint.project.assignments import Assignment, Key, Mark
 
 _RESUMED = Unknown("resuming may replace it", computed=False)
+# Every script sets these, and no check rests on them.
+_BOOKKEEPING = {*((name,) for name in "work_dir gpu_ids seed device launcher".split()), ("checkpoint_config", "meta")}
 _REFERENCE = re.compile(r"\$\{([\w.]*)\}", re.ASCII)
 
 
@@ -21,26 +25,16 @@ class Invocation(NamedTuple):
     """The script that trains a config, and how it is started."""
 
     distributed: bool = False
-    flags: Mapping[str, Sequence[str]] = MappingProxyType({})
-    """Its options, each with the words after it."""
-    names: frozenset[str] | None = None
-    """The names that it uses; None for the stock script."""
+    flags: Flags = Flags()
+    script: Script | None = None
+    """None for the toolbox's stock script."""
     imports: tuple[str, ...] = ()
-    converts_sync_bn: bool | None = None
-    validates: bool = True
+    """Modules that a running script turned out to have imported."""
     edited: bool = False
     """The config has the script's edits already."""
 
-    def option(self, name: str) -> Sequence[str] | None:
-        """The words after an option, or after an abbreviation that argparse accepts; None if it is not given."""
-        given = (words for flag, words in self.flags.items() if len(flag) >= len("--amp") and name.startswith(flag))
-        return next(given, None)
-
-    def has(self, name: str) -> bool:
-        return self.option(name) is not None
-
     def calls(self, function: str | None) -> bool:
-        return function is None or self.names is None or function in self.names
+        return function is None or self.script is None or function in self.script.names
 
 
 class Edit(NamedTuple):
@@ -54,7 +48,9 @@ def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> C
     for edit in () if invocation.edited else edits:
         if invocation.calls(edit.made_by):
             edit.apply(revision, invocation)
-    if invocation.names is not None and not invocation.edited:
+    if invocation.script and not invocation.edited:
+        for assignment in invocation.script.assignments:
+            _assign(revision, assignment)
         for node in revision.texts_with("${"):
             revision.set(node.key, Unknown("the script may fill it in", computed=False), node.span)
     if config.generation == 1:
@@ -62,33 +58,56 @@ def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> C
     return revision.config
 
 
+def _assign(revision: Revision, assignment: Assignment) -> None:
+    key, value, span = assignment
+    if key in _BOOKKEEPING:
+        return
+    unsure = Unknown(f"`{os.path.basename(span.path)}` may set it, in line {span.line}", computed=False)
+    for target in _targets(revision.root, key):
+        if value is Mark.REMOVED and Mark.EVERY not in key:
+            revision.remove(target)
+        else:
+            revision.set(target, unsure if isinstance(value, Mark) or Mark.EVERY in key else value, span)
+
+
+def _targets(node: Node, key: Key) -> Iterator[KeyPath]:
+    if not key:
+        yield node.key
+        return
+    part = key[0]
+    if isinstance(part, int) and part < 0:
+        part = max(part + (node.length or 0), 0)
+    for child in node.children() if isinstance(part, Mark) else [node[part]]:
+        yield from _targets(child, key[1:])
+
+
 def _mmengine_flags(revision: Revision, invocation: Invocation) -> None:
     root = revision.root
-    if invocation.has("--no-validate"):
+    if invocation.flags.has("--no-validate"):
         for name in ("val_cfg", "val_dataloader", "val_evaluator"):
             revision.set((name,), None)
-    if invocation.has("--amp") and root["optim_wrapper"].is_dict:
+    if invocation.flags.has("--amp") and root["optim_wrapper"].is_dict:
         revision.set(("optim_wrapper", "type"), "AmpOptimWrapper")
     # mmdet and mmpretrain replace `load_from` on `--resume`; mmseg keeps it.
-    if invocation.has("--resume") and root["load_from"].on and root["resume"].off:
+    if invocation.flags.has("--resume") and root["load_from"].on and root["resume"].off:
         revision.set(("load_from",), _RESUMED)
-    for name in ("train_dataloader", "val_dataloader") if invocation.has("--no-persistent-workers") else ():
+    for name in ("train_dataloader", "val_dataloader") if invocation.flags.has("--no-persistent-workers") else ():
         if root[name].is_dict:
             revision.set((name, "persistent_workers"), False)
 
 
 def _mmcv_flags(revision: Revision, invocation: Invocation) -> None:
     for key in ("load_from", "resume_from", "work_dir"):
-        if given := invocation.option("--" + key.replace("_", "-")):
+        if given := invocation.flags.get("--" + key.replace("_", "-")):
             revision.set((key,), given[0])
-    if invocation.has("--auto-resume"):
+    if invocation.flags.has("--auto-resume"):
         revision.set(("auto_resume",), True)
 
 
 def _leave_out_unused(revision: Revision, invocation: Invocation) -> None:
     """mmcv 1.x scripts leave validation and `load_from` in the config even where they will not use them."""
-    root = revision.root
-    if (not invocation.validates or invocation.has("--no-validate")) and root["data"].is_dict:
+    root, validates = revision.root, invocation.script is None or invocation.script.validates
+    if (not validates or invocation.flags.has("--no-validate")) and root["data"].is_dict:
         in_workflow = Unknown("`workflow` builds it in its own way", computed=False)
         revision.set(("data", "val"), in_workflow if root["workflow"].length == 2 else None)
         revision.remove(("evaluation",))

@@ -74,18 +74,34 @@ def class_not_imported(run: Experiment) -> Verdicts:
     ## Why it matters
 
     `@register_module()` runs only when the file is imported. Name the module in `custom_imports`, or import it in the
-    toolbox's `__init__.py`. If your training script imports it, use `mmlint.preflight` there or ignore this rule.
+    toolbox's `__init__.py`. What the training script imports counts too. If only another script of the project imports
+    it, this is a warning, and `--script` settles it.
     """
     for component in _unfound(run):
         found = run.context.catalog.unimported(component.name)
         if found and not run.context.catalog.doubt(component.registry, component.scope, component.type_name):
+            script = run.context.script_that_finds(component)
+            used = f"`{run.show(run.context.script)}`" if run.context.script else "the stock script"
             yield Finding(
-                f"`{component.name}` is defined in `{found.module}`, which nothing imports",
+                f"`{component.name}` is defined in `{found.module}`, which "
+                + (f"`{run.show(script)}` imports but {used} does not" if script else "nothing imports"),
                 component.place("not registered"),
                 (Place("defined here", found.span),) if found.span else (),
-                outcome=f"KeyError: {component.name} is not in the registry",
-                help=f"add `custom_imports = dict(imports=[{found.module!r}])`",
+                outcome=f"KeyError: {component.name} is not in the registry"
+                + (f", if {used} trains it" if script else ""),
+                help=f"say `--script {run.show(script)}` if that is the script that trains"
+                if script
+                else _import_line(run, found.module),
+                severity=Severity.WARNING if script else Severity.ERROR,
             )
+
+
+def _import_line(run: Experiment, module: str) -> str:
+    if run.config.pure_python:
+        return f"import the class from `{module}`, and give it as the `type`"
+    named = run.config.root["custom_imports"]["imports"]
+    modules = [*(node.text for node in named.each() if node.text), module]
+    return f"{'write' if named.given else 'add'} `custom_imports = dict(imports={modules!r})`"
 
 
 @rule(Severity.ERROR)

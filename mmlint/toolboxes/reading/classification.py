@@ -45,7 +45,7 @@ class Classification(Reader):
     def read_task(self, model: Component) -> Learning:
         outer = model.part("head")
         if outer is None or model not in models.CLASSIFIER:
-            self.skip("class counts", f"`{model.name}` is not a plain classifier")
+            self.skip_head(f"`{model.name}` is not a plain classifier")
             return Learning()
         batches = self.read_batches(model)
         self.expects(_LABELLED, *(source.dataset.node["with_label"] for source in self.sources()))
@@ -104,10 +104,10 @@ class Classification(Reader):
         if part in heads.WITHOUT_LAYERS and (backbone := model.part("backbone")) and model.node["neck"].unset:
             owner, count = backbone, backbone["num_classes"]
         if not unchanged(part, heads.LOSS_METHODS) or not owner.hands_on("num_classes"):
-            self.skip("class counts", why_unknown(owner if part.stock else part))
+            self.skip_head(why_unknown(owner if part.stock else part))
             return None
         if count.integer is None or (owner is not part and count.integer < 1):
-            self.skip("class counts", f"`{count.path}` is unknown")
+            self.skip_head(f"`{count.path}` is unknown")
             return None
         used = [losses.read_loss(part.beside(setting("loss")))] if setting("loss").is_dict else []
         # torch's own cross-entropy skips the label -100.

@@ -74,7 +74,7 @@ class Detection(Reader):
         detector = model.beside(model.node["detector"]) if nested else model
         found = find_heads(detector, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
         for part in found.unknown:
-            self.skip("class counts", f"the count of `{part.name}` is unknown" if part.stock else why_unknown(part))
+            self.skip_head(f"the count of `{part.name}` is unknown" if part.stock else why_unknown(part))
         train = None if tracker else self.train
         claim = self._panoptic_claim(panoptic, "thing") if panoptic else claim_of_names(train)
         stuff_claim = self._panoptic_claim(panoptic, "stuff") if panoptic else None
@@ -82,7 +82,7 @@ class Detection(Reader):
         if claim and stuff.settled and not panoptic:
             claim = replace(claim, count=claim.count - stuff.settled)
         if not found.things and not found.unknown:
-            self.skip("class counts", f"`{model.name}` has no head that counts the dataset's classes")
+            self.skip_head(f"`{model.name}` has no head that counts the dataset's classes")
         elif claim is None:
             why = "a tracker's detector may learn a subset" if tracker else "its class names are unknown"
             self.skip("class counts against the dataset", why)

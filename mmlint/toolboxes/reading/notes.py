@@ -7,7 +7,8 @@ import os
 from typing import Sequence
 
 from mmlint.cache import Cache
-from mmlint.config import Node
+from mmlint.catalog.imports import UNKNOWN_MODULE
+from mmlint.config import Config, Node
 from mmlint.config.values import Value
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.scanner import Scanner
@@ -21,20 +22,25 @@ from mmlint.toolboxes.record import Subject
 
 class Notes:
     def __init__(self, subject: Subject) -> None:
-        config, self.toolbox, self.package, self.invocation, catalogs, self.scanner = subject
+        config, self.toolbox, self.package, self.invocation, self.project, self.scanner = subject
         self.loaded, self.config = config, config.root
-        self.environment = catalogs.environment
+        self.environment = self.project.environment
         self.root = self.environment.root
-        named = [] if config.pure_python else self.config["custom_imports"]["imports"].each()
-        # An unknown entry is kept as a module that cannot be found, so that the catalog has its doubts.
-        imports = [node.text or "?" for node in named if not (node.text or "").startswith("mmlint.")]
-        self.catalog = catalogs.open(self.package, self.toolbox.generation, [*imports, *self.invocation.imports])
-        self.title = self.toolbox.title.format(package=self.package)
+        self.imports = [*custom_imports(config), *self.invocation.imports]
+        self.catalog = self.project.catalog(self.package, self.toolbox.generation, self.imports)
+        self.title = self.toolbox.title.format(package=self.toolbox_package or "an unknown toolbox")
         self.built: list[Built] = []
         self.expectations: list[Expectation] = []
         self.missing: list[Required] = []
         self.files: list[DataPath] = []
         self.skipped: list[Skipped] = []
+        self.uncounted_heads = False
+
+    @property
+    def toolbox_package(self) -> str:
+        """A scope of the user's own is not the toolbox that it extends."""
+        packages = self.toolbox.packages
+        return packages[0] if packages and self.package not in packages else self.package
 
     def component(self, node: Node, registry: str, default_type: str | None = None) -> Component:
         return Component(node, registry, self.catalog, default_type=default_type)
@@ -48,6 +54,10 @@ class Notes:
 
     def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
         self.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)
+
+    def skip_head(self, why: str) -> None:
+        self.uncounted_heads = True
+        self.skip("class counts", why)
 
     def skip(self, what: str, why: str) -> None:
         self.skipped.append(Skipped(what, why))
@@ -89,6 +99,11 @@ class Notes:
             return None
         naming = Naming.FILE if looks_like_file or os.path.isfile(file.path) else Naming.BARE_STRING
         return ClassNames((), naming, node, None, lines, tolerated and not os.path.exists(file.path))
+
+
+def custom_imports(config: Config) -> list[str]:
+    named = [] if config.pure_python else config.root["custom_imports"]["imports"].each()
+    return [node.text or UNKNOWN_MODULE for node in named if not (node.text or "").startswith("mmlint.")]
 
 
 @functools.lru_cache(maxsize=256)  # the configs of a folder share their long lists of names

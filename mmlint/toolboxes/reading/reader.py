@@ -7,9 +7,10 @@ from abc import abstractmethod
 from typing import ClassVar, Iterator, Mapping, NamedTuple, Sequence
 
 from mmlint.config import Node
+from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.components import Component
-from mmlint.experiment.context import Context, Launch, SyncBn, Vocabulary
+from mmlint.experiment.context import Context, Installed, Launch, SyncBn, Vocabulary
 from mmlint.experiment.expectations import Demands, PipelineNeeds
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.network import Network
@@ -68,23 +69,15 @@ class Reader(SplitReader):
         self.read_run()
         checkpoints = list(self._checkpoints())
         learning = self._learning()
-        vocabulary = Vocabulary(
-            self.read_keys,
-            self.ignored_keys,
-            ALWAYS_USED,
-            transforms.SAMPLE_KEYS,
-            spellings.new_spelling,
-            spellings.home_of,
-        )
-        known = self.environment.python is not None
         return Experiment(
             self.loaded,
-            Context(self.toolbox.name, self.title, self.root, self.catalog, self.scanner, vocabulary, known),
+            self._context(),
             Launch(self.invocation.distributed, self._sync_bn()),
             self._demands(learning),
             self.train,
             self.val,
             learning.spaces,
+            self.uncounted_heads,
             learning.network._replace(sync_norms=sync_norms(self.model) if self.model else ()),
             learning.batches,
             learning.scoring._replace(metrics=self.measures() if self.val else ()),
@@ -99,10 +92,42 @@ class Reader(SplitReader):
     def first_source(self) -> Source | None:
         return self.train.sources[0] if self.train and self.train.sources else None
 
+    def _context(self) -> Context:
+        environment, package = self.environment, self.toolbox_package
+        folder = self.catalog.folder_of(package)
+        is_toolbox = self.toolbox.packages or package in OPENMMLAB_PACKAGES
+        return Context(
+            self.toolbox.name,
+            self.title,
+            self.root,
+            self.catalog,
+            self.scanner,
+            Vocabulary(
+                self.read_keys,
+                self.ignored_keys,
+                ALWAYS_USED,
+                transforms.SAMPLE_KEYS,
+                spellings.new_spelling,
+                spellings.home_of,
+            ),
+            Installed(package, folder and environment.version(package), folder) if is_toolbox else None,
+            environment.script,
+            environment.python,
+            self.project.python_is_named,
+            self._script_that_finds,
+        )
+
+    def _script_that_finds(self, part: Component) -> str | None:
+        for project in self.project.other_scripts() if self.invocation.script is self.project.script else ():
+            catalog = project.catalog(self.package, self.toolbox.generation, self.imports)
+            if catalog.find(part.registry, part.type_name or "", part.scope):
+                return project.environment.script
+        return None
+
     def _learning(self) -> Learning:
         model = self.model
         if model is None or not unchanged(model, models.TRAINING_METHODS):
-            self.skip("class counts", why_unknown(model) if model else "the config's model is unknown")
+            self.skip_head(why_unknown(model) if model else "the config's model is unknown")
             return Learning()
         features = trace_features(model, self.skip)
         learning = self.read_task(model)
@@ -116,10 +141,10 @@ class Reader(SplitReader):
         return Demands(built, [*self.expectations, *of_parts], self.missing, self.files, pipelines)
 
     def _sync_bn(self) -> SyncBn | None:
-        converts = self.invocation.converts_sync_bn
-        if converts is None or self.toolbox.sync_bn is SyncBn.CONVERTED:
+        script = self.invocation.script
+        if script is None or self.toolbox.sync_bn is SyncBn.CONVERTED:
             return self.toolbox.sync_bn
-        return SyncBn.CONVERTED if converts else SyncBn.CRASHES
+        return {True: SyncBn.CONVERTED, False: SyncBn.CRASHES, None: None}[script.converts_sync_bn]
 
     def _checkpoints(self) -> Iterator[Checkpoint]:
         resumed = self.config["resume_from"]

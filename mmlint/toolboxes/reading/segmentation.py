@@ -58,7 +58,7 @@ class Segmentation(Reader):
     def _head(self, part: Component) -> Head | None:
         count = part["num_classes"]
         if not unchanged(part, heads.LOSS_METHODS) or not part.hands_on("num_classes") or count.integer is None:
-            self.skip("class counts", f"`{count.path}` is unknown" if part.stock else why_unknown(part))
+            self.skip_head(f"`{count.path}` is unknown" if part.stock else why_unknown(part))
             return None
         head = Head(part, count, count.integer, ignore_index=part["ignore_index"].defaulting_to(IGNORED))
         if part in heads.MASK_QUERIES:

@@ -101,10 +101,10 @@ def _why_unread(dataset: Component) -> str:
     if dataset.info is None:
         return why_unknown(dataset)
     texts = [node for node in dataset.node.walk() if "pipeline" not in node.key]
-    if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
-        return "it lies on remote storage"
     if not dataset.node.is_complete or any(node.unknown for node in texts):
         return f"part of `{dataset.node.path}` is unknown"
+    if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
+        return "it lies on remote storage"
     if dataset.stock:
         return f"mmlint does not read the files of `{dataset.name}`"
     return f"`{dataset.name}` reads its own format"

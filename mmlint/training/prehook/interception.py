@@ -10,7 +10,7 @@ from typing import Any, Callable
 from mmlint.training.guard.hook import register_label_guard
 from mmlint.training.import_hooks import when_imported
 from mmlint.training.prehook.preflight import PREHOOK
-from mmlint.training.prehook.script import MMCV_TRAINER, names_in_callers, script_frames, stack
+from mmlint.training.prehook.script import names_in_callers, script_frames, stack
 from mmlint.training.switches import never_fatal
 
 _MMCV_FIRST_BUILT = ("models", "dataset", "classifier", "segmentor", "detector")
@@ -87,6 +87,8 @@ def _hooked(method: Callable[..., Any]) -> Callable[..., Any]:
 def _config_in_training() -> Any:
     """The caller's unchecked Config, if its model or its training set is being built in order to be trained."""
     from mmcv import Config
+
+    from mmlint.project.script import MMCV_TRAINER
 
     if not any(map(MMCV_TRAINER.search, names_in_callers())):
         return None

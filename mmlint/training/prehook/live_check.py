@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
+import linecache
 import os
 import sys
 from dataclasses import replace
@@ -14,10 +17,10 @@ from mmlint.config.overlay import overlay
 from mmlint.config.values import Table, Value, lift
 from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Finding, Place, Span, format_key
+from mmlint.project.script import read_script
 from mmlint.toolboxes import Invocation
-from mmlint.training.guard.hook import HOOK_NAME
 from mmlint.training.prehook.live_classes import LiveClasses
-from mmlint.training.prehook.script import cfg_options, invocation
+from mmlint.training.prehook.script import cfg_options, flags, names_in_callers, script_frames
 
 _GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _NO_FILE = "<config>"
@@ -33,15 +36,13 @@ def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Resu
     # The config has loaded, so its imports exist.
     settings = Settings(launcher=launcher, gpus=1, python=sys.executable, root=os.getcwd(), ignore=("missing-import",))
     options = cfg_options() if path and _is_on_command_line(path) else ()
-    linter = Linter(settings._replace(cfg_options=options), deadline=deadline)
+    linter = Linter(settings._replace(cfg_options=options), deadline=deadline, invocation=_invocation(final=final))
     written = replace(linter.load(path), generation=generation) if path else _empty(generation)
     if path and options and not final:
         values = _with_options(values, Linter(settings).load(path), options)
-    _follow_registries(linter, invocation(generation, final=final), written, values)
+    _follow_registries(linter, written, values)
     result = linter.lint_configs([overlay(written, values)])
     result.findings = [_naming_keys(finding) for finding in result.findings]
-    # mmlint's own hook is made at run time too, and has nothing to check.
-    result.skipped = [entry for entry in result.skipped if f"`{HOOK_NAME}`" not in entry.why]
     return result
 
 
@@ -50,8 +51,17 @@ def check_loading(path: str) -> Result:
     settings = Settings(select=("loading", "missing-import"), python=sys.executable, root=os.getcwd(), data=False)
     result = Linter(settings._replace(cfg_options=cfg_options())).lint([path])
     result.skipped.clear()
-    result.checked = [checked._replace(what=()) for checked in result.checked]
+    result.checked = [checked._replace(what=(), class_count=None) for checked in result.checked]
     return result
+
+
+def _invocation(*, final: bool) -> Invocation:
+    trees = []
+    for path in {frame.f_code.co_filename for frame in script_frames()}:
+        with contextlib.suppress(SyntaxError, ValueError):  # a notebook's cell need not be plain Python
+            trees.append(ast.parse("".join(linecache.getlines(path))))
+    script = read_script(None, trees)._replace(names=frozenset(names_in_callers()))
+    return Invocation(flags=flags(), script=script, edited=final)
 
 
 def _copy(value: Any) -> Any:
@@ -95,8 +105,8 @@ def _with_options(values: dict[str, Any], bare: Config, options: tuple[str, ...]
     return {key: value.plain for key, value in merged.items()}
 
 
-def _follow_registries(linter: Linter, script: Invocation, written: Config, values: dict[str, Any]) -> None:
-    linter.invocation = script
+def _follow_registries(linter: Linter, written: Config, values: dict[str, Any]) -> None:
+    script = linter.invocation or Invocation()
     classes, config = LiveClasses(written.generation), overlay(written, values)
     run = linter.describe(config)
     if modules := classes.modules_to_read(run, values):

@@ -15,6 +15,7 @@ from mmlint.config import Unknown
 from mmlint.experiment.components import Component
 from mmlint.experiment.run import Experiment
 from mmlint.findings import KeyPath
+from mmlint.training.guard.hook import HOOK_NAME
 
 _REGISTRY_MODULES = {1: "mmcv.utils.registry", 2: "mmengine.registry.registry"}
 _FOUNDATION = ("mmcv", "mmengine", "torch", "torchvision")
@@ -56,7 +57,8 @@ class LiveClasses:
             ):
                 misread[key] = name
         for key, name in misread.items():
-            if isinstance(entry := _follow(values, key), dict):
+            # mmlint's own hook is made at run time too, and has nothing to check.
+            if name != HOOK_NAME and isinstance(entry := _follow(values, key), dict):
                 entry["type"] = Unknown(f"`{name}` is defined or changed as the script runs", computed=False)
 
     def _own_classes(self, kind: object) -> list[Any]:

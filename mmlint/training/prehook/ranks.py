@@ -10,7 +10,7 @@ import time
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from mmlint.training.prehook.script import command_line
+from mmlint.training.prehook.script import flags
 
 # Under Slurm and MPI, `RANK` is set only inside `init_dist`.
 _RANK_VARIABLES = {"pytorch": "RANK", "slurm": "SLURM_PROCID", "mpi": "OMPI_COMM_WORLD_RANK"}
@@ -30,7 +30,7 @@ def this_process(configured: object = None, *, final: bool = False) -> Process:
     launcher = configured
     if not final:
         by_torchrun = "pytorch" if "TORCHELASTIC_RUN_ID" in os.environ else None
-        launcher = next(iter(command_line().option("--launcher") or ()), None) or configured or by_torchrun
+        launcher = next(iter(flags().get("--launcher") or ()), None) or configured or by_torchrun
     if not isinstance(launcher, str) or launcher not in _RANK_VARIABLES:
         return Process("none", 0)
     rank = os.environ.get(_RANK_VARIABLES[launcher], "")

@@ -1,0 +1,27 @@
+"""The options on a training script's command line."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Sequence
+
+_SHORTEST_ABBREVIATION = len("--amp")
+
+
+class Flags(NamedTuple):
+    words: tuple[str, ...] = ()
+
+    def get(self, name: str) -> Sequence[str] | None:
+        """The words after an option, or after an abbreviation that argparse accepts; None if it is not given."""
+        found, reading = None, False
+        for word in self.words:
+            if word.startswith("--"):
+                flag, _, value = word.partition("=")
+                reading = len(flag) >= _SHORTEST_ABBREVIATION and name.startswith(flag)
+                if reading:
+                    found = [value] if value else []
+            elif reading and found is not None:
+                found.append(word)
+        return found
+
+    def has(self, name: str) -> bool:
+        return self.get(name) is not None

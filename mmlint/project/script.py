@@ -1,0 +1,84 @@
+"""Finding the script that trains a config, and reading what it does."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from pathlib import Path
+from typing import Iterable, NamedTuple, Sequence
+
+from mmlint.catalog.package import read_source
+from mmlint.catalog.syntax import last_name
+from mmlint.project.assignments import Assignment
+
+MMCV_TRAINER = re.compile(r"train_(model|segmentor|detector)$")
+SYNC_BN_CONVERTER = re.compile(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)")
+_MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")
+_VALIDATE_POSITION = 4
+_USUAL_NAMES = (os.path.join("tools", "train.py"), "train.py")
+_MOST_LEVELS = 8
+
+
+class Script(NamedTuple):
+    path: str | None
+    names: frozenset[str]
+    """The names and attributes that it uses."""
+    origins: dict[str, str]
+    """The module that each imported name comes from."""
+    converts_sync_bn: bool | None
+    """None where the model is built or trained out of sight."""
+    validates: bool
+    assignments: Sequence[Assignment] = ()
+    """What it does to the config."""
+
+    @property
+    def packages(self) -> list[str]:
+        return list(dict.fromkeys(module.partition(".")[0] for module in self.origins.values()))
+
+    @property
+    def trainer_module(self) -> str | None:
+        """On mmcv 1.x, where the function that trains comes from."""
+        return next((module for name, module in self.origins.items() if MMCV_TRAINER.match(name)), None)
+
+
+def find_script(folder: str, root: str) -> str | None:
+    """The nearest one above a config's folder, up to the top of its project; else the one where training starts."""
+    for level in (Path(folder), *Path(folder).parents)[:_MOST_LEVELS]:
+        if found := _script_in(str(level)):
+            return found
+        if str(level) == root or (level / ".git").exists():
+            break
+    return _script_in(root)
+
+
+def _script_in(folder: str) -> str | None:
+    return next(filter(is_training_script, (os.path.join(folder, name) for name in _USUAL_NAMES)), None)
+
+
+def is_training_script(path: str) -> bool:
+    source = (read_source(path) if os.path.isfile(path) else None) or b""
+    return bool(re.search(rb"fromfile|^\s*(from|import) mm", source, re.MULTILINE)) and b"read_base" not in source
+
+
+def read_script(path: str | None, trees: Iterable[ast.Module]) -> Script:
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = {getattr(node, "attr", None) or getattr(node, "id", "") for node in nodes}
+    origins: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            module = getattr(node, "module", None)
+            origins.update({alias.asname or alias.name: module or alias.name for alias in node.names})
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    trainings = [call for call in calls if MMCV_TRAINER.match(last_name(call))]
+    converts = any(SYNC_BN_CONVERTER.search(last_name(call)) for call in calls)
+    in_sight = trainings and any(last_name(call) in _MMCV_BUILDERS for call in calls)
+    validates = not trainings or any(map(_may_validate, trainings))
+    return Script(path, frozenset(names), origins, converts or (False if in_sight else None), validates)
+
+
+def _may_validate(call: ast.Call) -> bool:
+    given = [keyword.value for keyword in call.keywords if keyword.arg in ("validate", None)]
+    given += call.args[_VALIDATE_POSITION : _VALIDATE_POSITION + 1]
+    given += (argument for argument in call.args if isinstance(argument, ast.Starred))
+    return any(not isinstance(value, ast.Constant) or value.value for value in given)
