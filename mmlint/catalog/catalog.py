@@ -12,8 +12,8 @@ from mmlint.catalog.history.published import load_history
 from mmlint.catalog.imports import Imports, MissingImport
 from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
-from mmlint.findings import Span
 from mmlint.catalog.unimported import UnimportedClasses, library_registering
+from mmlint.findings import Span
 
 
 class Catalogs:
@@ -41,6 +41,7 @@ class Catalog:
         self.generation = classes.library.generation
         self._search = search
         self._library = classes.library
+        self.root = classes.library.environment.root
         self._imports = tuple(imports)
         self._by_scopes: dict[tuple[str, ...], Registries] = {}
         imported = self.imports = self._registries().imports

@@ -10,8 +10,8 @@ from mmlint.catalog.expressions import encode
 from mmlint.catalog.outline import COMPUTED, Definition, Outline, RegistryDefinition, empty_outline
 from mmlint.catalog.registrations import find_registrations, never_runs_on_import, reference
 from mmlint.catalog.summary import is_framework_name
-from mmlint.catalog.side_effects import IMPORTERS
 from mmlint.catalog.syntax import (
+    IMPORTERS,
     argument,
     changed_names,
     dotted,

@@ -9,9 +9,16 @@ from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
 from mmlint.catalog.package import read_source
-from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment, statements_in, subscript_of
+from mmlint.catalog.syntax import (
+    IMPORTERS,
+    changed_names,
+    dotted,
+    last_name,
+    simple_assignment,
+    statements_in,
+    subscript_of,
+)
 
-IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")
 _PATH_CALLS = ("sys.path.append", "sys.path.insert", "sys.path.extend", "site.addsitedir")
 
 

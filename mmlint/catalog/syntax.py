@@ -137,3 +137,6 @@ def changed_targets(node: ast.AST, nested: bool = False) -> Iterator[ast.expr]:
     elif nested or not isinstance(node, ast.comprehension):
         for child in ast.iter_child_nodes(node):
             yield from changed_targets(child, nested)
+
+
+IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")

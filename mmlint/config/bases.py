@@ -12,13 +12,13 @@ from mmlint.findings import Span
 from mmlint.wording import did_you_mean, near_matches
 
 CONFIG_SUFFIXES = (".py", ".json", ".yaml", ".yml")
-OPENMMLAB_PACKAGES = """mmcls mmdet mmdet3d mmseg mmaction mmtrack mmpose mmedit mmocr mmgen mmfewshot mmrazor mmflow
-mmhuman3d mmrotate mmselfsup mmyolo mmpretrain mmagic""".split()
+OPENMMLAB_PACKAGES = """mmcls mmdet mmdet3d mmseg mmaction mmtrack mmpose mmedit mmocr mmgen mmfewshot mmrazor
+mmflow mmhuman3d mmrotate mmselfsup mmyolo mmpretrain mmagic""".split()
 _MOST_FOLDERS_SEARCHED = 1000
 
 
 class PackageAbsent(Exception):
-    """The base lies in a package that mmlint cannot see, and that this names. The training environment may well have it."""
+    """Names the package of a base that mmlint cannot see. The training environment may well have it."""
 
 
 @dataclass(frozen=True)

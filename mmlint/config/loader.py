@@ -40,6 +40,17 @@ class Config:
     unseen_bases: Mapping[Span, str] = field(default_factory=dict)
     """Each entry that names a base in a package that was not found, and that package."""
 
+    @property
+    def dumped(self) -> bool:
+        """A training wrote it. It then holds the variables of all its bases, and no trace of their use."""
+        launched = self.root["launcher"].given or self.root["gpu_ids"].given
+        return launched and self.root["work_dir"].given and not self.bases and not self.variables_read
+
+    def may_be_passed_on(self, variable: Node) -> bool:
+        """In a dump, its value stands again under another key."""
+        others = (node for top in self.root.children() if top.key != variable.key for node in top.walk())
+        return self.dumped and any(node.parent is not self.root and node.plain == variable.plain for node in others)
+
     def to_dict(self) -> dict[str, Any]:
         """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""
         return dict(self.root.plain)

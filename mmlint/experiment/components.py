@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from mmlint.catalog import UNKNOWN, Catalog, ClassInfo, Constant
+from mmlint.catalog import UNKNOWN, Argument, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
 from mmlint.config.values import Value, lift
 from mmlint.findings import Place, Span
@@ -75,10 +75,23 @@ class Component:
 
     def hands_on(self, argument: str) -> bool:
         """The argument reaches a framework constructor as it is written."""
-        if self.info is None or self.info.stock:
-            return self.info is not None
-        parameter = self.info.signature.parameters.get(argument)
-        return parameter is not None and any(a.stock and a.name == parameter.owner for a in self.info.mro)
+        return self.info is not None and self.info.passes(argument)
+
+    def passed_as(self, argument: str) -> Node:
+        """What the framework's constructor gets as this argument, through any constructor of the user's."""
+        written = self.info and self.info.argument_from(argument)
+        if written or (self.info and argument in self.info.signature.fixed):
+            return self[written or argument]
+        node = Node(None, (*self.node.key, argument), self.node)
+        words = self.info and (change := self.info.change("__init__")) and change.words
+        return node if words and argument not in words and self.node[argument].absent else node.defaulting_to(_NOT_READ)
+
+    def assigned(self, attribute: str, key: str | None = None) -> tuple[Node, bool] | None:
+        """What the user's code sets an attribute to, and whether it does so after the framework's constructor."""
+        value = self.info.assigned(attribute, key) if self.info else None
+        if isinstance(value, Argument):
+            return self[value.name], value.after_parent
+        return value and (self._constant(Node(None, (*self.node.key, "type"), self.node), value), value.after_parent)
 
     def place(self, message: str = "") -> Place:
         kind = self.node["type"]

@@ -83,6 +83,8 @@ class Head:
     """The switch that makes it compute its accuracy in training."""
     guessed: bool = False
     """Nothing gives its count, so this is the one that the labels suggest."""
+    doubt: str | None = None
+    """Why its outputs may not be the classes, one for one."""
 
     @property
     def classes(self) -> int:
@@ -140,7 +142,7 @@ class LabelSpace:
     def rejects(self, head: Head, label: int) -> bool:
         """The label fits neither the head nor, were its count corrected, the classes."""
         limit = max(head.classes, self.settled or max(other.classes for other in self.heads))
-        return not head.ignores(label) and not 0 <= label < limit
+        return not head.doubt and not head.ignores(label) and not 0 <= label < limit
 
     @cached_property
     def labels(self) -> Mapping[int, LabelSeen] | None:

@@ -68,6 +68,8 @@ class Step(NamedTuple):
     """The dataset wrapper that fetches further samples for it."""
     inner: Sequence[Step] = ()
     always_runs_inner: bool = False
+    untouched_labels: frozenset[int] = frozenset()
+    """Those that it certainly hands on, despite the doubt."""
 
     def with_inner(self) -> list[Step]:
         return [self, *(step for part in self.inner for step in part.with_inner())]
@@ -103,6 +105,9 @@ class Pipeline:
     @property
     def with_nested(self) -> list[Step]:
         return [each for step in self.steps for each in step.with_inner()]
+
+    def hands_on(self, label: int) -> bool:
+        return not self.node.unknown and all(not step.doubt or label in step.untouched_labels for step in self.steps)
 
     def find(self, does: Does) -> Component | None:
         return next((step.component for step in self.steps if step.does is does), None)

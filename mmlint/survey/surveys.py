@@ -69,7 +69,7 @@ def survey_config(path: str, settings: Settings, linter_for: Callable[[Settings]
 
 
 def _data_read(run: Experiment) -> Sequence[str]:
-    return what_was_checked(replace(run, spaces=(), demands=Demands()))
+    return what_was_checked(replace(run, spaces=(), demands=Demands())).what
 
 
 def _why_no_table(run: Experiment, split: Split) -> str | None:

@@ -44,6 +44,8 @@ class Toolbox:
     fills_batches: bool = False
     required_data: tuple[str, ...] = ()
     """The keys that `data` must have."""
+    val_keys_consumed: tuple[str, ...] = ()
+    """The keys that are taken out of `data.val` before it is built."""
     hooks_in_tuple: bool = True
     """`custom_hooks` may be a tuple."""
     lenient_wrappers: tuple[str, ...] = ()

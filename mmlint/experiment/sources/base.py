@@ -106,6 +106,8 @@ class Conventions(NamedTuple):
     """A string in place of the names stops it."""
     refuses_empty: bool = False
     """It cannot be built without samples, even as one part of several."""
+    names_are_labels: bool = True
+    """Each class that it names has its label, even if the files are not seen."""
     overlooked: tuple[Node, str] | None = None
     """Names that stand where it does not look, and the advice."""
 

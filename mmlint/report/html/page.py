@@ -147,7 +147,7 @@ def _checked(result: Result, faults: Counter[str]) -> Markup | None:
             tag("td", listing(what, 10)),
             tag("td", f"{faults[config]:,}"),
         )
-        for config, _, title, what in sorted(result.checked, key=lambda entry: -faults[entry.config])
+        for config, _, title, what, *_ in sorted(result.checked, key=lambda entry: -faults[entry.config])
     ]
     return _card(["Config", "Framework", "What", "Findings"], rows)
 

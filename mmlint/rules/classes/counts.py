@@ -37,6 +37,8 @@ def head_num_classes(run: Experiment) -> Verdicts:
     and no cause. With too many, a classifier or segmentor trains and wastes outputs, and a detector fails in the COCO
     evaluation. A detector that is one class short takes that class for background. Runs that finish get a warning.
 
+    A head that computes its own loss may use its count in another way, so a mismatch there is a warning.
+
     Heads that rightly differ are left alone: RPN, semantic, STDC, binary and class-agnostic heads.
 
     ## Fix safety
@@ -48,7 +50,11 @@ def head_num_classes(run: Experiment) -> Verdicts:
         odd: dict[int, list[Head]] = {}
         for head in space.heads:
             lone_name = head.binary and target == 1
-            if (head.classes != target and not lone_name) or (head.count < 1 and space.noun == "class"):
+            # Beside a head that is right, one of the user's with so few outputs finds edges or objects.
+            other_task = head.doubt and head.count <= 2 and any(other.classes == target for other in space.heads)
+            if (head.classes != target and not lone_name and not other_task) or (
+                head.count < 1 and space.noun == "class"
+            ):
                 odd.setdefault(head.count, []).append(head)
         for heads in odd.values():
             yield _mismatch(run, space, heads, target)
@@ -74,7 +80,7 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
     nodes = [*(head.node for head in heads), *(setting.node for setting in stale if setting.node.integer)]
     fits = all(label < target or first.ignores(label) for label in space.labels or ())
     bare = any(source.bare for source in run.sources(Source))
-    fixable = space.settled and fits and not _names_are_suspect(space)
+    fixable = space.settled and fits and not first.doubt and not _names_are_suspect(space)
     return Finding(
         f"`{first.component.name}` has {plural(first.count, space.noun)} but {against}",
         first.node.place(plural(first.count, space.noun) + ("" if first.node.written else ", by default")),
@@ -89,12 +95,14 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
 
 
 def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str | None:
+    if head.doubt and not (space.enforced_by and head.component.hands_on(head.node.name)):
+        return None
     if head.count < 1 and space.noun == "class":
         return "the head cannot be built or trained"
     if space.enforced_by and space.dataset and head.count != space.dataset.count:
         return f"AssertionError: The `num_classes` ({head.count}) in {head.component.name} does not matches the length"
     if head.classes < target:
-        labels = space.labels if space.labels is not None else [target - 1] if _names_are_labels(space) else []
+        labels = space.labels if space.labels is not None else [target - 1] if _is_a_label(space, target - 1) else []
         if (
             label := next((label for label in labels if 0 <= label < target and head.crashes_on(label)), None)
         ) is not None:
@@ -114,13 +122,18 @@ def _names_are_suspect(space: LabelSpace) -> bool:
     return bool(names and names.naming is Naming.BUILT_IN and space.labels and len(space.labels) < len(names.names))
 
 
-def _names_are_labels(space: LabelSpace) -> bool:
+def _is_a_label(space: LabelSpace, label: int) -> bool:
     """With the data unread, a framework's own dataset and transforms still give each named class its label."""
     sources = space.train.sources if space.train and space.dataset else []
-    return bool(sources) and all(not s.relabelled and (s.dataset.stock or type(s) is not Source) for s in sources)
+    return bool(sources) and all(
+        source.conventions.names_are_labels and source.pipeline.hands_on(label) and not source.is_subset
+        for source in sources
+    )
 
 
 def _silent_outcome(space: LabelSpace, head: Head, target: int) -> str:
+    if head.doubt:
+        return f"training fails or learns the wrong classes, unless this is meant: {head.doubt}"
     if head.classes > target:
         return f"training finishes, with {plural(head.classes - target, 'output')} that no label ever uses"
     if space.labels is None and head.crashes_on(target - 1):

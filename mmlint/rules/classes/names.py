@@ -258,5 +258,5 @@ def _is_meant_for(run: Experiment, variable: Node, dataset: Node) -> bool:
     """Names that are passed on elsewhere may belong to other data, unless their file sets up this dataset too."""
     span = variable.key_place().span
     if span not in run.config.variables_read:
-        return True
+        return not run.config.may_be_passed_on(variable)
     return span.path == run.config.path and any(key.span.path == span.path for key in dataset.children())

@@ -8,7 +8,7 @@ from typing import Any, Iterator, NamedTuple
 from mmlint.config import Node
 from mmlint.config.values import Use, Value, has_unknown
 from mmlint.experiment.run import Experiment
-from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, format_key
+from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, Skipped, format_key
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, is_typo, listing, plural
 
@@ -162,10 +162,24 @@ def key_of_other_generation(run: Experiment) -> Verdicts:
     finishes with the inherited schedule, learning rate or data. The same holds the other way round.
     """
     root = run.config.root
-    strays = [root[name] for name in run.context.vocabulary.ignored_keys if root[name].written and root[name].on]
-    for node in strays if root.is_complete else ():
+    foreign = [root[name] for name in run.context.vocabulary.ignored_keys if root[name].written and root[name].on]
+    for node in foreign if root.is_complete else ():
         # A variable that happens to have such a name is fine when it is passed on.
-        if node.key_place().span not in run.config.variables_read and not _readings(run, node.name):
+        if (
+            node.key_place().span in run.config.variables_read
+            or _readings(run, node.name)
+            or run.config.may_be_passed_on(node)
+        ):
+            continue
+        if (
+            run.config.dumped
+            and node["type"].given
+            and any(node.name in inner.data for top in root.children() for inner in top.dicts())
+        ):
+            yield Skipped(
+                f"`{node.name}`", "a dump does not show whether it is a base's variable, or was meant to count"
+            )
+        else:
             yield Finding(
                 f"{run.context.title} never reads the top-level `{node.name}`",
                 node.key_place("ignored"),
@@ -197,7 +211,12 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
         ):
             continue
         meant = _nearly(name, run.context.vocabulary.read_keys)
-        if meant and (root[meant].unset or root[meant].is_dict == node.is_dict) and not _readings(run, name):
+        if (
+            meant
+            and not run.config.may_be_passed_on(node)
+            and (root[meant].unset or root[meant].is_dict == node.is_dict)
+            and not _readings(run, name)
+        ):
             yield Finding(
                 f"nothing reads `{name}`",
                 node.key_place("ignored"),

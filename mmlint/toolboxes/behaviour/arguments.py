@@ -7,8 +7,9 @@ from typing import Callable, Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
+from mmlint.toolboxes.behaviour.changes import unchanged, words_in
 from mmlint.toolboxes.behaviour.metrics import SEGMENTATION_MEASURES
-from mmlint.toolboxes.behaviour.record import Behaviour, Records, kin, unchanged
+from mmlint.toolboxes.behaviour.record import Behaviour, Records, kin
 from mmlint.toolboxes.behaviour.shapes import DICT, DICTS, INTERVAL, NUMBER, POSITIVE, TEXT, WHOLE, one_of, optional
 
 Expectations = Iterator[Expectation]
@@ -47,12 +48,20 @@ _NORMS = {"BN": _BATCH_NORM, "BN2d": _BATCH_NORM, "SyncBN": _BATCH_NORM, "GN": K
 
 @dataclass(frozen=True, eq=False)
 class Arguments(Behaviour):
+    rests_on: str = ""
     expect: Callable[[Component], Expectations] = lambda part: iter(())
 
 
 def expectations_of(part: Component) -> Expectations:
-    if not part.node.is_dict or not unchanged(part):
-        return
+    """Code of the user's that mentions an argument may take any value for it."""
+    words = words_in(part.info) if part.info and part.node.is_dict and (part.stock or unchanged(part)) else None
+    for expectation in () if words is None else _expectations(part):
+        below = expectation.node.key[len(part.node.key) :]
+        if not words or (below and below[0] not in words):
+            yield expectation
+
+
+def _expectations(part: Component) -> Expectations:
     if part.registry in ("model", "optimizer"):
         yield from _numbers(part)
     if part.registry == "dataset" and "pipeline" in part.node.data:

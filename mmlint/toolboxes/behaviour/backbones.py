@@ -15,6 +15,8 @@ Stages = Optional[Tuple[Sequence[int], Tuple[Node, ...]]]
 
 @dataclass(frozen=True, eq=False)
 class Backbone(Behaviour):
+    rests_on: str = "__init__ forward"
+    check: str = "the feature widths"
     stages: Callable[[Component], Stages] = lambda backbone: None
     counts_from_end: bool = True
     """`out_indices` may be negative."""

@@ -4,46 +4,62 @@ from __future__ import annotations
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import Conventions
+from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.record import Behaviour, kin
 
+DATA = "the files"
 _SAMPLING = "__getitem__ prepare_data prepare_train_img pre_pipeline get_data_info"
 _PARSING = "parse_data_info _parse_ann_info _parse_instance_info get_ann_info filter_data _filter_imgs"
 _LISTING = "load_annotations load_data_list"
 
 FOLDERS_OR_LIST = Behaviour(
-    "mmcls.CustomDataset mmpretrain.CustomDataset", f"{_SAMPLING} _find_samples is_valid_file", defines=_LISTING
+    "mmcls.CustomDataset mmpretrain.CustomDataset",
+    f"{_SAMPLING} _find_samples is_valid_file",
+    defines=_LISTING,
+    check=DATA,
 )
 HAS_SPLITS = kin("ImageNet ImageNet21k")
-MULTI_LABEL = Behaviour("MultiLabelDataset", "parse_data_info", defines=_LISTING)
-MULTI_TASK = Behaviour("MultiTaskDataset", "parse_data_info", defines=_LISTING)
+MULTI_LABEL = Behaviour("MultiLabelDataset", "parse_data_info", defines=_LISTING, check=DATA)
+MULTI_TASK = Behaviour("MultiTaskDataset", "parse_data_info", defines=_LISTING, check=DATA)
 
 MASK_FOLDERS = Behaviour(
     "mmseg.CustomDataset BaseSegDataset",
     f"{_SAMPLING} get_ann_info get_gt_seg_map_by_idx filter_data",
     defines=_LISTING,
+    check=DATA,
 )
-SELECTS_CLASSES = Behaviour("BaseSegDataset", "get_label_map _update_palette", family=True)
+SELECTS_CLASSES = Behaviour("BaseSegDataset", "get_label_map _update_palette", family=True, check="the class names")
 """Names in the config pick a subset of its own."""
 _NEW_SEGMENTATION = kin("BaseSegDataset")
-_COUNTS_NAMES = Behaviour("mmseg.CustomDataset BaseSegDataset", "", defines=_LISTING)
+_COUNTS_NAMES = Behaviour("mmseg.CustomDataset BaseSegDataset", "", defines=_LISTING, check="the class names")
 
-COCO = Behaviour("CocoDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}")
-XML = Behaviour("XMLDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}")
+COCO = Behaviour("CocoDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}", check=DATA)
+XML = Behaviour("XMLDataset", _SAMPLING, defines=f"{_LISTING} {_PARSING}", check=DATA)
 ANY_XML = kin("XMLDataset")
 VOC = kin("VOCDataset")
 _PANOPTIC = kin("CocoPanopticDataset")
-OPENS_ANN_FILE = Behaviour("CocoDataset MultiLabelDataset MultiTaskDataset", family=True)
+OPENS_ANN_FILE = Behaviour(
+    "CocoDataset MultiLabelDataset MultiTaskDataset", f"__init__ {_LISTING}", family=True, check=DATA
+)
 
 S3DIS = Behaviour("S3DISSegDataset")
 
 WRAPPERS = kin("RepeatDataset ClassBalancedDataset ConcatDataset MultiImageMixDataset KFoldDataset")
 REPEAT, CONCAT, BALANCED, MIX = "RepeatDataset", "ConcatDataset", "ClassBalancedDataset", "MultiImageMixDataset"
 HAS_OWN_PIPELINE = kin(MIX)
-COMPARES_PARTS = Behaviour(CONCAT)
+COMPARES_PARTS = Behaviour(CONCAT, "__init__")
 
 
 def is_panoptic(dataset: Component) -> bool:
     return dataset in _PANOPTIC or "Panoptic" in dataset.name
+
+
+def _reads_as_published(dataset: Component) -> bool:
+    return unchanged(dataset, f"{_LISTING} {_PARSING} {_SAMPLING}")
+
+
+def _keeps_own_names(dataset: Component) -> bool:
+    return dataset.node["classes"].unset and dataset.node["metainfo"]["classes"].unset
 
 
 def conventions(dataset: Component) -> Conventions:
@@ -60,5 +76,8 @@ def conventions(dataset: Component) -> Conventions:
         needs_names=dataset in _COUNTS_NAMES and dataset.accepts("seg_map_suffix"),
         rejects_letters=dataset in ANY_XML,
         refuses_empty=dataset.accepts("serialize_data"),
+        # A type's own names say nothing of the labels in a list of the user's.
+        names_are_labels=_reads_as_published(dataset)
+        and not (dataset in FOLDERS_OR_LIST and dataset.node["ann_file"].given and _keeps_own_names(dataset)),
         overlooked=(misplaced, advice) if is_misplaced else None,
     )

@@ -8,14 +8,15 @@ from mmlint.toolboxes.behaviour.record import Behaviour
 
 WEIGHT_CRASH = "RuntimeError: weight tensor should be defined either for all or no classes"
 
-CROSS_ENTROPY = Behaviour("CrossEntropyLoss")
+_CRITERIA = "cross_entropy binary_cross_entropy soft_cross_entropy _expand_onehot_labels"
+CROSS_ENTROPY = Behaviour("CrossEntropyLoss", functions=_CRITERIA, check="the labels and weights")
 FOCAL = Behaviour("FocalLoss")
 SEESAW = Behaviour("SeesawLoss")
 LABEL_SMOOTHING = Behaviour("LabelSmoothLoss")
 COUNTS_CLASSES = Behaviour("LabelSmoothLoss SeesawLoss")
 """It asserts that its own `num_classes` is the width of the scores."""
 COUNTS_LOOSELY = Behaviour("CrossEntropyCustomLoss FocalCustomLoss")
-INDEXES_BY_LABEL = Behaviour("CrossEntropyLoss OhemCrossEntropy")
+INDEXES_BY_LABEL = Behaviour("CrossEntropyLoss OhemCrossEntropy", functions=_CRITERIA, check="the labels and weights")
 """Of mmseg's losses. Dice and its kin clamp the labels, and ignore surplus weights."""
 
 

@@ -6,11 +6,12 @@ import functools
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from mmlint.catalog import ClassInfo
+from mmlint.catalog import Change, ClassInfo
 from mmlint.experiment.components import Component
+from mmlint.toolboxes.behaviour.changes import EVERYTHING, ancestry, changes_in, framework_class
 
-EVERYTHING = "*"
-"""Any method but the constructor."""
+RECORDS: list[Behaviour] = []
+"""All that have been made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +26,29 @@ class Behaviour:
     defines: str = ""
     """It also holds for those of the framework's subclasses that do not override these methods."""
 
+    functions: str = ""
+    """Functions outside the class that it rests on."""
+    check: str = "the settings"
+    """What is not checked where it lapses."""
+
+    def __post_init__(self) -> None:
+        RECORDS.append(self)
+
     def __contains__(self, part: Component | None) -> bool:
-        return part is not None and part.info is not None and _holds(self, part.info)
+        if part is None or part.info is None or not _holds(self, part.info):
+            return False
+        return not self.functions or part.catalog.changed_function(*self.functions.split()) is None
+
+    @property
+    def methods(self) -> str:
+        return f"{self.rests_on} {self.defines}".strip()
+
+    def lapse(self, part: Component) -> Change | None:
+        """The code of the user's that alone keeps it from holding."""
+        if part.info is None or not _applies(self, part.info):
+            return None
+        edited = part.catalog.changed_function(*self.functions.split()) if self.functions else None
+        return next(iter(changes_in(part.info, self.methods)), edited)
 
     def lists(self, info: ClassInfo) -> bool:
         names = _split(self.classes)
@@ -56,37 +78,22 @@ class Records(Generic[R]):
         return [record for record in self.records if _holds(record, info)]
 
 
-def unchanged(part: Component, methods: str = EVERYTHING) -> bool:
-    """Only the framework's code runs in these methods."""
-    return part.info is not None and _unchanged(part.info, methods)
-
-
-def why_unknown(part: Component) -> str:
-    if part.node.unknown or part.type_name is None:
-        return f"the type of `{part.node.path}` is unknown"
-    return f"`{part.name}` is {'your own class' if part.info else 'not a class that mmlint knows'}"
-
-
 @functools.lru_cache(maxsize=None)
 def _split(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def _applies(record: Behaviour, info: ClassInfo) -> bool:
+    base = framework_class(info)
+    candidates = ancestry(info) if record.family or record.defines else [base] if base else []
+    listed = next(filter(record.lists, candidates), None)
+    if listed is None:
+        return False
+    # A framework's subclass that has such a method of its own is another kind of class.
+    below = [ancestor for ancestor in candidates if ancestor.stock and ancestor not in listed.mro]
+    return not any(ancestor.methods & _split(record.defines) for ancestor in below if listed in ancestor.mro)
+
+
 @functools.lru_cache(maxsize=65536)
 def _holds(record: Behaviour, info: ClassInfo) -> bool:
-    inherited = record.family or record.defines
-    candidates = info.mro if inherited else [ancestor for ancestor in info.mro if ancestor.stock][:1]
-    listed = next(filter(record.lists, candidates), None)
-    if listed is None or any(info.definer(method) is not listed.definer(method) for method in _split(record.defines)):
-        return False
-    methods = f"{record.rests_on} {record.defines}".strip()
-    return not methods or _unchanged(info, methods)
-
-
-def _unchanged(info: ClassInfo, methods: str) -> bool:
-    if info.stock or EVERYTHING in methods:
-        return info.stock
-    own = [ancestor for ancestor in info.mro if not ancestor.stock and ancestor.package != "torch"]
-    visible = all(ancestor.definition is not None or ancestor.name in ("ABC", "object") for ancestor in own)
-    inherited = any(owner and owner.stock for owner in map(info.definer, _split(methods)))
-    return visible and inherited and not any(ancestor.methods & _split(methods) for ancestor in own)
+    return _applies(record, info) and not changes_in(info, record.methods)

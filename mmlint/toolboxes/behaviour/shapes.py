@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from typing import Callable
 
-from mmlint.config import Node
+from mmlint.config import Node, Symbol
 from mmlint.experiment.expectations import Shape
 from mmlint.wording import listing
 
 
 def one_of(*choices: str) -> Shape:
-    return Shape(listing(map(repr, choices), 12, "or"), lambda node: node.text in choices, choices)
+    return Shape(
+        listing(map(repr, choices), 12, "or"),
+        lambda node: node.text in choices or isinstance(node.data, Symbol),
+        choices,
+    )
 
 
 def optional(shape: Shape) -> Shape:

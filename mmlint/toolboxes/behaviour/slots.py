@@ -23,6 +23,8 @@ _PASSED_DOWN = frozenset(("train_cfg", "test_cfg", "pretrained"))
 _PLAIN_BUILDERS = Behaviour(
     """ImageClassifier EncoderDecoder SingleStageDetector TwoStageDetector StandardRoIHead CascadeRoIHead AnchorHead
     AnchorFreeHead BBoxHead BaseDecodeHead ClsHead""",
+    "__init__ _init_decode_head _init_auxiliary_head init_bbox_head init_mask_head",
+    check="the arguments of the parts",
     family=True,
 )
 _INITIALISES = Behaviour("BaseModule ResNet", "", defines="init_weights")

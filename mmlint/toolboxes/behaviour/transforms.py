@@ -11,7 +11,9 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import NeededStep
 from mmlint.experiment.pipeline import Does, Harm, Order, Pipeline, SizeSet, Step
 from mmlint.toolboxes.behaviour import sizes
-from mmlint.toolboxes.behaviour.record import Behaviour, Records, unchanged
+from mmlint.toolboxes.behaviour.changes import EVERYTHING, changes_in, framework_class, unchanged, why_unknown
+from mmlint.toolboxes.behaviour.label_edits import untouched_labels
+from mmlint.toolboxes.behaviour.record import Behaviour, Records
 
 SAMPLE_KEYS = frozenset(
     "img gt_label gt_semantic_seg gt_bboxes gt_labels gt_masks gt_bboxes_ignore proposals img_metas".split()
@@ -39,6 +41,7 @@ def pack(name: str) -> NeededStep:
 
 @dataclass(frozen=True, eq=False)
 class Transform(Behaviour):
+    check: str = "the effect"
     does: Does | None = None
     order: Order = Order()
     size: Callable[[Component, SizeSet], SizeSet] = sizes.same
@@ -151,11 +154,19 @@ POINT_MAPPING = Behaviour("PointSegClassMapping")
 
 
 def read_step(part: Component) -> Step:
+    base = part.info and framework_class(part.info)
+    name = base.name if base and not part.stock else part.name
+    if not unchanged(part):
+        changes = changes_in(part.info, EVERYTHING) if part.info else ()
+        edited = part.stock and changes
+        doubt = why_unknown(part) if edited else f"`{part.name}` may change them"
+        untouched = untouched_labels(changes[0]) if edited and len(changes) == 1 else frozenset()
+        return Step(part, name, doubt, untouched_labels=untouched)
     record = TRANSFORMS.of(part)
-    if record is None:
-        return Step(part, part.name, None if unchanged(part) else f"`{part.name}` may change them")
+    if record is None or not (part.stock or all(map(part.hands_on, part.node.data.keys() - {"type", "_scope_"}))):
+        return Step(part, name)
     resize = functools.partial(record.size, part)
-    return record.details(Step(part, part.name, None, record.does, record.order, resize, record.keeps_channels))
+    return record.details(Step(part, name, None, record.does, record.order, resize, record.keeps_channels))
 
 
 def make_pipeline(node: Node, own: Sequence[Step], outer: Sequence[Step]) -> Pipeline:

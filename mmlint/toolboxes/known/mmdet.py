@@ -27,6 +27,7 @@ MMDET_2 = replace(
     persistent_workers=False,
     fills_batches=True,
     required_data=("train", "val", "test"),
+    val_keys_consumed=("samples_per_gpu",),
     hooks_in_tuple=False,
     pipelines=PipelineNeeds(
         {

@@ -18,7 +18,7 @@ from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
 from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models
 from mmlint.toolboxes.behaviour.backbones import BACKBONES
-from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (
     COUNTS,
     one_of,
@@ -28,6 +28,7 @@ from mmlint.toolboxes.reading.mmcv_run import MmcvReader
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
 from mmlint.toolboxes.reading.norms import pooled_in_classifier
 from mmlint.toolboxes.reading.reader import Learning, Reader
+from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
 _EVALUATION_KEYS = tuple(
     """metric metric_options indices interval start by_epoch save_best rule test_fn greater_keys less_keys out_dir
@@ -42,15 +43,18 @@ _NO_LIST = Shape("a whole number or a tuple", lambda node: not isinstance(node.d
 
 
 class Classification(Reader):
-    def read_task(self, model: Component) -> Learning:
+    head_slots = ("head",)
+
+    def read_task(self, trained: Trained) -> Learning:
+        model = trained.model
         outer = model.part("head")
-        if outer is None or model not in models.CLASSIFIER:
+        if outer is None or (model not in models.CLASSIFIER and (model.stock or model in models.UNSUPERVISED)):
             self.skip_head(f"`{model.name}` is not a plain classifier")
             return Learning()
-        batches = self.read_batches(model)
+        batches = self.read_batches(trained)
         self.expects(_LABELLED, *(source.dataset.node["with_label"] for source in self.sources()))
         backbone = BACKBONES.of(model.part("backbone"))
-        if backbone and backbone.returns_maps and outer in heads.LINEAR and model.node["neck"].unset:
+        if trained.plain and backbone and backbone.returns_maps and outer in heads.LINEAR and model.node["neck"].unset:
             outcome = "RuntimeError: mat1 and mat2 shapes cannot be multiplied"
             self.missing.append(Required(model.node["neck"], outcome, f"add {models.POOLING_NECK}"))
         tasks: dict[str | None, Component] = {None: outer}
@@ -58,17 +62,25 @@ class Classification(Reader):
             tasks = {node.name: outer.beside(node) for node in outer.node["task_heads"].children()}
         spaces, top_ks = [], []
         for task, part in tasks.items():
-            if head := self._head(model, part, outer, batches):
+            if head := self._head(trained, part, outer, batches):
                 spaces.append(self._space(head, task))
-                top_ks += [TopK(part["topk"], head, "the first training step")] if part["cal_acc"].on else []
-                top_ks += [TopK(node, head, "the first validation") for node in self.evaluated_top_k(task) if self.val]
+                top_ks += (
+                    [TopK(part["topk"], head, "the first training step")]
+                    if part["cal_acc"].on and not head.doubt
+                    else []
+                )
+                top_ks += [
+                    TopK(node, head, "the first validation")
+                    for node in self.evaluated_top_k(task)
+                    if self.val and not head.doubt
+                ]
         self.expects(COUNTS, *(top_k.node for top_k in top_ks))
         network = Network(pooled_norms=list(pooled_in_classifier(model, self.first_source)))
         one_hot = any(built.component in metrics.ONE_HOT for built in self.built)
         return Learning(spaces, network, batches, Scoring(top_ks=top_ks, one_hot=one_hot))
 
     @abstractmethod
-    def read_batches(self, model: Component) -> BatchHandling: ...
+    def read_batches(self, trained: Trained) -> BatchHandling: ...
 
     @abstractmethod
     def evaluated_top_k(self, task: str | None) -> list[Node]: ...
@@ -96,23 +108,21 @@ class Classification(Reader):
             self.skip("class counts against the dataset", "its classes are unknown")
         return space
 
-    def _head(self, model: Component, part: Component, outer: Component, batches: BatchHandling) -> Head | None:
+    def _head(self, trained: Trained, part: Component, outer: Component, batches: BatchHandling) -> Head | None:
         def setting(name: str) -> Node:
             return outer.node[name] if part.node[name].absent and outer.node[name].given else part[name]
 
+        model = trained.model
         owner, count = part, setting("num_classes")
         if part in heads.WITHOUT_LAYERS and (backbone := model.part("backbone")) and model.node["neck"].unset:
             owner, count = backbone, backbone["num_classes"]
-        if not unchanged(part, heads.LOSS_METHODS) or not owner.hands_on("num_classes"):
-            self.skip_head(why_unknown(owner if part.stock else part))
-            return None
         if count.integer is None or (owner is not part and count.integer < 1):
             self.skip_head(f"`{count.path}` is unknown")
             return None
         used = [losses.read_loss(part.beside(setting("loss")))] if setting("loss").is_dict else []
         # torch's own cross-entropy skips the label -100.
         skips = batches.indexed_labels and any(loss.softmax and loss.component["use_soft"].off for loss in used)
-        return Head(
+        head = Head(
             owner,
             count,
             count.integer,
@@ -122,6 +132,10 @@ class Classification(Reader):
             sized_settings=[*(s for loss in used for s in _sized_in_loss(loss)), *_one_hot_widths(model, batches)],
             one_label_each=owner in heads.CLASSIFIES and owner not in heads.MULTI_LABEL,
             accuracy=owner["cal_acc"] if unchanged(owner) else None,
+        )
+        own_scores = None if owner is part or owner.hands_on("num_classes") else why_unknown(owner)
+        return in_doubt(
+            head, own_scores or (head_doubt(part, "num_classes", trained) if owner is part else trained.doubt)
         )
 
 
@@ -170,8 +184,13 @@ class ClassificationOnMmcv(Classification, MmcvReader):
         file = None if annotations.unset else self.path(annotations)
         return _folders_or_list(dataset, common, file, prefix) if prefix and (file or annotations.unset) else None
 
-    def read_batches(self, model: Component) -> BatchHandling:
+    def read_batches(self, trained: Trained) -> BatchHandling:
+        model = trained.model
         node = model.node["train_cfg"]["augments"]
+        if not trained.plain:
+            if not node.unset:
+                self.skip("Mixup and CutMix", why_unknown(self.model or model, models.TRAINING_METHODS))
+            return BatchHandling()
         if node.given:
             return BatchHandling(
                 self.pipeline_normalisation(), mixing=self.read_mixing(model, node), one_hot=OneHot(node)
@@ -196,8 +215,10 @@ class ClassificationOnMmcv(Classification, MmcvReader):
 
 class ClassificationOnMmengine(Classification, MmengineReader):
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
-        if dataset.info and dataset["metainfo"]["classes"].absent and not dataset.node["classes"].unset:
-            return (self.names_in(dataset["classes"]) if dataset.hands_on("classes") else None), False
+        listed = dataset.passed_as("classes")
+        late = dataset.assigned("_metainfo", "classes")
+        if dataset.info and dataset.passed_as("metainfo")["classes"].absent and not listed.unset and not late:
+            return self.names_in(listed), False
         return super().class_names(dataset)
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
@@ -226,7 +247,11 @@ class ClassificationOnMmengine(Classification, MmengineReader):
             return [replace(source, names=names, nameless=False)]
         return [source]
 
-    def read_batches(self, model: Component) -> BatchHandling:
+    def read_batches(self, trained: Trained) -> BatchHandling:
+        model = trained.model
+        if model is not self.model or model not in models.PREPARES_BATCHES:
+            self.skip("Mixup and CutMix", why_unknown(self.model or model, "train_step"))
+            return BatchHandling()
         own = model.node["data_preprocessor"]
         node = self.config["data_preprocessor"] if own.absent else own
         preprocessor = self.preprocessor(model)
@@ -241,7 +266,8 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         if node["to_onehot"].on:
             return BatchHandling(normalisation, one_hot=OneHot(node["to_onehot"], node["num_classes"]))
         return BatchHandling(
-            normalisation, indexed_labels=settings.off and node["to_onehot"].off and self.has_single_labels()
+            normalisation,
+            indexed_labels=trained.plain and settings.off and node["to_onehot"].off and self.has_single_labels(),
         )
 
     def evaluated_top_k(self, task: str | None) -> list[Node]:

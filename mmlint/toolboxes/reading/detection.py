@@ -19,8 +19,8 @@ from mmlint.experiment.scoring import Evaluation, Scoring
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
 from mmlint.toolboxes.behaviour import datasets, heads, hooks, metrics, models
+from mmlint.toolboxes.behaviour.changes import framework_class, unchanged, why_unknown
 from mmlint.toolboxes.behaviour.detector_settings import detector_settings
-from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     START_METHOD,
@@ -31,15 +31,22 @@ from mmlint.toolboxes.reading.detection_heads import find_heads
 from mmlint.toolboxes.reading.mmcv_run import MmcvReader
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
 from mmlint.toolboxes.reading.reader import Learning, Reader
+from mmlint.toolboxes.reading.trained import Trained
 
 _ON = Shape("True, as the model learns from it", lambda node: node.on)
 _OFF = Shape("False in a training set", lambda node: node.off)
 
 
 class Detection(Reader):
-    def read_task(self, model: Component) -> Learning:
-        learning = Learning(self._spaces(model), _mask_use(model))
-        if self.val and unchanged(model) and model.info and model.info.package == "mmdet":  # others bring their own NMS
+    head_slots = ("bbox_head", "roi_head", "panoptic_head", "mask_head", "query_head", "detector")
+
+    def read_task(self, trained: Trained) -> Learning:
+        model = trained.model
+        learning = Learning(self._spaces(trained), _mask_use(model))
+        if not trained.plain:
+            return learning._replace(scoring=self.complete(model, learning).scoring)
+        base = model.info and framework_class(model.info)
+        if self.val and unchanged(model, "__init__") and base and base.package == "mmdet":  # others bring their own NMS
             self.expectations.extend(detector_settings(model))
         for source in self.train.sources if self.train and learning.spaces else ():
             loader = source.pipeline.find(Does.LOAD_LABELS)
@@ -47,7 +54,8 @@ class Detection(Reader):
                 self.expects(
                     _ON, loader.node["with_label"], *([loader.node["with_bbox"]] if _learns_boxes(model) else [])
                 )
-        return self.complete(model, learning)
+        learning = self.complete(model, learning)
+        return learning if model.node["detector"].unset else learning._replace(pipelines=PipelineNeeds())
 
     @abstractmethod
     def complete(self, model: Component, learning: Learning) -> Learning:
@@ -63,16 +71,19 @@ class Detection(Reader):
     @abstractmethod
     def panoptic_names(self, dataset: Component, kind: str) -> Node: ...
 
-    def _spaces(self, model: Component) -> list[LabelSpace]:
+    def _spaces(self, trained: Trained) -> list[LabelSpace]:
+        model = trained.model
         dataset = self.first_source and self.first_source.dataset
         panoptic = dataset if dataset and datasets.is_panoptic(dataset) else None
         checkers = (built.component for built in self.built if built.component in hooks.COMPARES_COUNTS)
         hook = None if panoptic else next(checkers, None)
         # A tracker's detector often learns fewer classes than its dataset names.
         nested = model.node["detector"].is_dict
-        tracker = nested and model not in models.SEMI_SUPERVISED
+        tracker = nested and model.stock and model not in models.SEMI_SUPERVISED
         detector = model.beside(model.node["detector"]) if nested else model
-        found = find_heads(detector, enforced=hook is not None, coco_evaluation=self.evaluates_on_coco())
+        found = find_heads(
+            trained._replace(model=detector), enforced=hook is not None, coco_evaluation=self.evaluates_on_coco()
+        )
         for part in found.unknown:
             self.skip_head(f"the count of `{part.name}` is unknown" if part.stock else why_unknown(part))
         train = None if tracker else self.train
@@ -97,7 +108,7 @@ class Detection(Reader):
     ) -> Source | None:
         root, old = dataset["data_root"], self.toolbox.generation == 1
         file, folder = self.path(annotations, root), self.path(prefix, root)
-        if not file or not folder or annotations.off or not dataset.hands_on("ann_file"):
+        if not file or not folder or annotations.off or not dataset.hands_on("ann_file") or _renames_late(dataset):
             return None
         if dataset in datasets.XML:
             xml, images = (self.path(prefix, root, dataset[name].text or "\0") for name in ("ann_subdir", "img_subdir"))
@@ -124,6 +135,11 @@ class Detection(Reader):
             filters_before_parsing=old,
             evaluated=common["role"] is Role.VAL and self.is_evaluated(dataset, file),
         )
+
+
+def _renames_late(dataset: Component) -> bool:
+    """Its labels were numbered by other names than those that it ends up with."""
+    return any(found and found[1] for found in (dataset.assigned("CLASSES"), dataset.assigned("_metainfo", "classes")))
 
 
 def _learns_boxes(model: Component) -> bool:

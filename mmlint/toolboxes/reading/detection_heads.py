@@ -8,10 +8,11 @@ from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, Loss, Sized, SizedSetting
 from mmlint.toolboxes.behaviour import heads, losses
-from mmlint.toolboxes.behaviour.record import unchanged
+from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
 # Proposals are class-agnostic, and a re-identification head counts people.
 _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg")
+_MAIN_SLOTS = ("bbox_head", "mask_head", "query_head", "panoptic_head", "head_module")
 _SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
 
 
@@ -21,14 +22,16 @@ class FoundHeads(NamedTuple):
     unknown: list[Component]
 
 
-def find_heads(model: Component, *, enforced: bool, coco_evaluation: bool) -> FoundHeads:
-    found = FoundHeads([], [], [])
+def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> FoundHeads:
+    model, found = trained.model, FoundHeads([], [], [])
     for part in _parts(model):
         panoptic = not part["num_things_classes"].absent and part.info is not None
         count = part["num_things_classes" if panoptic else "num_classes"]
         if count.absent or part in heads.OTHER_OBJECT_TARGETS or (part["class_agnostic"].on and not enforced):
             continue
-        if not unchanged(part, heads.LOSS_METHODS) or not part.hands_on(count.name) or count.integer is None:
+        doubt = head_doubt(part, count.name, trained)
+        # A head of the user's in a slot of their own may count anything.
+        if count.integer is None or (doubt and not part.stock and part.node.name not in _MAIN_SLOTS):
             found.unknown.append(part)
             continue
         used = [_loss(part, loss) for loss in part.parts("loss_cls")]
@@ -37,7 +40,7 @@ def find_heads(model: Component, *, enforced: bool, coco_evaluation: bool) -> Fo
         stuff = part["num_stuff_classes"].integer if panoptic else 0
         if panoptic and stuff is not None:
             # A run with differing stuff counts can finish, so these heads are not tied.
-            found.stuff.append(Head(part, part["num_stuff_classes"], stuff, None))
+            found.stuff.append(Head(part, part["num_stuff_classes"], stuff, None, doubt=doubt))
         sized = [] if stuff is None else [setting for loss in used for setting in _sized_in_loss(part, loss, stuff)]
         head = Head(
             part,
@@ -49,7 +52,7 @@ def find_heads(model: Component, *, enforced: bool, coco_evaluation: bool) -> Fo
             losses=used,
             sized_settings=sized if found.things else [*sized, *_assigner_counts(model)],
         )
-        found.things.append(head)
+        found.things.append(in_doubt(head, doubt))
     return found
 
 

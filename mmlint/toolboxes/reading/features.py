@@ -9,7 +9,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.network import Features, Levels, Link, Pick
 from mmlint.toolboxes.behaviour import heads, models
 from mmlint.toolboxes.behaviour.backbones import backbone_widths
-from mmlint.toolboxes.behaviour.record import unchanged
+from mmlint.toolboxes.behaviour.changes import unchanged
 
 
 class _Outputs(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Sequence
 
 from mmlint.config import Node
+from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.config.generation import MMCV_KEYS
 from mmlint.experiment.batches import Normalisation
 from mmlint.experiment.components import Component
@@ -12,8 +13,10 @@ from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
+from mmlint.findings import shown_path
 from mmlint.toolboxes.behaviour import spellings
-from mmlint.toolboxes.behaviour.record import Behaviour, unchanged
+from mmlint.toolboxes.behaviour.changes import unchanged
+from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.behaviour.shapes import (
     COUNT,
     DICT,
@@ -49,6 +52,8 @@ _HOOK_LIST = Shape("a list of dicts", lambda node: node.off or (isinstance(node.
 class MmcvReader(Reader):
     read_keys = MMCV_KEYS | spellings.COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
     ignored_keys = spellings.NEW_KEYS_IN_OLD_CONFIGS
+    reads_instance_names = False
+    """A dataset's constructor starts from `self.CLASSES`, rather than from the class's."""
     dataset_keys_consumed = ("separate_eval",)
     # The builder makes a wrapper's datasets first, and one dataset for each entry of a list of paths.
     dataset_keys_rewritten = tuple(
@@ -58,8 +63,18 @@ class MmcvReader(Reader):
     def measures(self) -> Sequence[Node]:
         return self.config["evaluation"]["metric"].each()
 
+    def own_loop(self) -> str | None:
+        script = self.invocation.script
+        module = script and script.trainer_module
+        if script is None or script.path is None or (module and module.partition(".")[0] in OPENMMLAB_PACKAGES):
+            return None
+        return f"`{shown_path(script.path, self.root)}` trains with " + (f"`{module}`" if module else "code of its own")
+
     def read_run(self) -> None:
         config, known = self.config, bool(self.toolbox.packages)
+        if why := self.own_loop():
+            self.skip("the run's own settings", why)
+            return
         if config["optimizer"]["type"].given or (config["optimizer"].is_dict and known):
             optimizer = self.component(config["optimizer"], "optimizer")
             # Another constructor may read the keys as it likes.
@@ -110,13 +125,15 @@ class MmcvReader(Reader):
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
-        if (
-            dataset.info is None
-            or not dataset.hands_on("classes")
-            or not unchanged(dataset, "get_classes get_classes_and_palette")
-        ):
+        if dataset.info is None or not unchanged(dataset, "get_classes get_classes_and_palette"):
             return None, False
-        node = dataset["classes"] if not dataset["classes"].unset else dataset.attribute("CLASSES")
+        node, assigned = dataset.passed_as("classes"), dataset.assigned("CLASSES")
+        if assigned and (assigned[1] or (node.unset and self.reads_instance_names)):
+            node = assigned[0]
+        elif assigned and node.unset:
+            return None, False  # it counts if it is set on the class, and is overwritten if it is set on the object
+        elif node.unset:
+            node = dataset.attribute("CLASSES")
         return self.names_in(node), node.unset
 
     def is_scored_by(self, kind: Behaviour) -> bool:

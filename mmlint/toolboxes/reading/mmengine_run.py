@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Sequence
 
 from mmlint.catalog import toolboxes_defining
-from mmlint.config import Node
+from mmlint.config import Node, Unknown
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
+from mmlint.findings import shown_path
 from mmlint.toolboxes.behaviour import hooks, metrics, models, spellings
-from mmlint.toolboxes.behaviour.record import unchanged
+from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.shapes import (
     COUNT,
     DICT,
@@ -39,6 +40,7 @@ _LOADER_KEYS = tuple(
     multiprocessing_context generator prefetch_factor persistent_workers pin_memory_device in_order
     num_batch_per_epoch""".split()
 )
+_SET_THE_SCOPE = {"register_all_modules", "init_default_scope", "DefaultScope"}
 _DICTS = """model train_dataloader val_dataloader train_cfg val_cfg optim_wrapper default_hooks randomness env_cfg
 log_processor""".split()
 
@@ -51,6 +53,16 @@ class MmengineReader(Reader):
 
     def measures(self) -> Sequence[Node]:
         return [name for metric in self.evaluators() for name in metric.node["metric"].each()]
+
+    def own_loop(self) -> str | None:
+        script, runner = self.invocation.script, self.config["runner_type"]
+        if not runner.unset and not (
+            runner.text and (found := self.catalog.find("runner", runner.text)) and found.stock
+        ):
+            return "`runner_type` names a runner of your own"
+        if script and script.path and script.names.isdisjoint(("Runner", "RUNNERS")):
+            return f"`{shown_path(script.path, self.root)}` trains with code of its own"
+        return None
 
     def read_run(self) -> None:
         model, config = self.model, self.config
@@ -71,7 +83,10 @@ class MmengineReader(Reader):
                 self.builds(self.component(hook, "hook", hooks.DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
 
     def is_ambiguous(self, part: Component) -> bool:
-        if not self.config["default_scope"].unknown:
+        scope = self.config["default_scope"]
+        if scope.unset and part.info is None and part.type_name:
+            return self.catalog.find("any", part.type_name) is not None
+        if not scope.unknown:
             return False
         homes = toolboxes_defining(part.name)
         return sum(generation == 2 and package != "mmcls" for package, generation in homes) > 1
@@ -94,18 +109,25 @@ class MmengineReader(Reader):
         ]
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
-        if dataset.info is None or not dataset.hands_on("metainfo") or not unchanged(dataset, "_load_metainfo"):
+        if dataset.info is None or not unchanged(dataset, "_load_metainfo"):
             return None, False
+        if assigned := dataset.assigned("_metainfo", "classes"):
+            return self.names_in(assigned[0]) if assigned[1] else None, False
         node = self.metainfo(dataset, "classes")
         return self.names_in(node, tolerated=True), node.unset
 
     def metainfo(self, dataset: Component, key: str) -> Node:
-        given = dataset["metainfo"][key]
+        given = dataset.passed_as("metainfo")[key]
         return self.type_metainfo(dataset, key) if given.absent else given
 
     def type_metainfo(self, dataset: Component, key: str) -> Node:
         """What the class itself says, which counts as set by `type`."""
         built_in = dataset.attribute("METAINFO")
+        if dataset.assigned("METAINFO"):
+            # It counts if it is set on the class, and not if it is set on the object.
+            return Node(None, built_in.key, dataset.node).defaulting_to(
+                Unknown("its constructor sets it", computed=False)
+            )
         return Node(built_in[key].value, built_in.key, dataset.node, written=False)
 
     def split(self, role: Role) -> Split | None:
@@ -136,6 +158,9 @@ class MmengineReader(Reader):
 
     def _add_requirements(self) -> None:
         config = self.config
+        if why := self.own_loop():
+            self.skip("the run's own settings", why)
+            return
         if sum(config[name].given for name in _TOGETHER[0]) < 2:
             self.skip("the run's own settings", "the file is not a whole training config")
             return
@@ -146,13 +171,14 @@ class MmengineReader(Reader):
                 self.missing += [Required(config[name], outcome, help) for name in names if config[name].unset]
         if config["model"].absent:
             self.missing.append(Required(config["model"], "KeyError: 'model'", "add it, or inherit it"))
-        kind = config["model"]["type"].text or "."
+        kind, script = config["model"]["type"].text or ".", self.invocation.script
         if (
             config["default_scope"].unset
             and "." not in kind
             and config["model"]["_scope_"].unset
             and self.model
             and self.model.stock
+            and not (script and script.names & _SET_THE_SCOPE)
         ):
             outcome = f"KeyError: {kind} is not in the mmengine::model registry"
             self.missing.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))

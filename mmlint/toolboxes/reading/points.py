@@ -10,17 +10,19 @@ from mmlint.experiment.pipeline import Pipeline
 from mmlint.experiment.sources.base import Source
 from mmlint.experiment.sources.segmentation import PointSource
 from mmlint.toolboxes.behaviour import datasets, heads, losses, transforms
-from mmlint.toolboxes.behaviour.record import Behaviour, unchanged
+from mmlint.toolboxes.behaviour.changes import unchanged
+from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.reading.claims import claim_of, claim_of_names
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
 from mmlint.toolboxes.reading.reader import Learning
+from mmlint.toolboxes.reading.trained import Trained
 
 
 class PointSegmentation(MmengineReader):
-    def read_task(self, model: Component) -> Learning:
-        source = self.first_source
+    def read_task(self, trained: Trained) -> Learning:
+        model, source = trained.model, self.first_source
         if source is None or source.dataset not in datasets.S3DIS:
-            return super().read_task(model)
+            return super().read_task(trained)
         parts = [
             part for slot in ("decode_head", "auxiliary_head") if model.node[slot].given for part in model.parts(slot)
         ]

@@ -18,13 +18,17 @@ from mmlint.experiment.run import Checkpoint, Experiment
 from mmlint.experiment.scoring import Scoring
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.toolboxes.behaviour import models, spellings, transforms
+from mmlint.project.script import SYNC_BN_CONVERTER
+from mmlint.toolboxes.behaviour import datasets, models, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
-from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.changes import is_published, where
+from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.features import trace_features
 from mmlint.toolboxes.reading.norms import sync_norms
+from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
 from mmlint.toolboxes.reading.splits import SplitReader
+from mmlint.toolboxes.reading.trained import Trained, trained_models
 from mmlint.toolboxes.record import Subject
 from mmlint.toolboxes.scripts import as_built
 
@@ -43,6 +47,8 @@ class Learning(NamedTuple):
 class Reader(SplitReader):
     read_keys: ClassVar[frozenset[str]]
     ignored_keys: ClassVar[Mapping[str, str]]
+    head_slots: ClassVar[tuple[str, ...]] = ()
+    """The keys under which a model of this task has its main head."""
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject._replace(config=as_built(subject.config, subject.toolbox.edits, subject.invocation)))
@@ -61,7 +67,7 @@ class Reader(SplitReader):
     def measures(self) -> Sequence[Node]:
         """The names of what validation computes."""
 
-    def read_task(self, model: Component) -> Learning:
+    def read_task(self, trained: Trained) -> Learning:
         self.skip("class counts and data", f"mmlint knows only the general rules for {self.title}")
         return Learning()
 
@@ -84,6 +90,10 @@ class Reader(SplitReader):
             checkpoints,
             skipped=self.skipped,
         )
+
+    @abstractmethod
+    def own_loop(self) -> str | None:
+        """Why the framework's training function may not be the one that runs."""
 
     def sources(self) -> list[Source]:
         return [source for split in (self.train, self.val) if split for source in split.sources]
@@ -125,23 +135,50 @@ class Reader(SplitReader):
         return None
 
     def _learning(self) -> Learning:
-        model = self.model
-        if model is None or not unchanged(model, models.TRAINING_METHODS):
-            self.skip_head(why_unknown(model) if model else "the config's model is unknown")
+        if self.model is None:
+            self.skip_head("the config's model is unknown")
             return Learning()
-        features = trace_features(model, self.skip)
-        learning = self.read_task(model)
-        return learning._replace(network=learning.network._replace(features=features))
+        trained, *others = trained_models(self.model, self.head_slots)
+        if trained.model is not self.model and trained.model.info:
+            built = {entry.component.node.key for entry in self.built}
+            self.built += (part for part in model_parts(trained.model, None) if part.component.node.key not in built)
+        learning = self.read_task(trained)
+        spaces = [*learning.spaces, *(space for other in others for space in self.read_task(other).spaces)]
+        for head in (head for space in spaces for head in space.heads if head.doubt):
+            self.skip(f"the labels against `{head.component.name}`", head.doubt or "")
+        features = trace_features(trained.model, self.skip)
+        plain = trained.plain and any(not head.doubt for space in spaces for head in space.heads)
+        pipelines = (learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
+        return learning._replace(
+            spaces=spaces, network=learning.network._replace(features=features), pipelines=pipelines
+        )
 
     def _demands(self, learning: Learning) -> Demands:
         built = [entry for entry in self.built if not self.is_ambiguous(entry.component)]
         of_parts = [expectation for entry in built for expectation in expectations_of(entry.component)]
-        plain = any(space.heads for space in learning.spaces) and self.config["model"]["detector"].unset
-        pipelines = (learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
-        return Demands(built, [*self.expectations, *of_parts], self.missing, self.files, pipelines)
+        demands = Demands(
+            built, [*self.expectations, *of_parts], self.missing, self.files, learning.pipelines or PipelineNeeds()
+        )
+        for change in edited_builders(self.catalog):
+            demands = allow_for(change, demands, self.root, self.skip)
+        for part in (entry.component for entry in built):
+            self._note_lapses(part)
+        return demands
+
+    def _note_lapses(self, part: Component) -> None:
+        """Where a record is for this class but for the user's code, say which check that costs."""
+        if part.info is None or part.registry == "transform":
+            return
+        for record in RECORDS if not is_published(part.info) else (record for record in RECORDS if record.functions):
+            if record.check != datasets.DATA and (change := record.lapse(part)):
+                self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
 
     def _sync_bn(self) -> SyncBn | None:
-        script = self.invocation.script
+        script, trainer = self.invocation.script, self.catalog.changed_function(*TRAINERS)
+        if trainer and any(map(SYNC_BN_CONVERTER.search, trainer.words)):
+            return SyncBn.CONVERTED
+        if script and script.converts_sync_bn is False and self.own_loop():
+            return None
         if script is None or self.toolbox.sync_bn is SyncBn.CONVERTED:
             return self.toolbox.sync_bn
         return {True: SyncBn.CONVERTED, False: SyncBn.CRASHES, None: None}[script.converts_sync_bn]

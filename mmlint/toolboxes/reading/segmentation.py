@@ -17,7 +17,7 @@ from mmlint.experiment.pipeline import Does, Pipeline
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
 from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models, transforms
-from mmlint.toolboxes.behaviour.record import unchanged, why_unknown
+from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     one_of,
@@ -28,26 +28,34 @@ from mmlint.toolboxes.reading.mmcv_run import MmcvReader
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
 from mmlint.toolboxes.reading.norms import pooled_in_segmentor
 from mmlint.toolboxes.reading.reader import Learning, Reader
+from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
 _REDUCED = [IGNORED, *range(IGNORED - 1), IGNORED]
 _SETTINGS = ("img_suffix", "seg_map_suffix", "reduce_zero_label", "data_root")
 
 
 class Segmentation(Reader):
-    def read_task(self, model: Component) -> Learning:
-        found = [head for part in _head_parts(model) if (head := self._head(part))]
+    head_slots = ("decode_head",)
+
+    def read_task(self, trained: Trained) -> Learning:
+        model = trained.model
+        counted = [head for part in _head_parts(model) if (head := self._head(part))]
+        found = [in_doubt(head, head_doubt(head.component, "num_classes", trained)) for head in counted]
+        if not found and not self.uncounted_heads:
+            self.skip_head(f"`{model.name}` has no head that counts the dataset's classes")
         space = LabelSpace(found, claim_of_names(self.train), self.train)
         evaluated = claim_of_names(self.val)
         if evaluated and any(h.component in heads.OPEN_VOCABULARY and h.count == evaluated.count for h in found):
             space = LabelSpace(found, evaluated, None)
         if space.dataset is None and space.labels is None:
             self.skip("class counts against the dataset", "its classes are unknown")
-        if self.val and model in models.SLIDES:
+        if self.val and model is self.model and model in models.SLIDES:
             settings = model.node["test_cfg"]
             self.expects(DICT, settings)
             self.expects(one_of("whole", "slide"), settings["mode"])
             self.expects(Keys(("stride", "crop_size") if settings["mode"].text == "slide" else ()), settings)
-        return Learning([space], Network(pooled_norms=list(pooled_in_segmentor(model))), self.read_batches(model))
+        batches = self.read_batches(model) if model is self.model and not trained.doubt else BatchHandling()
+        return Learning([space], Network(pooled_norms=list(pooled_in_segmentor(model))), batches)
 
     @abstractmethod
     def read_batches(self, model: Component) -> BatchHandling: ...
@@ -57,7 +65,7 @@ class Segmentation(Reader):
 
     def _head(self, part: Component) -> Head | None:
         count = part["num_classes"]
-        if not unchanged(part, heads.LOSS_METHODS) or not part.hands_on("num_classes") or count.integer is None:
+        if count.integer is None:
             self.skip_head(f"`{count.path}` is unknown" if part.stock else why_unknown(part))
             return None
         head = Head(part, count, count.integer, ignore_index=part["ignore_index"].defaulting_to(IGNORED))
@@ -107,8 +115,8 @@ class Segmentation(Reader):
         self, dataset: Component, common: dict[str, Any], paths: Sequence[Node], reduces: Node, loader: Component | None
     ) -> MaskSource | None:
         """`paths` are the settings for the image folder, the mask folder and the split file."""
-        images, masks, split = (self.path(node, dataset["data_root"]) for node in paths)
-        suffixes = dataset["img_suffix"], dataset["seg_map_suffix"]
+        images, masks, split = (self.path(node, dataset.passed_as("data_root")) for node in paths)
+        suffixes = dataset.passed_as("img_suffix"), dataset.passed_as("seg_map_suffix")
         if not (images and masks and split) or paths[1].unset or any(suffix.text is None for suffix in suffixes):
             return None
         by_pillow = loader is None or (loader["imdecode_backend"].text == "pillow" and transforms.is_local(loader))
@@ -151,16 +159,15 @@ def _label_map(names: ClassNames | None) -> list[int]:
 
 
 def _settings_reach_the_base(dataset: Component) -> bool:
-    fixed = dataset.info.signature.fixed if dataset.info else {}
-    # A user's constructor that names a setting is taken to pass it on, as the built-in ones do.
-    named = dataset.info.signature.parameters if dataset.info else {}
-    return all(name in fixed or name in named for name in _SETTINGS)
+    return not any(dataset.passed_as(name).unknown for name in _SETTINGS)
 
 
 class SegmentationOnMmcv(Segmentation, MmcvReader):
+    reads_instance_names = True
+
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         names, nameless = super().class_names(dataset)
-        return self.restricted(names, dataset.attribute("CLASSES")), nameless
+        return names if dataset.assigned("CLASSES") else self.restricted(names, dataset.attribute("CLASSES")), nameless
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
         if dataset not in datasets.MASK_FOLDERS or not _settings_reach_the_base(dataset):
@@ -168,8 +175,8 @@ class SegmentationOnMmcv(Segmentation, MmcvReader):
         pipeline: Pipeline = common["pipeline"]
         loader = pipeline.find(Does.LOAD_LABELS) if common["role"] is Role.TRAIN else None
         # The transform's flag acts on training alone, and the dataset's on evaluation alone.
-        reduces = (loader or dataset)["reduce_zero_label"]
-        settings = [dataset[name] for name in ("img_dir", "ann_dir", "split")]
+        reduces = loader["reduce_zero_label"] if loader else dataset.passed_as("reduce_zero_label")
+        settings = [dataset.passed_as(name) for name in ("img_dir", "ann_dir", "split")]
         parts = max(setting.length or 1 for setting in settings)
         rows = [[setting[index] if setting.is_list else setting for setting in settings] for index in range(parts)]
         sources = [self.mask_source(dataset, common, row, reduces, loader) for row in rows]
@@ -200,9 +207,9 @@ class SegmentationOnMmengine(Segmentation, MmengineReader):
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> list[Source] | None:
         if dataset not in datasets.MASK_FOLDERS or not _settings_reach_the_base(dataset):
             return None
-        prefix, loader = dataset["data_prefix"], common["pipeline"].find(Does.LOAD_LABELS)
-        paths = prefix["img_path"], prefix["seg_map_path"], dataset["ann_file"]
-        source = self.mask_source(dataset, common, paths, dataset["reduce_zero_label"], loader)
+        prefix, loader = dataset.passed_as("data_prefix"), common["pipeline"].find(Does.LOAD_LABELS)
+        paths = prefix["img_path"], prefix["seg_map_path"], dataset.passed_as("ann_file")
+        source = self.mask_source(dataset, common, paths, dataset.passed_as("reduce_zero_label"), loader)
         return [source] if source else None
 
     def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:

@@ -11,7 +11,8 @@ from mmlint.experiment.pipeline import Step
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
 from mmlint.toolboxes.behaviour import datasets, transforms
-from mmlint.toolboxes.behaviour.record import why_unknown
+from mmlint.toolboxes.behaviour.changes import where, why_unknown
+from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.reading.notes import Notes
 
 
@@ -53,7 +54,7 @@ class SplitReader(Notes, ABC):
             compares = dataset in datasets.COMPARES_PARTS and dataset.accepts("ignore_keys")
             yield Wrapper(dataset, inner, lenient, compares and dataset.node["ignore_keys"].unset)
             if not lenient:
-                self.builds(dataset, "test_mode", rewritten=self.dataset_keys_rewritten)
+                self._builds_dataset(dataset)
                 outer = [*self._steps(dataset), *outer] if dataset in datasets.HAS_OWN_PIPELINE else outer
             repeats = {datasets.REPEAT: dataset.node["times"].integer, datasets.CONCAT: 1, datasets.MIX: 1}
             factor = repeats.get(dataset.name)
@@ -62,7 +63,7 @@ class SplitReader(Notes, ABC):
             yield from self._sources(role, dataset, times, outer)
 
     def _sources(self, role: Role, dataset: Component, times: int | None, outer: Sequence[Step]) -> Sequence[Source]:
-        self.builds(dataset, "test_mode", consumed=self.dataset_keys_consumed, rewritten=self.dataset_keys_rewritten)
+        self._builds_dataset(dataset, *self.dataset_keys_consumed)
         names, nameless = self.class_names(dataset)
         is_subset = not dataset.node["indices"].unset
         common: dict[str, Any] = dict(
@@ -82,6 +83,10 @@ class SplitReader(Notes, ABC):
             if opened and (file := self.path(dataset["ann_file"], dataset["data_root"])):
                 self.files.append(file)
         return [Source(**common, scanner=None, unread=_why_unread(dataset))]
+
+    def _builds_dataset(self, dataset: Component, *consumed: str) -> None:
+        outermost = self.toolbox.val_keys_consumed if dataset.node.key[:2] == ("data", "val") else ()
+        self.builds(dataset, "test_mode", consumed=(*consumed, *outermost), rewritten=self.dataset_keys_rewritten)
 
     def _steps(self, dataset: Component) -> list[Step]:
         parts = dataset.parts("pipeline", "transform") if dataset.node["pipeline"].given else []
@@ -105,6 +110,10 @@ def _why_unread(dataset: Component) -> str:
         return f"part of `{dataset.node.path}` is unknown"
     if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
         return "it lies on remote storage"
+    if change := next(
+        filter(None, (record.lapse(dataset) for record in RECORDS if record.check == datasets.DATA)), None
+    ):
+        return where(change, dataset.catalog.root)
     if dataset.stock:
         return f"mmlint does not read the files of `{dataset.name}`"
     return f"`{dataset.name}` reads its own format"
