@@ -87,7 +87,6 @@ class ClassInfo:
         if self._mro is None:
             self._mro = (self,)  # ends a cycle of bases
             bases = [self.named(base or "?") for base in self.definition.bases] if self.definition else []
-            # `class Resize(Resize)` extends an import that the class has since replaced.
             bases = [self._classes.opaque("", base.name) if self in base.mro else base for base in bases]
             self._mro = (self, *_linearise([*(list(base.mro) for base in bases), bases]))
         return self._mro

@@ -70,7 +70,7 @@ class _Indexer:
             if isinstance(statement, (ast.Import, ast.ImportFrom)):
                 self._read_import(statement, guarded)
             elif isinstance(statement, ast.ClassDef):
-                self._define(statement.name, read_class(statement), guarded)
+                self._read_class(statement, guarded)
             elif isinstance(statement, ast.FunctionDef):
                 self._read_function(statement, guarded)
             elif isinstance(statement, ast.If):
@@ -131,6 +131,14 @@ class _Indexer:
     def _origin(self, statement: ast.ImportFrom) -> str:
         anchor = self._package.rsplit(".", statement.level - 1)[0] if statement.level else ""
         return ".".join(filter(None, [anchor, statement.module]))
+
+    def _read_class(self, statement: ast.ClassDef, guarded: bool) -> None:
+        name, definition, aliases = statement.name, read_class(statement), self._outline.aliases
+        # `class Resize(Resize)` extends the import that it replaces, which lives on under a name that no code can have.
+        if name in definition.bases and name in aliases and not guarded:
+            aliases[f"{name}'"] = aliases[name]
+            definition.bases[definition.bases.index(name)] = f"{name}'"
+        self._define(name, definition, guarded)
 
     def _read_function(self, function: ast.FunctionDef, guarded: bool) -> None:
         if self._define(function.name, read_function(function, registered=False), guarded):

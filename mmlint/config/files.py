@@ -49,6 +49,7 @@ class Loaded:
     """Names that are imports rather than settings."""
     variables_read: set[Span | None] = field(default_factory=set)
     pure_python: bool = False
+    uses_read_base: bool = False
     annotated: dict[str, str] = field(default_factory=dict)
     """The text of each file in the chain that may hold a comment addressed to mmlint."""
 
@@ -121,6 +122,7 @@ class FileReader:
         statements, inherited, unread = Statements(scope), Table(), None
         for node in tree.body:
             if isinstance(node, ast.With) and syntax.reads_bases(node):
+                self.result.uses_read_base = True
                 for line in node.body:
                     inherited.update(self._import_base(line, scope))
             elif isinstance(node, ast.With) or syntax.assigns_base(node):

@@ -100,7 +100,8 @@ class Loader:
         told = None
         for tried in (self._likely_generation, 3 - self._likely_generation):
             loaded = readings[tried] = self._read_as(path, tried)
-            seen = 2 if loaded.pure_python and not loaded.values.open else generation_of(loaded.values)
+            only_mmengine = loaded.uses_read_base or (loaded.pure_python and not loaded.values.open)
+            seen = 2 if only_mmengine else generation_of(loaded.values)
             if seen == tried and not (loaded.pure_python and generation_of(loaded.values) == 1):
                 self._likely_generation = tried
                 return tried, loaded

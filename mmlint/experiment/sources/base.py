@@ -211,7 +211,7 @@ class Source:
         return tuple(path.node.place("read from here") for path in paths[:1])
 
     def why_empty(self) -> tuple[Place, str]:
-        """The likely culprit of an empty dataset, and the cure."""
+        """The likely culprit of an empty dataset, and what to do about it."""
         index = self.index()
         return index.place("lists nothing") if index else self.dataset.place(), "check that this is the right file"
 

@@ -55,8 +55,10 @@ def _profile(ranked: Sequence[ClassShare]) -> Markup:
 def _rows(balance: Balance, classes: Sequence[ClassShare], ranked: Sequence[ClassShare]) -> Iterator[Markup]:
     amounts = [share.amount for share in balance.shares]
     total, largest = max(sum(amounts), 1), max(*amounts, 1)
-    strays = sorted((share for share in balance.shares if share.remark), key=lambda share: share.remark != "ignored")
-    for shares, rest in ((classes if len(classes) <= _MOST_CLASSES else ranked, "class"), (strays, "label")):
+    other_labels = sorted(
+        (share for share in balance.shares if share.remark), key=lambda share: share.remark != "ignored"
+    )
+    for shares, rest in ((classes if len(classes) <= _MOST_CLASSES else ranked, "class"), (other_labels, "label")):
         if len(shares) <= _MOST_CLASSES:
             yield from (_row(share, total, largest) for share in shares)
             continue

@@ -53,18 +53,18 @@ def stray_class_folder(run: Experiment) -> Verdicts:
     moves every later label up by one: past the head's last output in training, or silently in validation.
     """
     for source, scan in scanned_folders(run):
-        strays = [folder for folder in scan.classes if _is_stray(folder)]
-        if not strays or set(source.class_names or ()) >= {folder.name for folder in strays}:
+        unintended = [folder for folder in scan.classes if _is_stray(folder)]
+        if not unintended or set(source.class_names or ()) >= {folder.name for folder in unintended}:
             continue
-        label = scan.classes.index(strays[0])
+        label = scan.classes.index(unintended[0])
         shifted = any(folder.images for folder in scan.classes[label:])
         outcome = "the labels after it move up by one" if shifted else "no label moves, as it sorts last"
-        crash = _refusal(source, strays)
+        crash = _refusal(source, unintended)
         yield Finding(
-            f"the folder `{strays[0].name}` counts as class {label} of {source.title}",
-            source.place_of(strays[0]),
+            f"the folder `{unintended[0].name}` counts as class {label} of {source.title}",
+            source.place_of(unintended[0]),
             (
-                *(source.place_of(folder, "and this") for folder in strays[1:]),
+                *(source.place_of(folder, "and this") for folder in unintended[1:]),
                 source.folder.node.place("read from here"),
             ),
             outcome=crash or outcome,

@@ -19,7 +19,7 @@ from mmlint.wording import listing, plural
 _COUNTING = ("head-num-classes", "class-list-length-mismatch", "class-without-samples")
 
 
-class _Strays(NamedTuple):
+class _ValuesOutOfRange(NamedTuple):
     source: MaskFiles
     masks: Masks
     head: Head
@@ -68,28 +68,28 @@ def mask_value_out_of_range(run: Experiment) -> Verdicts:
     `ignore_index`. Dice-like losses and validation survive such values and score them wrongly, which is a warning.
     """
     for space in run.spaces:
-        found = [strays for source, masks in read_masks(run) if (strays := _stray_values(space, source, masks))]
-        in_train = [strays for strays in found if strays.source.role is Role.TRAIN]
+        found = [excess for source, masks in read_masks(run) if (excess := _values_out_of_range(space, source, masks))]
+        in_train = [excess for excess in found if excess.source.role is Role.TRAIN]
         # The same fault in validation is told together with the training's.
-        also = [strays.source for strays in found if in_train and strays.source.role is Role.VAL]
-        yield from (_out_of_range(space, strays, also) for strays in in_train or found)
+        also = [excess.source for excess in found if in_train and excess.source.role is Role.VAL]
+        yield from (_out_of_range(space, excess, also) for excess in in_train or found)
 
 
-def _stray_values(space: LabelSpace, source: MaskFiles, masks: Masks) -> _Strays | None:
+def _values_out_of_range(space: LabelSpace, source: MaskFiles, masks: Masks) -> _ValuesOutOfRange | None:
     values = list(masks.pixels()) if space.train else []
     if source.role is Role.VAL:
         ignored = {IGNORED, *(head.ignore_index.integer for head in space.heads if head.ignore_index)}
         values = [value for value in values if source.label_of(value) not in ignored]
     # A head that crashes is the one to name.
     for head in sorted(space.heads, key=lambda head: head.spare_labels is None):
-        if strays := [value for value in values if space.rejects(head, source.label_of(value))]:
-            files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(strays)]
-            return _Strays(source, masks, head, strays, files)
+        if rejected := [value for value in values if space.rejects(head, source.label_of(value))]:
+            files = [mask for mask in masks.files if not mask.values.keys().isdisjoint(rejected)]
+            return _ValuesOutOfRange(source, masks, head, rejected, files)
     return None
 
 
-def _out_of_range(space: LabelSpace, strays: _Strays, also: list[MaskFiles]) -> Finding:
-    source, masks, head, values, files = strays
+def _out_of_range(space: LabelSpace, excess: _ValuesOutOfRange, also: list[MaskFiles]) -> Finding:
+    source, masks, head, values, files = excess
     value = next(value for value in values if value in files[0].values)
     label, limit = source.label_of(value), max(head.classes, space.settled or 0)
     where = f"{plural(files[0].values[value], 'pixel')} of value {value}"
@@ -107,7 +107,7 @@ def _out_of_range(space: LabelSpace, strays: _Strays, also: list[MaskFiles]) -> 
         related.append(head.ignore_index.place(f"ignores only {head.ignore_index.data}"))
         help = f"set `ignore_index={label}` on `{head.component.node.path}`; each head has its own"
     else:
-        help = _repair(strays, limit)
+        help = _repair(excess, limit)
     crashes = source.role is Role.TRAIN and head.crashes_on(label)
     outcome, severity = ending(
         head, label, crashes=crashes, otherwise="training finishes, and these pixels are scored wrongly"
@@ -130,8 +130,8 @@ def _lowest(source: MaskFiles) -> int:
     return int(isinstance(source, MaskSource) and source.reduces_zero.on)
 
 
-def _repair(strays: _Strays, limit: int) -> str:
-    source, masks, head, values, files = strays
+def _repair(excess: _ValuesOutOfRange, limit: int) -> str:
+    source, masks, head, values, files = excess
     if files[0].raw_values:
         changed = listing(raw for raw in files[0].raw_values if not 0 <= raw < 256)
         return f"masks are cast to 8 bits, which changes {changed}; store the indices 0 to {limit - 1}"

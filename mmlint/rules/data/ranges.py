@@ -27,13 +27,13 @@ def ending(head: Head, label: int, *, crashes: bool, otherwise: str) -> tuple[st
     return head.crash_on(label), Severity.ERROR
 
 
-def advice_without_config(source: Source, head: Head, strays: Collection[int]) -> str:
+def advice_without_config(source: Source, head: Head, out_of_range: Collection[int]) -> str:
     if numbering := source.numbering():
         return f"give the model {plural(len(numbering.names), 'output')}, or take out what is no class"
-    used, label = [label for label in source.labels() or () if label == 0 or not head.ignores(label)], min(strays)
-    if used[0] == 1 and list(strays) == [head.count]:
+    used, label = [label for label in source.labels() or () if label == 0 or not head.ignores(label)], min(out_of_range)
+    if used[0] == 1 and list(out_of_range) == [head.count]:
         return "number the labels from 0: subtract 1 from each"
-    if len(strays) == 1 and label in _USUALLY_IGNORED:
+    if len(out_of_range) == 1 and label in _USUALLY_IGNORED:
         return f"if {label} marks what is unlabelled, have the loss ignore it, and say so with --ignore-index {label}"
     if used == list(range(len(used))):
         return f"the labels run from 0 to {used[-1]}, so the model needs {len(used)} outputs"
