@@ -79,7 +79,7 @@ class Finding:
     """What the run would do: its error text, or what goes silently wrong."""
     help: str | None = None
     fix: tuple[Change, ...] = ()
-    """The cure, when it has one right answer."""
+    """The likeliest cure."""
     files: Sequence[str] = ()
     """Every file that has the fault, when one finding stands for many."""
     values: tuple[int, ...] = ()
@@ -92,6 +92,8 @@ class Finding:
     config: str = ""
     also_in: tuple[str, ...] = ()
     """Further configs of the same run that inherit the fault."""
+    fix_is_safe: bool = False
+    """The fix cannot change what the user meant, so `--fix` applies it unasked. Any other is a guess."""
 
     @property
     def level(self) -> Severity:

@@ -49,6 +49,11 @@ def near_matches(word: str, candidates: Iterable[str]) -> Sequence[str]:
     return [by_lower[name] for name, score in zip(close, scores) if score > scores[0] - 0.04]
 
 
+def same_letters(word: str, matches: Sequence[str]) -> bool:
+    """There is one match, and it differs only in case or separators: it is the same name, not a similar one."""
+    return len(matches) == 1 and _letters(matches[0]) == _letters(word)
+
+
 def is_typo(word: str, meant: str) -> bool:
     """They differ in case, or by one letter that is added, dropped, changed or swapped with the next."""
     if abs(len(word) - len(meant)) > 1 or word == meant or len(meant) < 5:

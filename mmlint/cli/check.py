@@ -40,8 +40,9 @@ def command(
     strict: bool = typer.Option(False, "--strict", help="Exit with 1 on warnings too."),
     execute: bool = options.EXEC,
     dry_run: bool = typer.Option(False, "--dry-run", help="Also train a few steps on the CPU. This runs your code."),
-    fix: bool = typer.Option(False, "--fix", help="Apply the fixes that have one right answer."),
+    fix: bool = typer.Option(False, "--fix", help="Apply the fixes that cannot change what you meant."),
     diff: bool = typer.Option(False, "--diff", help="Show those fixes without applying them."),
+    unsafe_fixes: bool = typer.Option(False, "--unsafe-fixes", help="With --fix or --diff: also the guesses."),
     version: bool = typer.Option(False, "--version", callback=_print_version, is_eager=True, help="Show the version."),
 ) -> None:
     """Check OpenMMLab training configs, and name the line to change.
@@ -53,9 +54,11 @@ def command(
     if fix or diff:
         from mmlint.cli.fix import fix_files
 
-        status = fix_files(paths, settings, write=not diff, only_configs=only_configs)
+        status = fix_files(paths, settings, write=not diff, unsafe=unsafe_fixes, only_configs=only_configs)
         if diff:
             raise typer.Exit(status)
+    elif unsafe_fixes:
+        typer.echo("mmlint: nothing is fixed without --fix; --diff shows the edits", err=True)
     with options.progress_bar() as progress:
         linter = make_linter(settings, execute=execute, dry_run=dry_run, progress=progress)
         linter.keep_experiments = format == "html"

@@ -16,7 +16,7 @@ from mmlint.report.text import printable, relative
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def fix_files(paths: list[str], settings: Settings, *, write: bool, only_configs: bool = False) -> int:
+def fix_files(paths: list[str], settings: Settings, *, write: bool, unsafe: bool, only_configs: bool = False) -> int:
     """Apply the fixes, or without `write` print them as a diff and return 1 if there is one."""
     with options.progress_bar() as progress:
         linter = Linter(settings, progress=progress)
@@ -34,7 +34,7 @@ def fix_files(paths: list[str], settings: Settings, *, write: bool, only_configs
         for path in filter(fixable.__contains__, chosen):
             try:
                 old = files.read(path)
-                outcome = fix_text(linter, path, old)
+                outcome = fix_text(linter, path, old, unsafe=unsafe)
                 if write and outcome.fixed:
                     files.replace(path, old, outcome.content)
             except Declined as reason:

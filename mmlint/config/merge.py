@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from mmlint.config.problems import LoadProblem, record
 from mmlint.config.values import DELETE, Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, KeyPath, Place, SetValue, format_key
@@ -63,11 +65,11 @@ def _conflict(value: Value, inherited: Value, path: KeyPath) -> Finding:
         help = f"write out the whole list of {len(inherited.data)}, each entry in full; a file cannot merge into a list"
     else:
         help = "add `_delete_=True` to this dict to replace the inherited value"
-    return LoadProblem.MERGE.at(
+    finding = LoadProblem.MERGE.at(
         value.key_span or value.span,
         f"`{format_key(path)}` is a dict here but {kind if kind == 'None' else 'a ' + kind} in the base",
         help,
         key=path,
         related=(Place("inherited from here", inherited.key_span or inherited.span, path),),
-        fix=() if is_list else (SetValue((*path, DELETE), True),),
     )
+    return finding if is_list else replace(finding, fix=(SetValue((*path, DELETE), True),), fix_is_safe=True)

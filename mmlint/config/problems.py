@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Iterable
 
 from mmlint.config.limits import MOST_PROBLEMS, MOST_SUGGESTION_CANDIDATES
-from mmlint.findings import Change, Finding, KeyPath, Place, Severity, Span
+from mmlint.findings import Finding, KeyPath, Place, Severity, Span
 from mmlint.wording import did_you_mean, near_matches
 
 
@@ -31,10 +31,9 @@ class LoadProblem(str, Enum):
         *,
         key: KeyPath | None = None,
         related: tuple[Place, ...] = (),
-        fix: tuple[Change, ...] = (),
         severity: Severity | None = None,
     ) -> Finding:
-        return Finding(message, Place("", span, key), related, help=help, fix=fix, severity=severity, rule=self.value)
+        return Finding(message, Place("", span, key), related, help=help, severity=severity, rule=self.value)
 
 
 class Unreadable(Exception):

@@ -21,7 +21,20 @@ def fold_consequences(findings: list[Finding]) -> list[Finding]:
         # Findings that explain each other are told under the first.
         root = min(chain[chain.index(causes[chain[-1]]) :]) if chain[-1] in causes else chain[-1]
         groups.setdefault(root, []).extend([finding] if root != index else [])
-    return [_folded(findings[root], consequences) for root, consequences in groups.items()]
+    told = [_folded(findings[root], consequences) for root, consequences in groups.items()]
+    return [replace(finding, fix_is_safe=False) if _rests_on_a_fault(finding, told) else finding for finding in told]
+
+
+def _rests_on_a_fault(finding: Finding, findings: list[Finding]) -> bool:
+    """Its fix follows a value that another finding doubts, as top-k follows a class count."""
+    evidence = [place.key for place in finding.related if place.key and not place.is_consequence]
+    return finding.fix_is_safe and any(
+        _within(key, doubted)
+        for other in findings
+        if other is not finding and other.level is not Severity.NOTE and not other.files
+        for doubted in filter(None, (other.at.key, *other.explains, *(change.key for change in other.fix)))
+        for key in evidence
+    )
 
 
 def _cause_of(index: int, findings: list[Finding]) -> int | None:

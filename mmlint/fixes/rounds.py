@@ -11,6 +11,7 @@ from mmlint.fixes.apply import Declined, apply_fix, load_text, standing_in
 from mmlint.fixes.values import same, value_at
 
 _MOST_ROUNDS = 200
+_A_GUESS = "its fix may change what you meant; `--diff --unsafe-fixes` shows it"
 
 
 class Outcome(NamedTuple):
@@ -20,10 +21,10 @@ class Outcome(NamedTuple):
     """Each with the reason."""
 
 
-def fix_text(linter: Linter, path: str, content: str) -> Outcome:
-    """The config's text with every fix applied. Nothing is written."""
+def fix_text(linter: Linter, path: str, content: str, *, unsafe: bool = False) -> Outcome:
+    """The config's text with every safe fix applied, or with the `unsafe` ones too. Nothing is written."""
     versions, fixed = [content], []
-    while (step := _first_fix(linter, path, versions[-1])).fixed:
+    while (step := _first_fix(linter, path, versions[-1], unsafe)).fixed:
         if step.content in versions or len(versions) > _MOST_ROUNDS:
             return Outcome(content, [], [(step.fixed[0], "its fix and another undo each other")])
         versions.append(step.content)
@@ -41,10 +42,11 @@ def fix_all(linter: Linter, path: str, content: str, fixable: Sequence[Finding])
     return content
 
 
-def _first_fix(linter: Linter, path: str, content: str) -> Outcome:
+def _first_fix(linter: Linter, path: str, content: str, unsafe: bool) -> Outcome:
     with standing_in(linter, path, content):
-        fixable = [finding for finding in linter.lint_configs([linter.load(path)]).findings if finding.fix]
-    declined = []
+        offered = [finding for finding in linter.lint_configs([linter.load(path)]).findings if finding.fix]
+    fixable = [finding for finding in offered if unsafe or finding.fix_is_safe]
+    declined = [(finding, _A_GUESS) for finding in offered if not (unsafe or finding.fix_is_safe)]
     # Causes come first: their fix may leave the other findings with nothing to say.
     for finding in sorted(fixable, key=lambda finding: (not finding.explains, _awaited(finding, fixable))):
         try:

@@ -1,4 +1,8 @@
-"""Quick fixes. They are the fixes of `--fix`, checked in the same way, and edit only the open file."""
+"""Quick fixes. They are checked as those of `--fix` are, and edit only the open file.
+
+A guess is offered for its own finding, where the user picks it. It is never preferred, nor part of "fix all", since
+editors apply those unasked.
+"""
 
 from __future__ import annotations
 
@@ -25,6 +29,7 @@ def code_actions(
 ) -> Iterator[types.CodeAction]:
     shown = [entry for entry in own_findings(document, positions) if entry.finding.fix]
     fixable = [finding for finding, _ in shown]
+    safe = [finding for finding in fixable if finding.fix_is_safe]
     kinds = params.context.only or [types.CodeActionKind.QuickFix]
     for finding, diagnostic in shown if _is_asked(types.CodeActionKind.QuickFix, kinds) else ():
         if (
@@ -32,12 +37,15 @@ def code_actions(
             and params.range.start.line <= diagnostic.range.end.line
         ):
             with contextlib.suppress(Declined):
-                edit = _edit(document, apply_fix(linter, document.path, document.content, finding, fixable), positions)
-                yield types.CodeAction(_title(finding), types.CodeActionKind.QuickFix, [diagnostic], True, edit=edit)
-    if fixable and _is_asked(FIX_ALL, kinds):
-        content = fix_all(linter, document.path, document.content, fixable)
+                others = safe if finding.fix_is_safe else fixable
+                edit = _edit(document, apply_fix(linter, document.path, document.content, finding, others), positions)
+                yield types.CodeAction(
+                    _title(finding), types.CodeActionKind.QuickFix, [diagnostic], finding.fix_is_safe, edit=edit
+                )
+    if safe and _is_asked(FIX_ALL, kinds):
+        content = fix_all(linter, document.path, document.content, safe)
         if content != document.content:
-            yield types.CodeAction("Apply all of mmlint's fixes", FIX_ALL, edit=_edit(document, content, positions))
+            yield types.CodeAction("Apply mmlint's safe fixes", FIX_ALL, edit=_edit(document, content, positions))
 
 
 def _is_asked(kind: str, kinds: Sequence[str]) -> bool:

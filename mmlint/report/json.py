@@ -52,6 +52,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         **_place(finding.at),
         "related": [{"message": place.message, **_place(place)} for place in finding.related],
         "files": [relative(path) for path in finding.files],
+        "fix": ("safe" if finding.fix_is_safe else "unsafe") if finding.fix else None,
         "also_in": [relative(path) for path in finding.also_in],
     }
 

@@ -69,7 +69,7 @@ def test_top_k_stays_when_the_class_count_was_the_fault(config, mmlint):
 
 def test_a_fix_that_uncovers_another_is_followed_by_it(config, mmlint):
     config.write_text(BROKEN.replace("num_classes", "num_clases"))
-    assert mmlint("config.py", "--fix")[0] == 0
+    assert mmlint("config.py", "--fix", "--unsafe-fixes")[0] == 0
     assert config.read_text() == MENDED
 
 
@@ -77,7 +77,7 @@ def test_a_value_that_ends_as_it_began_keeps_its_text(config, mmlint):
     config.with_name("base.py").write_text(config.with_name("base.py").read_text().replace(", 'fish'", ""))
     text = BROKEN.replace("model", "classes = ['bird', 'cat', 'dog', 'fish']\nmodel").replace("=2", "=len(classes)")
     config.write_text(text)
-    mmlint("config.py", "--fix", "--no-data")
+    mmlint("config.py", "--fix", "--unsafe-fixes", "--no-data")
     assert config.read_text() == text + "data = dict(train=dict(classes=classes), val=dict(classes=classes))\n"
 
 

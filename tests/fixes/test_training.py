@@ -33,7 +33,7 @@ def test_a_crashing_config_trains_once_fixed(trainer, tmp_path, framework):
     config.write_text(f"_base_ = 'between.py'\n{child}")
     assert not trainer.train(framework, FIXTURES, config).finished
 
-    outcome = fix_text(Linter(Settings(root=str(FIXTURES))), str(config), config.read_text())
+    outcome = fix_text(Linter(Settings(root=str(FIXTURES))), str(config), config.read_text(), unsafe=True)
     config.write_text(outcome.content)
     run = trainer.train(framework, FIXTURES, config)
     assert run.finished, f"{outcome.content}\n{run.ending}"

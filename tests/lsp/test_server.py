@@ -154,6 +154,7 @@ async def test_quick_fix(edit, end):
     (problem,) = await config.problems()
     assert not await config.actions(types.Range(types.Position(0, 0), types.Position(0, 0)))
     (action,) = await config.actions(problem.range)
+    assert not action.is_preferred
     config.apply(action)
     assert config.text == TYPO.replace("clases", "classes").replace("\n", end)
     assert await config.rules() == []
@@ -164,7 +165,8 @@ async def test_fix_all(edit):
     problems = await config.problems()
     (action,) = await config.actions(problems[0].range, ["source.fixAll"])
     config.apply(action)
-    assert len(problems) > 1 and await config.rules() == []
+    # Renaming the argument is a guess, and top-k waits for the count that it holds.
+    assert len(problems) == 3 and await config.rules() == ["unknown-argument", "topk-above-class-count"]
 
 
 async def test_hover_shows_the_merged_value_and_what_it_overrides(edit):

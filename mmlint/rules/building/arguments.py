@@ -14,7 +14,7 @@ from mmlint.findings import Finding, Place, RemoveKey, RenameKey, SetValue, Seve
 from mmlint.rules import symptoms
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.rules.symptoms import Signs, own_error
-from mmlint.wording import did_you_mean, listing, near_matches
+from mmlint.wording import did_you_mean, listing, near_matches, same_letters
 
 _FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
 _FOLLOWS_A_WRONG_KEY = (
@@ -72,7 +72,8 @@ def unknown_argument(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` renames an argument that has a single near match.
+    Safe where the name differs from the right one only in case or underscores. Renaming it to any other near match is
+    unsafe: `drop_rate` is not `drop_path_rate`.
     """
     for component, signature, keys in _rejected(run):
         inherited = [node.key for node in _inherited(component, keys)]
@@ -105,6 +106,7 @@ def unknown_argument(run: Experiment) -> Verdicts:
             outcome,
             help,
             fix=(RenameKey(first.key, matches[0]),) if len(matches) == len(keys) == 1 else (),
+            fix_is_safe=same_letters(name, matches),
             explains=(component.node.key,)
             if component.registry == "dataset"
             else tuple((*component.node.key, match) for match in matches) or (component.node["type"].key,),
@@ -127,7 +129,7 @@ def missing_delete(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` adds `_delete_=True`, and repeats the inherited keys that the new class accepts.
+    Safe. It adds `_delete_=True`, and repeats the inherited keys that the new class accepts.
     """
     for component, _, keys in _rejected(run):
         inherited, old = _inherited(component, keys), _old_type(component)
@@ -144,6 +146,7 @@ def missing_delete(run: Experiment) -> Verdicts:
             _crash(component, inherited[0]),
             help=f"add `_delete_=True` to `{node.path}`, and repeat the keys that it still needs",
             fix=(SetValue(node.key, kept),) if len(inherited) == len(keys) else (),
+            fix_is_safe=True,
             explains=tuple(left_behind),
         )
 
@@ -159,7 +162,7 @@ def stray_delete(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` removes it.
+    Safe. It removes the key.
     """
     for component, _, consumed, _ in run.demands.built:
         node = component.node
@@ -176,6 +179,7 @@ def stray_delete(run: Experiment) -> Verdicts:
                 outcome=_crash(component, node[DELETE]),
                 help="remove `_delete_`",
                 fix=(RemoveKey(node[DELETE].key),),
+                fix_is_safe=True,
             )
 
 

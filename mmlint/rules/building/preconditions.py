@@ -12,7 +12,7 @@ from mmlint.experiment.expectations import Built
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, Place, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.wording import brief, did_you_mean, listing, near_matches
+from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 _FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
 _SCALARS = frozenset((type(None), bool, int, float, str))
@@ -32,7 +32,7 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` replaces a string that has a single near match among those allowed.
+    Safe where a string differs from an allowed one only in case or separators. Taking any other near match is unsafe.
     """
     for built in run.demands.built:
         rejection = _rejection(built)
@@ -98,6 +98,7 @@ def _finding(component: Component, rejection: Rejection, nodes: list[Node]) -> F
         outcome=f"{rejection.exception}, in the constructor of {rejection.owner}",
         help="; ".join(filter(None, [_requirement(rejection), did_you_mean(matches)])),
         fix=(SetValue(misspelt.key, matches[0]),) if misspelt and len(matches) == 1 else (),
+        fix_is_safe=bool(misspelt and misspelt.name != "type" and same_letters(misspelt.text or "", matches)),
         explains=tuple(node.key for node in nodes),
     )
 

@@ -11,7 +11,7 @@ from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
-from mmlint.wording import brief, did_you_mean, listing, near_matches
+from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 
 @rule(Severity.ERROR)
@@ -46,7 +46,8 @@ def invalid_setting(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` corrects a name that has a single near match, and writes a whole number as one.
+    Safe where it writes a whole number as one, or corrects only the case or the underscores of a name. Taking any other
+    near match is unsafe.
     """
     for node, shape in run.demands.expectations:
         if isinstance(shape, Keys):
@@ -69,6 +70,7 @@ def _wrong_keys(node: Node, keys: Keys) -> Verdicts:
                 outcome="TypeError or KeyError, where the framework first uses the dict",
                 help=did_you_mean(matches) or f"it takes {listing(sorted(known), 12)}",
                 fix=(RenameKey(node[name].key, matches[0]),) if len(matches) == 1 else (),
+                fix_is_safe=same_letters(str(name), matches),
                 explains=(node.key,),
             )
             return
@@ -92,6 +94,7 @@ def _wrong_value(node: Node, shape: Shape) -> Finding:
         outcome="an exception, where the framework first uses it",
         help=did_you_mean(matches) or (f"write {right}" if curable else f"make it {shape.description}"),
         fix=(SetValue(node.key, right),) if curable else (),
+        fix_is_safe=isinstance(right, int) or same_letters(node.text or "", matches),
         explains=(node.key,),
     )
 
@@ -119,7 +122,8 @@ def quoted_value(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` takes the quotes off.
+    Safe for a number: it takes the quotes off. Unsafe for a truth value, since the run so far has taken `'False'` for
+    true.
     """
     for node, meant in _quoted(run):
         certain = node.name in run.context.vocabulary.numbers and not isinstance(meant, bool)
@@ -131,6 +135,7 @@ def quoted_value(run: Experiment) -> Verdicts:
             else "TypeError, once it is used",
             help=f"write {meant!r}, without quotes",
             fix=(SetValue(node.key, meant),),
+            fix_is_safe=not isinstance(meant, bool),
             explains=(node.key,),
             severity=Severity.ERROR if certain else Severity.WARNING,
         )

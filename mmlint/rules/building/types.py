@@ -34,7 +34,7 @@ def unknown_type(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` corrects a name that has a single near match.
+    Unsafe. It takes a single near match, but `AdamP` or `MyResNet` may be a class of your own that is not imported yet.
     """
     for component in _unfound(run):
         catalog, name = run.context.catalog, component.type_name or ""

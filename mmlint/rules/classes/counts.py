@@ -7,6 +7,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules import symptoms
+from mmlint.rules.classes.certainty import count_is_certain, folders_of_one_split
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs
 from mmlint.wording import everywhere, plural
@@ -43,7 +44,9 @@ def head_num_classes(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets the count where the dataset, or a majority of the heads, settles it and every label on disk fits.
+    Safe where the dataset gives the count and nothing contradicts it: the names, folders and labels of both splits and
+    the class weights all fit. Without class names in the config, the validation data or another head has to confirm it.
+    Following a disputed dataset, or only a majority of the heads, is unsafe.
     """
     for space in run.spaces:
         target = space.settled or max((head.classes for head in space.heads), default=0)
@@ -70,7 +73,7 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
     ]
     if space.dataset and space.dataset.count == target:
         against = space.dataset.subject
-        related += space.dataset.places
+        related += [*space.dataset.places, *folders_of_one_split(run)[:3]]
     else:
         against = f"`{right[0].component.name}` has {target:,}" if right else "it needs at least one"
     related += [head.place() for head in right[:2]]
@@ -90,6 +93,7 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
         if bare
         else _help(first, target, len({node.span for node in nodes})),
         fix=tuple(SetValue(node.key, target) for node in nodes) if fixable else (),
+        fix_is_safe=count_is_certain(run, space),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
 

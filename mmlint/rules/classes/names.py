@@ -15,7 +15,7 @@ from mmlint.findings import Finding, KeyPath, Place, RenameKey, SetValue, Severi
 from mmlint.rules import symptoms
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.rules.symptoms import Signs
-from mmlint.wording import brief, plural, quoted
+from mmlint.wording import brief, plural, quoted, same_letters
 
 _NUMBERED = re.compile(r"\s*(\d+)[\s:.,;)]+\S|.*\S[\s:,;]+(\d+)\s*$")
 
@@ -49,7 +49,7 @@ def missing_comma(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` adds the comma.
+    Safe where the comma makes the number of names equal to the class count of the heads, and unsafe otherwise.
     """
     for _, names, keys in distinct_names(run):
         node = names.node
@@ -61,6 +61,7 @@ def missing_comma(run: Experiment) -> Verdicts:
                 outcome=letters if names.tolerated else f"FileNotFoundError: No such file or directory: {node.text!r}",
                 help=f"write `({node.text!r},)`",
                 fix=tuple(SetValue(key, (node.text,)) for key in keys) if node.written else (),
+                fix_is_safe=_heads_have(run, 1),
                 explains=keys,
                 severity=Severity.WARNING if names.tolerated and not _rejects_letters(run) else Severity.ERROR,
             )
@@ -72,6 +73,7 @@ def missing_comma(run: Experiment) -> Verdicts:
                 outcome=f"the dataset has {plural(len(names.names), 'class')} instead of {len(mended)}",
                 help="put a comma between them",
                 fix=tuple(SetValue(key, mended) for key in keys),
+                fix_is_safe=_heads_have(run, len(mended)),
                 explains=keys,
                 severity=Severity.WARNING,
             )
@@ -85,6 +87,10 @@ def _parts(entry: Node) -> tuple[str, ...]:
     """A long name that is broken at a space is meant to be one."""
     parts = entry.data.parts if isinstance(entry.data, JoinedText) else ()
     return parts if parts and all(part == part.strip(" ,") for part in parts) else (entry.plain,)
+
+
+def _heads_have(run: Experiment, count: int) -> bool:
+    return {head.classes for head in run.heads} == {count}
 
 
 def _rejects_letters(run: Experiment) -> bool:
@@ -206,7 +212,7 @@ def ignored_class_names(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` corrects the case of the key.
+    Safe where it corrects the case of the key. Renaming any other key is unsafe.
     """
     lacking: dict[Span, list[tuple[Source, Node, str]]] = {}
     for source in run.sources(Source):
@@ -224,6 +230,7 @@ def ignored_class_names(run: Experiment) -> Verdicts:
             outcome=f"the dataset goes on with {instead}",
             help=help,
             fix=tuple(RenameKey(entry.key, "classes") for _, entry, _ in group) if misspelt else (),
+            fix_is_safe=same_letters(node.name, ["classes"]),
             explains=tuple(member.dataset.node.key for member, _, _ in group),
         )
 

@@ -8,6 +8,7 @@ from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, SetValue, Severity, Span
 from mmlint.rules import symptoms
+from mmlint.rules.classes.certainty import count_is_certain
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import everywhere, plural
@@ -30,7 +31,9 @@ def _evidence(space: LabelSpace, head: Head, group: list[SizedSetting]) -> tuple
     return (*others, head.place(), *(space.dataset.places if space.dataset else ()))
 
 
-def _wrong_count(space: LabelSpace, head: Head, group: list[SizedSetting], target: int, message: str) -> Finding:
+def _wrong_count(
+    run: Experiment, space: LabelSpace, head: Head, group: list[SizedSetting], target: int, message: str
+) -> Finding:
     first = group[0]
     return Finding(
         message,
@@ -40,6 +43,7 @@ def _wrong_count(space: LabelSpace, head: Head, group: list[SizedSetting], targe
         help=f"set `num_classes={target}`" + everywhere(len(group)),
         fix=tuple(SetValue(setting.node.key, target) for setting in group),
         severity=Severity.ERROR if first.crash else Severity.WARNING,
+        fix_is_safe=count_is_certain(run, space),
     )
 
 
@@ -68,7 +72,8 @@ def augment_num_classes(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets the count to the dataset's, or to the head's if the dataset's is unknown.
+    Safe where it follows a count that the dataset gives and nothing contradicts. Following the head alone is unsafe,
+    since the head may be the stale one.
     """
     for space, head, group, target in _stale(run, Sized.AUGMENT):
         owner = group[0].owner
@@ -77,6 +82,7 @@ def augment_num_classes(run: Experiment) -> Verdicts:
             space.dataset.subject if space.dataset and space.dataset.count == target else f"the head has {target:,}"
         )
         yield _wrong_count(
+            run,
             space,
             head,
             group,
@@ -99,6 +105,7 @@ def augment_num_classes(run: Experiment) -> Verdicts:
             outcome="AssertionError: Cannot generate one-hot format labels because not set `num_classes`",
             help=f"set `num_classes={count}` in `{width.path.rpartition('.')[0]}`",
             fix=(SetValue(width.key, count),),
+            fix_is_safe=count_is_certain(run, run.spaces[0]),
         )
 
 
@@ -122,11 +129,12 @@ def loss_num_classes(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets the count to the dataset's, or to the head's if the dataset's is unknown.
+    Safe where it follows a count that the dataset gives and nothing contradicts. Following the head alone is unsafe,
+    since the head may be the stale one.
     """
     for space, head, group, target in _stale(run, Sized.LOSS):
         message = f"`{group[0].owner.name}` has {plural(group[0].count, 'class')} but its head has {head.count:,}"
-        yield _wrong_count(space, head, group, target, message)
+        yield _wrong_count(run, space, head, group, target, message)
 
 
 @rule(
@@ -180,7 +188,7 @@ def topk_above_class_count(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` drops the values that are too large.
+    Safe, unless the head's count is in doubt too. It drops the values that are too large.
     """
     for node, head, when in run.scoring.top_ks:
         values = [node.integer] if node.integer else node.list_of(int)
@@ -193,4 +201,5 @@ def topk_above_class_count(run: Experiment) -> Verdicts:
                 outcome=f"RuntimeError: selected index k out of range, at {when}",
                 help=f"set `{node.path}={kept}`",
                 fix=(SetValue(node.key, kept),),
+                fix_is_safe=True,
             )

@@ -57,7 +57,8 @@ def checkpoint_prefix_mismatch(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` adds the prefix when the checkpoint has weights under the module's own name.
+    Unsafe, as it changes the weights that training starts from. It adds the prefix when the checkpoint has weights
+    under the module's own name.
     """
     for file, prefix, into in run.checkpoints:
         read = run.context.scanner.checkpoint(file.path) if run.context.scanner else None

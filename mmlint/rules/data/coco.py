@@ -231,7 +231,7 @@ def evaluator_file_mismatch(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` points the evaluator at the dataset's file.
+    Unsafe. It points the evaluator at the dataset's file, but the dataset may be the one that is wrong.
     """
     sources = run.val.sources if run.val else []
     source = sources[0] if len(sources) == 1 else None

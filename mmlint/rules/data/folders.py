@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Iterator, Sequence
 
@@ -17,6 +18,13 @@ from mmlint.rules.symptoms import Signs
 from mmlint.wording import listing, plural, quoted
 
 _SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
+_COPY = re.compile(
+    r"Copy of (.+)"
+    r"|(.+?)(?: - (?:Copy|Kopie|Copie|Copia|副本|コピー|복사본|копия)| copy| \(copy\)| ?的副本)(?: \d+| \(\d+\))?"
+    r"|(.+?) ?\(\d\)",
+    re.I,
+)
+"""What the file managers of Windows, macOS and Linux call a duplicate."""
 _COUNTING = (
     *("folder-count-mismatch", "head-num-classes", "splits-number-classes-differently"),
     *("label-out-of-range", "class-without-samples", "class-list-length-mismatch"),
@@ -29,8 +37,11 @@ def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolder
     )
 
 
-def _is_stray(folder: ClassFolder) -> bool:
-    return folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information")
+def _is_stray(folder: ClassFolder, scan: ClassFolders) -> bool:
+    if folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information"):
+        return True
+    copied = _COPY.fullmatch(folder.name)
+    return copied is not None and any(other.name in copied.groups() for other in scan.classes)
 
 
 def _refusal(source: FolderSource, folders: Sequence[ClassFolder]) -> str | None:
@@ -50,25 +61,26 @@ def stray_class_folder(run: Experiment) -> Verdicts:
     ## Why it matters
 
     Every direct sub-folder is a class, hidden and empty ones too. `.ipynb_checkpoints` or `__MACOSX` sorts early and
-    moves every later label up by one: past the head's last output in training, or silently in validation.
+    moves every later label up by one: past the head's last output in training, or silently in validation. So does
+    a duplicate such as `dog - Copy` beside `dog`.
     """
     for source, scan in scanned_folders(run):
-        unintended = [folder for folder in scan.classes if _is_stray(folder)]
-        if not unintended or set(source.class_names or ()) >= {folder.name for folder in unintended}:
+        strays = [folder for folder in scan.classes if _is_stray(folder, scan)]
+        if not strays or set(source.class_names or ()) >= {folder.name for folder in strays}:
             continue
-        label = scan.classes.index(unintended[0])
+        label = scan.classes.index(strays[0])
         shifted = any(folder.images for folder in scan.classes[label:])
         outcome = "the labels after it move up by one" if shifted else "no label moves, as it sorts last"
-        crash = _refusal(source, unintended)
+        crash = _refusal(source, strays)
         yield Finding(
-            f"the folder `{unintended[0].name}` counts as class {label} of {source.title}",
-            source.place_of(unintended[0]),
+            f"the folder `{strays[0].name}` counts as class {label} of {source.title}",
+            source.place_of(strays[0]),
             (
-                *(source.place_of(folder, "and this") for folder in unintended[1:]),
+                *(source.place_of(folder, "and this") for folder in strays[1:]),
                 source.folder.node.place("read from here"),
             ),
             outcome=crash or outcome,
-            help="delete it",
+            help="move it out of the dataset",
             explains=(source.folder.node.key,),
             severity=Severity.ERROR if crash else Severity.WARNING if shifted else Severity.NOTE,
         )
@@ -88,7 +100,7 @@ def prefix_too_high(run: Experiment) -> Verdicts:
     the splits apart. With more folders than outputs the run fails instead.
     """
     for source, scan in scanned_folders(run):
-        folders = [folder for folder in scan.classes if not _is_stray(folder)]
+        folders = [folder for folder in scan.classes if not _is_stray(folder, scan)]
         nested = [folder for folder in folders if len(folder.subfolders) > 1]
         splits = [folder for folder in nested if folder.name.lower() in _SPLIT_NAMES]
         named = [folder for folder in nested if set(source.class_names or "?") <= set(folder.subfolders)]
@@ -175,7 +187,9 @@ def class_without_samples(run: Experiment) -> Verdicts:
 def _refused_folders(run: Experiment) -> Iterator[Finding]:
     for source, scan in scanned_folders(run):
         empty = {
-            label: folder for label, folder in enumerate(scan.classes) if not folder.images and not _is_stray(folder)
+            label: folder
+            for label, folder in enumerate(scan.classes)
+            if not folder.images and not _is_stray(folder, scan)
         }
         # A folder that cannot be listed only looks empty.
         if not scan.faults and (crash := _refusal(source, list(empty.values()))):

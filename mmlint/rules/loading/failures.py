@@ -83,7 +83,7 @@ def merge_conflict(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` adds `_delete_=True` unless the inherited value is a list, which has to be written out in full.
+    Safe. It adds `_delete_=True`, unless the inherited value is a list, which has to be written out in full.
     """
     return _found(run, LoadProblem.MERGE)
 

@@ -33,8 +33,9 @@ def ineffective_override(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` passes the new value on to each place that has the old one. It leaves alone values that the base
-    computed from the variable, except paths that start with it.
+    Unsafe, as it changes the data or the model that the run has had so far. It passes the new value on to each place
+    that has the old one. It leaves alone values that the base computed from the variable, except paths that start with
+    it.
     """
     root = run.config.root
     overridden = [
@@ -198,7 +199,8 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` corrects the name unless the same file also has the right one.
+    Unsafe, as the name may be a variable that you put aside on purpose. It corrects the name unless the same file also
+    has the right one.
     """
     root = run.config.root
     for node in root.children() if root.is_complete else ():

@@ -118,7 +118,7 @@ def persistent_workers_without_workers(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets `persistent_workers=False`.
+    Safe. It sets `persistent_workers=False`.
     """
     loaders = [
         split.loader for split in run.splits if split.loader.workers.integer == 0 and split.loader.persistent_workers.on
@@ -132,6 +132,7 @@ def persistent_workers_without_workers(run: Experiment) -> Verdicts:
             outcome="ValueError: persistent_workers option needs num_workers > 0",
             help=f"set `{flags[0].path}=False`",
             fix=tuple(SetValue(flag.key, False) for flag in flags),
+            fix_is_safe=True,
         )
 
 

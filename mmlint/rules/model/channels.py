@@ -23,7 +23,7 @@ def channel_mismatch(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets the widths to those that arrive.
+    Unsafe. It sets the widths to those that arrive, but the depth or the indices may be what is wrong.
     """
     wrong: dict[object, list[Link]] = {}
     for link in run.network.features.links:

@@ -34,7 +34,8 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` changes it to BN where the run would crash. Weights are the same in both, so checkpoints stay valid.
+    Unsafe. It changes SyncBN to BN where the run would crash, which is another model if you do train on several GPUs.
+    Weights are the same in both, so checkpoints stay valid.
     """
     nodes = run.network.sync_norms
     if run.launch.distributed or not nodes:
@@ -79,7 +80,7 @@ def batch_of_one(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets `drop_last=True` where only the last batch is at fault.
+    Unsafe. It sets `drop_last=True` where only the last batch is at fault, which leaves a sample out of each epoch.
     """
     norms = [norm for norm in run.network.pooled_norms if not (run.launch.distributed and norm.synchronised)]
     if not norms or run.train is None:

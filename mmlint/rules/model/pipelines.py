@@ -9,7 +9,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.wording import brief, did_you_mean, listing, near_matches
+from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 
 def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
@@ -105,7 +105,7 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` corrects a key that has a single near match.
+    Safe where a key differs from the right one only in case or underscores. Taking any other near match is unsafe.
     """
     for source, steps in _plain_pipelines(run):
         for step in steps:
@@ -120,7 +120,15 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
                 key, matches = typos[0]
                 fix = (SetValue(key.key, matches[0]),) if len(matches) == 1 else ()
                 message = f"samples have no key {brief(key.text)}"
-                yield Finding(message, key.place(), (), "KeyError, at the first sample", did_you_mean(matches), fix)
+                yield Finding(
+                    message,
+                    key.place(),
+                    (),
+                    "KeyError, at the first sample",
+                    did_you_mean(matches),
+                    fix,
+                    fix_is_safe=same_letters(key.data, matches),
+                )
             elif lacking:
                 yield Finding(
                     f"`{step.name}` leaves out {listing(map(repr, lacking))}",

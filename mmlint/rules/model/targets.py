@@ -7,6 +7,7 @@ from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules import symptoms
+from mmlint.rules.classes.certainty import count_is_certain
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom
 
@@ -21,6 +22,10 @@ def loss_label_mismatch(run: Experiment) -> Verdicts:
     `to_onehot` make. `cal_acc=True` needs the opposite. In mmseg, a sigmoid loss spreads `class_weight` along the
     image's width, so only a single weight works. A softmax over one output is constant and learns nothing, which is a
     warning.
+
+    ## Fix safety
+
+    Safe. It switches `cal_acc` off, which changes only the log. The other faults have no fix.
     """
     for head in run.heads:
         for loss in head.losses:
@@ -33,6 +38,7 @@ def loss_label_mismatch(run: Experiment) -> Verdicts:
                 outcome="AssertionError or RuntimeError, when the accuracy of a mixed batch is computed",
                 help=f"set `{head.accuracy.name}=False`",
                 fix=(SetValue(head.accuracy.key, False),),
+                fix_is_safe=True,
             )
 
 
@@ -90,7 +96,8 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets it to `num_classes`, unless it is 1.
+    Safe where the dataset confirms `num_classes`, and unsafe otherwise. It sets `out_channels` to that count, unless it
+    is 1.
     """
     for head in run.heads:
         outputs = head.outputs
@@ -104,6 +111,7 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
                 outcome="ValueError: out_channels should be equal to num_classes",
                 help=f"remove it, or set `out_channels={head.count}`",
                 fix=(SetValue(outputs.key, head.count),) if head.count == run.spaces[0].settled else (),
+                fix_is_safe=count_is_certain(run, run.spaces[0]),
                 explains=(head.node.key,),
             )
         elif any(loss.softmax for loss in head.losses) or (
@@ -129,7 +137,7 @@ def masks_not_loaded(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    `--fix` sets `with_mask=True`.
+    Unsafe. It sets `with_mask=True`, but you may have meant to train without the mask head.
     """
     head, boxes_only = run.network.mask_head, run.network.boxes_only
     for source in run.train.sources[:1] if run.train else ():
