@@ -159,10 +159,10 @@ class Scanner:
         return richer or self._read(read_coco, path, segmentations, self._cache, self._workers)
 
     def voc(self, id_list: str, xml_folder: str) -> Voc | Problem:
-        """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's."""
+        """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's. Cached file by file."""
         from mmlint.datasets.voc.reader import read_voc
 
-        return self._read(read_voc, id_list, xml_folder, self._workers)
+        return self._read(read_voc, id_list, xml_folder, self._cache, self._workers)
 
     def checkpoint(self, path: str) -> SavedWeights | Problem:
         """Weight names and shapes from a file of `torch.save`, in either format. No pickled code is run."""

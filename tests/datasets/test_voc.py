@@ -1,8 +1,12 @@
 from __future__ import annotations
 
+from xml.etree import ElementTree
+
 import pytest
 
+from mmlint.cache import Cache
 from mmlint.datasets.facts import Cause
+from mmlint.datasets.scanner import Scanner
 
 BOX = "<bndbox><xmin>1.5</xmin><ymin>1</ymin><xmax>9</xmax><ymax>9</ymax></bndbox>"
 BOMB = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><annotation>&b;</annotation>'
@@ -69,3 +73,19 @@ def test_bad_objects_are_kept_by_name(read, body, detail):
 
 def test_an_object_without_a_name(read):
     assert len(read("<annotation><object/></annotation>").nameless.paths) == 1
+
+
+def test_only_changed_files_are_parsed_again(write, tmp_path, monkeypatch):
+    parsed, parse = [], ElementTree.fromstring
+    monkeypatch.setattr(ElementTree, "fromstring", lambda content: parsed.append(content.decode()) or parse(content))
+    write("a.xml", annotation("cat", body=""))
+    write("b.xml", annotation("dog", width="x"))
+    ids = write("ids.txt", "a\nb\na\nc")
+
+    def scan():
+        return Scanner(Cache(tmp_path / "cache")).voc(ids, str(tmp_path))
+
+    assert scan() == scan()
+    write("b.xml", annotation("bird"))
+    assert {name: use.objects for name, use in scan().names.items()} == {"cat": 2, "bird": 1}
+    assert parsed == [annotation("cat", body=""), annotation("dog", width="x"), annotation("bird")]

@@ -8,13 +8,14 @@ import operator
 import warnings
 from array import array
 from collections import Counter
-from typing import Any, Iterator
+from typing import Any, BinaryIO, Iterator
 
 from PIL import Image
 
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.images.headers import sniff_format
 from mmlint.datasets.images.pillow import decoded, open_picture, other_format
+from mmlint.datasets.masks import plain_png
 from mmlint.datasets.scanning.files import UnreadableFile, open_file
 
 MAX_DISTINCT_VALUES = 1 << 16
@@ -26,11 +27,15 @@ _MAX_DISTINCT_QUADS = 1024
 
 def read_mask(path: str) -> tuple[Any, ...]:
     """The fields of a `Mask` after its path, as built-in types for the cache."""
-    with opened(path) as picture:
-        description = (picture.size, picture.mode, picture.format, len(picture.getbands()))
-        if len(picture.getbands()) > 1:
-            return (*description, {}, None, _is_grey(picture))
-        return (*description, *_count_labels(picture), False)
+    with open_file(path) as file:
+        picture = _open(file)
+        if labels := plain_png.count_labels(picture, file):
+            return (picture.size, picture.mode, picture.format, 1, labels, None, False)
+        with decoded(picture):
+            description = (picture.size, picture.mode, picture.format, len(picture.getbands()))
+            if len(picture.getbands()) > 1:
+                return (*description, {}, None, _is_grey(picture))
+            return (*description, *_count_labels(picture), False)
 
 
 def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, int]]:
@@ -52,15 +57,19 @@ def first_positions(path: str, values: frozenset[int]) -> dict[int, tuple[int, i
 @contextlib.contextmanager
 def opened(path: str) -> Iterator[Image.Image]:
     with open_file(path) as file:
-        head = file.read(16)
-        if not head:
-            raise UnreadableFile(Cause.EMPTY)
-        picture_format = sniff_format(head) or other_format(file)
-        if picture_format is None:
-            raise UnreadableFile(Cause.NOT_IMAGE)
-        picture = open_picture(file, picture_format)
+        picture = _open(file)
         with decoded(picture):
             yield picture
+
+
+def _open(file: BinaryIO) -> Image.Image:
+    head = file.read(16)
+    if not head:
+        raise UnreadableFile(Cause.EMPTY)
+    picture_format = sniff_format(head) or other_format(file)
+    if picture_format is None:
+        raise UnreadableFile(Cause.NOT_IMAGE)
+    return open_picture(file, picture_format)
 
 
 def _strips(picture: Image.Image) -> Iterator[tuple[int, Image.Image]]:

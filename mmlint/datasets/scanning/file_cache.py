@@ -52,10 +52,19 @@ class Readings(NamedTuple):
 
 
 def read_files(
-    what: str, kind: str, read: Callable[[str], Any], folder: str, names: Names, cache: Cache, workers: Workers
+    what: str,
+    kind: str,
+    read: Callable[[str], Any],
+    folder: str,
+    names: Names,
+    cache: Cache,
+    workers: Workers,
+    *,
+    heavy: bool = True,
 ) -> Readings:
     """Apply `read` to the files that changed since it last saw them. It gives built-in types.
 
+    Work that is not `heavy` holds the GIL, and gets threads only on slow storage.
     Problems are never cached: a passing fault of the disk or the network must not be remembered.
     """
     known = load_entry(cache, kind, folder)
@@ -73,7 +82,8 @@ def read_files(
             stale.append((name, stamp(status), is_settled(stamp(status))))
     learnt = False
     try:
-        fresh = workers.map_heavy(what, lambda item: attempt(read, os.path.join(folder, item[0])), stale)
+        spread = workers.map_heavy if heavy else workers.map_light
+        fresh = spread(what, lambda item: attempt(read, os.path.join(folder, item[0])), stale)
         for result, (name, file_stamp, settled) in zip(fresh, stale):
             results[name] = result
             if settled and not isinstance(result, Problem):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from array import array
-from functools import partial
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from mmlint.datasets.facts import Cause, Problem, Size
-from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, attempt, read_bytes
+from mmlint.cache import Cache
+from mmlint.datasets.facts import Cause, Names, Problem, Size
+from mmlint.datasets.scanning.file_cache import read_files
+from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, read_bytes
 from mmlint.datasets.scanning.text import read_lines
 from mmlint.datasets.scanning.workers import Workers
 from mmlint.datasets.voc.facts import ObjectName, Voc
@@ -17,8 +18,6 @@ from mmlint.datasets.voc.facts import ObjectName, Voc
 MAX_XML_BYTES = 4 << 20
 MAX_NAMESPACED_XML_BYTES = 32 << 10
 """The parser copies a namespace into every tag, which can square a file's size."""
-
-_ABSENT = (Cause.MISSING, Cause.IS_FOLDER, Cause.NOT_REGULAR, Cause.DANGLING_LINK, Cause.LINK_LOOP, Cause.REMOTE)
 
 
 class _Annotation(NamedTuple):
@@ -39,34 +38,33 @@ class _NameUse:
         return ObjectName(self.objects, self.first_file, self.images, self.log.faults().get(Cause.STRUCTURE))
 
 
-def read_voc(id_list: str, xml_folder: str, workers: Workers) -> Voc:
+def read_voc(id_list: str, xml_folder: str, cache: Cache, workers: Workers) -> Voc:
     ids = read_lines(id_list)
-    paths = [os.path.join(xml_folder, f"{image_id}.xml") for image_id in ids.lines]
+    names = Names(f"{image_id}.xml" for image_id in ids.lines)
+    readings = read_files("annotation files", "voc-1", _read_record, xml_folder, names, cache, workers, heavy=False)
+    records = dict(readings.records)
     uses: dict[str, _NameUse] = {}
-    sizes: list[Size | None] = []
-    absent, faults, nameless = FaultLog(), FaultLog(), FaultLog()
-    for index, annotation in enumerate(
-        workers.map_light("annotation files", partial(attempt, _read_annotation), paths)
-    ):
-        if isinstance(annotation, Problem):
-            (absent if annotation.cause in _ABSENT else faults).add(annotation)
-            sizes.append(None)
+    sizes: list[Size | None] = [None] * len(names)
+    faults, nameless = FaultLog(readings.problems), FaultLog()
+    for index, name in enumerate(names):
+        path = os.path.join(xml_folder, name)
+        if path not in records:
             continue
-        sizes.append(annotation.size)
+        annotation = _Annotation(*records[path])
+        sizes[index] = annotation.size
         if annotation.size_fault:
-            faults.add(Problem(paths[index], Cause.STRUCTURE, annotation.size_fault))
+            faults.add(Problem(path, Cause.STRUCTURE, annotation.size_fault))
         if any(name is None for name, _ in annotation.objects):
-            nameless.add(Problem(paths[index], Cause.STRUCTURE, "an <object> has no <name>"))
-        _count_objects(annotation, paths[index], index, uses)
-    unreached = len(paths) - len(sizes)
+            nameless.add(Problem(path, Cause.STRUCTURE, "an <object> has no <name>"))
+        _count_objects(annotation, path, index, uses)
     return Voc(
         ids,
         {name: use.result() for name, use in uses.items()},
-        (*sizes, *[None] * unreached),
-        absent.faults(),
+        tuple(sizes),
+        FaultLog(readings.absent).faults(),
         faults.faults(),
         nameless.faults().get(Cause.STRUCTURE),
-        unreached,
+        readings.unreached,
     )
 
 
@@ -84,6 +82,10 @@ def _count_objects(annotation: _Annotation, path: str, index: int, uses: dict[st
         if fault and name not in faulty:
             faulty.add(name)
             use.log.add(Problem(path, Cause.STRUCTURE, fault))
+
+
+def _read_record(path: str) -> tuple[object, ...]:
+    return tuple(_read_annotation(path))
 
 
 def _read_annotation(path: str) -> _Annotation:
