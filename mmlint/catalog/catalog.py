@@ -9,6 +9,7 @@ from mmlint.catalog.changes import changed_function_words
 from mmlint.catalog.classes import Change, Classes, ClassInfo
 from mmlint.catalog.environment import Environment
 from mmlint.catalog.history.published import load_history
+from mmlint.catalog.import_chains import importer_of
 from mmlint.catalog.imports import Imports, MissingImport
 from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
@@ -65,6 +66,13 @@ class Catalog:
     def folder_of(self, package: str) -> str | None:
         found = self._library.package(package)
         return found.location if found else None
+
+    def path_of(self, module: str) -> str | None:
+        return self._library.path(module)
+
+    def importer_of(self, target: str, starts: Sequence[str]) -> str | None:
+        """A module that is certain to import `target`, once those in `starts` are imported."""
+        return importer_of(target, starts, self._library)
 
     def definition(self, reference: str) -> ClassInfo:
         """The class or function that `module:name` means."""

@@ -72,7 +72,7 @@ class Environment:
         for file in ("version.py", "__init__.py"):
             with contextlib.suppress(OSError):
                 text = Path(folder, file).read_text(encoding="utf-8", errors="replace")
-                if stated := re.search(r"""(?m)^__version__\s*=\s*['"]([^'"]+)""", text):
+                if stated := re.search(r"""(?m)^(?:__version__|version)\s*=\s*['"]([^'"]+)""", text):
                     return stated[1]
         records = sorted(Path(folder).parent.glob(f"{name}-*.dist-info"))
         return records[-1].stem.partition("-")[2] if records else None

@@ -49,6 +49,8 @@ class Imports:
         self.registrations: list[Registration] = []
         self.registries: list[tuple[str, str]] = []
         """The module and variable of each registry that is defined outside a framework."""
+        self.own_modules: list[str] = []
+        """The script, and the modules that are not as a pinned release has them."""
         self.patches: list[str] = []
         self.doubts: list[str] = []
         self.missing: list[MissingImport] = []
@@ -135,6 +137,7 @@ class Imports:
         self.registries += [(module, variable) for variable in outline.registries]
         if package.snapshot and module in package.snapshot and not package.is_edited(module):
             return [*outline.imports, *imported_names(outline)]
+        self.own_modules.append(module)
         self.patches += outline.patches
         if outline.hidden_imports or module == SCRIPT:
             self._note_side_effects(module, package.path(module) or "", outline)

@@ -11,6 +11,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.context import Context, Launch
 from mmlint.experiment.dry_run import DryRun
 from mmlint.experiment.expectations import Demands
+from mmlint.experiment.installation import Installation
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.network import Network
 from mmlint.experiment.scoring import Scoring
@@ -45,6 +46,7 @@ class Experiment:
     checkpoints: Sequence[Checkpoint] = ()
     dry_run: DryRun | None = None
     skipped: Sequence[Skipped] = ()
+    installation: Installation = Installation()
 
     @property
     def splits(self) -> list[Split]:

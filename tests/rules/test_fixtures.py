@@ -13,7 +13,7 @@ from tests.rules.fixtures import FIXTURES, ROOT
 
 BROKEN = [fixture for fixture in FIXTURES if fixture.kind == "broken"]
 SOUND = [fixture for fixture in FIXTURES if fixture.kind != "broken"]
-STATIC_RULES = [name for name, rule in all_rules().items() if rule.topic != "running"]
+STATIC_RULES = [name for name, rule in all_rules().items() if rule.topic not in ("running", "environment")]
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,7 @@ MAX_OPERATIONS = 3_000_000
 MAX_LINE_BYTES = 64 << 10
 
 _MAX_NAME_LENGTH = 128
+_MAX_NAMES = 256
 _MAX_INTEGER_KEY = 1 << 60
 """Larger integers can be chosen to share one hash, which makes a dict quadratic."""
 
@@ -67,8 +68,11 @@ class _BoundedReader:
         return line
 
 
-def read_pickle(file: IO[bytes]) -> Any:
-    """The next pickle in the file: built-in values, with `Global` and `Call` standing for everything else."""
+def read_pickle(file: IO[bytes], names: set[str] | None = None) -> Any:
+    """The next pickle in the file: built-in values, with `Global` and `Call` standing for everything else.
+
+    `names` gets those of its globals.
+    """
     machine = _Machine()
     try:
         with warnings.catch_warnings():
@@ -77,6 +81,8 @@ def read_pickle(file: IO[bytes]) -> Any:
                 if steps > MAX_OPERATIONS:
                     raise UnreadableFile(Cause.OVER_LIMIT, f"its pickle has more than {MAX_OPERATIONS:,} operations")
                 machine.step(opcode.name, argument)
+                if names is not None and opcode.name.endswith("GLOBAL") and len(names) < _MAX_NAMES:
+                    names.add(machine.stack[-1].name)
         return machine.stack.pop()
     except (ValueError, IndexError, KeyError, TypeError, OverflowError):
         raise UnreadableFile(Cause.CORRUPT, "it is not a valid pickle") from None

@@ -24,16 +24,17 @@ _PARAMETER_MAKERS = ("_rebuild_parameter", "_rebuild_parameter_with_state")
 
 def read_checkpoint(path: str) -> SavedWeights:
     with open_file(path) as file:
-        return _describe(path, _read_saved_object(file))
+        names: set[str] = set()
+        return _describe(path, _read_saved_object(file, names))._replace(globals=frozenset(names))
 
 
-def _read_saved_object(file: BinaryIO) -> Any:
+def _read_saved_object(file: BinaryIO, names: set[str]) -> Any:
     head = file.read(512)
     file.seek(0)
     if not head:
         raise UnreadableFile(Cause.EMPTY)
     if head.startswith(b"PK\x03\x04"):
-        return _read_zip(file)
+        return _read_zip(file, names)
     if head[257:262] == b"ustar":
         raise UnreadableFile(Cause.OPAQUE, "it is a tar archive, the format of the earliest PyTorch")
     if head[8:10] == b'{"':
@@ -42,7 +43,7 @@ def _read_saved_object(file: BinaryIO) -> Any:
         raise UnreadableFile(Cause.STRUCTURE, "it is a Git LFS pointer")
     if not head.startswith((b"\x80", b"L%d" % _LEGACY_MAGIC)) or read_pickle(file) != _LEGACY_MAGIC:
         raise UnreadableFile(Cause.STRUCTURE, "it was not written by `torch.save`")
-    _protocol, _system, saved = (read_pickle(file) for _ in range(3))
+    _protocol, _system, saved = (read_pickle(file, names) for _ in range(3))
     return saved
 
 
@@ -59,7 +60,7 @@ class _SmallReads:
         return self._file.read(count)
 
 
-def _read_zip(file: BinaryIO) -> Any:
+def _read_zip(file: BinaryIO, names: set[str]) -> Any:
     try:
         archive = zipfile.ZipFile(_SmallReads(file))
     except _ZIP_ERRORS as error:
@@ -77,7 +78,7 @@ def _read_zip(file: BinaryIO) -> Any:
         raise UnreadableFile(Cause.OPAQUE, "it is compressed in an unusual way")
     try:
         with archive.open(member) as content:
-            return read_pickle(io.BufferedReader(cast("io.RawIOBase", content)))
+            return read_pickle(io.BufferedReader(cast("io.RawIOBase", content)), names)
     except _ZIP_ERRORS as error:
         # torch can be told to write no checksums, so zipfile's objections prove nothing.
         raise UnreadableFile(Cause.OPAQUE, str(error)) from None

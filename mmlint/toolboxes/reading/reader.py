@@ -25,6 +25,7 @@ from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.features import trace_features
+from mmlint.toolboxes.reading.installation import read_installation, torch_is
 from mmlint.toolboxes.reading.norms import sync_norms
 from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
 from mmlint.toolboxes.reading.splits import SplitReader
@@ -89,6 +90,7 @@ class Reader(SplitReader):
             learning.scoring._replace(metrics=self.measures() if self.val else ()),
             checkpoints,
             skipped=self.skipped,
+            installation=read_installation(self, loads_checkpoint=bool(checkpoints)),
         )
 
     @abstractmethod
@@ -174,6 +176,8 @@ class Reader(SplitReader):
                 self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
 
     def _sync_bn(self) -> SyncBn | None:
+        if torch_is(">=", "2.0", self):  # its SyncBatchNorm acts as BN where there is no process group
+            return SyncBn.CONVERTED
         script, trainer = self.invocation.script, self.catalog.changed_function(*TRAINERS)
         if trainer and any(map(SYNC_BN_CONVERTER.search, trainer.words)):
             return SyncBn.CONVERTED

@@ -13,6 +13,7 @@ from mmlint.experiment.splits import DataLoader, Split, Wrapper
 from mmlint.toolboxes.behaviour import datasets, transforms
 from mmlint.toolboxes.behaviour.changes import where, why_unknown
 from mmlint.toolboxes.behaviour.record import RECORDS
+from mmlint.toolboxes.reading.installation import as_torch_takes
 from mmlint.toolboxes.reading.notes import Notes
 
 
@@ -36,7 +37,7 @@ class SplitReader(Notes, ABC):
         found = list(self._unwrap(role, self.component(node, "dataset"), 1, ()))
         sources = [entry for entry in found if isinstance(entry, Source)]
         wrappers = [entry for entry in found if isinstance(entry, Wrapper)]
-        return Split(role, loader, sources, wrappers, complete=None not in found)
+        return Split(role, as_torch_takes(loader, self), sources, wrappers, complete=None not in found)
 
     def _unwrap(
         self, role: Role, dataset: Component, times: int | None, outer: Sequence[Step]

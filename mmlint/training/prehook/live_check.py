@@ -33,8 +33,9 @@ def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Resu
     values = {key: _copy(value) for key, value in cfg.items()}
     generation = _generation(cfg, values)
     path = _file_of(cfg)
-    # The config has loaded, so its imports exist.
-    settings = Settings(launcher=launcher, gpus=1, python=sys.executable, root=os.getcwd(), ignore=("missing-import",))
+    # The toolbox has been imported, and so has what the config imports.
+    passed = ("missing-import", "incompatible-package")
+    settings = Settings(launcher=launcher, gpus=1, python=sys.executable, root=os.getcwd(), ignore=passed)
     options = cfg_options() if path and _is_on_command_line(path) else ()
     linter = Linter(settings._replace(cfg_options=options), deadline=deadline, invocation=_invocation(final=final))
     written = replace(linter.load(path), generation=generation) if path else _empty(generation)

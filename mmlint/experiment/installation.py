@@ -1,0 +1,51 @@
+"""What the installed packages ask of each other, and of the run."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Sequence
+
+from mmlint.catalog.versions import Bound
+from mmlint.findings import Place
+
+
+class Distribution(NamedTuple):
+    name: str
+    """As pip spells it."""
+    number: str
+    folder: str
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.number}"
+
+
+class Requirement(NamedTuple):
+    by: Distribution
+    of: Distribution
+    bounds: Sequence[Bound]
+    stated: Place
+    crash: str
+    installer: str = "pip"
+    otherwise: str | None = None
+    """A cure that leaves `of` as it is."""
+
+
+class MissingOperators(NamedTuple):
+    """Compiled operators that the run needs, and a build that has none."""
+
+    build: Distribution
+    needed_by: str
+    at: Place
+    cure: str
+
+
+class StrictLoader(NamedTuple):
+    """A torch that unpickles nothing but tensors and plain values, as nobody tells it otherwise."""
+
+    torch: Distribution
+    caller: Distribution
+
+
+class Installation(NamedTuple):
+    requirements: Sequence[Requirement] = ()
+    missing_operators: MissingOperators | None = None
+    strict_loader: StrictLoader | None = None

@@ -1,0 +1,1 @@
+"""The installed packages, against each other and against the run."""
