@@ -35,7 +35,8 @@ class MissingOperators(NamedTuple):
     build: Distribution
     needed_by: str
     at: Place
-    cure: str
+    full_build: str
+    """The distribution that has them."""
 
 
 class StrictLoader(NamedTuple):
@@ -49,3 +50,6 @@ class Installation(NamedTuple):
     requirements: Sequence[Requirement] = ()
     missing_operators: MissingOperators | None = None
     strict_loader: StrictLoader | None = None
+
+    def bounds_on(self, package: Distribution) -> list[Bound]:
+        return [bound for entry in self.requirements if entry.of.folder == package.folder for bound in entry.bounds]

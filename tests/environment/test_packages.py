@@ -95,7 +95,7 @@ def test_a_build_without_operators(variant, generation, base, needs):
 def test_mmseg_really_imports_the_operators_unless_its_user_has_stubbed_them(variant):
     environment = variant(2).without_operators()
     finding = the_finding(check("mmseg1", environment))
-    assert finding["help"] == "run `pip uninstall mmcv-lite`, then `mim install mmcv==2.1.0`"
+    assert finding["help"] == 'run `pip uninstall mmcv-lite`, then `mim install "mmcv==2.1.0"`'
     assert environment.error_of("import mmseg.models") == finding["outcome"]
     guarded = r"\1try:\n\1    \2\n\1except ImportError:\n\1    return None"
     environment.edit("mmcv/utils/ext_loader.py", r"( +)(ext = importlib.*)", guarded)

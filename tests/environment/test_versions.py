@@ -7,7 +7,8 @@ START = "import mmcv\nlow, high = 1, 2\nLOW = '1.3.0'\nHIGH = '1.5.0'\nfound = d
 
 def test_versions_sort_as_releases_do():
     ordered = ["1.9.1", "1.13.1+cu117", "2.0.0rc4", "2.0.0rc10", "2.0", "2.1.2.post104", "2.10.0a0+git1"]
-    assert sorted(ordered[::-1], key=version_key) == ordered
+    keys = list(map(version_key, ordered))
+    assert sorted(set(keys)) == keys
     assert [version_key(text) for text in (None, "", "unknown")] == [None] * 3
     assert Bound("<", "2").admits("master") is None
 

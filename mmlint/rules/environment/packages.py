@@ -70,15 +70,12 @@ def incompatible_package(run: Experiment) -> Verdicts:
     mim install mmdet==3.3.0 "mmcv>=2.0.0rc4,<2.2.0"
     ```
     """
-    requirements = run.installation.requirements
-    for requirement in requirements:
+    for requirement in run.installation.requirements:
         by, of = requirement.by, requirement.of
         if not any(bound.admits(of.number) is False for bound in requirement.bounds):
             continue
         wanted = ",".join(map(str, requirement.bounds))
-        # The cure must suit every package that asks for this one.
-        bounds = (bound for other in requirements if other.of.folder == of.folder for bound in other.bounds)
-        together = narrowest(bounds)
+        together = narrowest(run.installation.bounds_on(of))
         cure = f'run `{requirement.installer} install "{of.name}{",".join(map(str, together))}"`'
         if not together:
             cure = f"no {of.name} suits all that is installed: choose another release of {by.name}"
@@ -116,12 +113,15 @@ def missing_compiled_ops(run: Experiment) -> Verdicts:
     ```
     """
     if missing := run.installation.missing_operators:
+        build, bounds = missing.build, narrowest(run.installation.bounds_on(missing.build))
+        suits = all(bound.admits(build.number) for bound in bounds)
+        wanted = f"=={build.number}" if suits else ",".join(map(str, bounds))
         finding = Finding(
-            f"{missing.needed_by} needs compiled operators, and the installed {missing.build} has none",
+            f"{missing.needed_by} needs compiled operators, and the installed {build} has none",
             missing.at,
-            (Place("no `_ext` library", Span(missing.build.folder)),),
+            (Place("no `_ext` library", Span(build.folder)),),
             "ModuleNotFoundError: No module named 'mmcv._ext'",
-            missing.cure,
+            f'run `pip uninstall {build.name}`, then `mim install "{missing.full_build}{wanted}"`',
         )
         yield _if_it_trains_there(run, finding)
 

@@ -146,14 +146,14 @@ def _missing_operators(
     if build is None:
         return None
     light, full = ("mmcv", "mmcv-full") if catalog.generation == 1 else ("mmcv-lite", "mmcv")
-    cure = f"run `pip uninstall {light}`, then `mim install {full}=={build.number}`"
+    build = build._replace(name=light)
     for part in parts:
         if part.info and part.info.module.startswith(_OPERATORS + "."):
-            return MissingOperators(build, f"`{part.name}`", part.place("one of these operators"), cure)
+            return MissingOperators(build, f"`{part.name}`", part.place("one of these operators"), full)
     modules = (f"{catalog.toolbox}.models", *dict.fromkeys(part.info.module for part in parts if part.info))
     if module := catalog.importer_of(_OPERATORS, modules):
         place = Place(f"it imports `{_OPERATORS}`", Span(catalog.path_of(module) or build.folder))
-        return MissingOperators(build, f"`{module}`", place, cure)
+        return MissingOperators(build, f"`{module}`", place, full)
     return None
 
 
