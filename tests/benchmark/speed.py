@@ -1,25 +1,30 @@
 """mmlint against the frameworks, side by side: whole-process CPU time and peak memory.
 
-    python -m tests.benchmark.speed [--data DIR] [--runs N] [ROW ...]
+    python -m tests.benchmark.speed [--runs N] [--data DIR] [ROW ...]
 
-DIR holds the large datasets seg/, det/ and cls/, each with a config.py; without it only the config rows run.
+It needs tests/mmlab/install. The large datasets are made in a temporary folder, or kept in DIR for the next time.
+The exit status is 1 if a row misses its target.
 """
 
 import argparse
 import os
-import re
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from mmlint.datasets.scanning.file_cache import SETTLING_NS
+from tests.command import FIXTURES
 from tests.mmlab.installation import CHECKOUT, TOOLBOXES, MMLab
 
 MASK_LOOP = """
 import glob, cv2, numpy
-for path in glob.glob('data/masks/train/*.png'):
+for path in glob.glob('masks/train/*.png'):
     numpy.unique(cv2.imread(path, 0))
 """
 BUILD_DATASET = """
@@ -29,86 +34,158 @@ from {0}.registry import DATASETS
 init_default_scope('{0}')
 DATASETS.build(Config.fromfile('config.py').train_dataloader.dataset)
 """
-# It also prints its time without the import.
+WITHOUT_HELPER = """
+import sys, mmlint.cli
+sys.modules['mmlint.datasets.masks._scanlines'] = None
+mmlint.cli.main()
+"""
 LOAD_FOLDER = """
-import pathlib, sys, time, warnings
+import pathlib, sys, warnings
 from {0} import Config
 warnings.simplefilter('ignore')
-start = time.process_time()
 for path in pathlib.Path(sys.argv[1]).rglob('*.py'):
     if '_base_' not in path.parts:
         try:
             Config.fromfile(str(path), import_custom_modules=False)
         except Exception:
             pass
-print('seconds', time.process_time() - start)
 """
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
-    after_import: float
-    """The seconds that the command reports for its work alone; otherwise all of them."""
+
+
+class Command(NamedTuple):
+    words: list
+    cwd: Path
+    statuses: tuple = (0,)
 
 
 class Row(NamedTuple):
-    ours: list
-    theirs: list
-    cwd: Path
+    ours: Command
+    baseline: Command
+    target: float = 0
+    """The least that the baseline's time may be, as a multiple of ours."""
 
 
-def measure(command, cwd, env):
+def measure(command, env):
     with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=env, stdout=output, stderr=subprocess.STDOUT)
+        words = list(map(str, command.words))
+        process = subprocess.Popen(words, cwd=command.cwd, env=env, stdout=output, stderr=subprocess.STDOUT)
         _, status, usage = os.wait4(process.pid, 0)
         output.seek(0)
         text = output.read()
-    if os.WEXITSTATUS(status) > 1 or "Traceback" in text:
-        sys.exit(f"{command} failed:\n{text[-2000:]}")
-    seconds, reported = usage.ru_utime + usage.ru_stime, re.search(r"(?m)^seconds (\S+)$", text)
-    return Cost(seconds, usage.ru_maxrss / 1024, float(reported[1]) if reported else seconds)
+    if not os.WIFEXITED(status) or os.WEXITSTATUS(status) not in command.statuses or "Traceback" in text:
+        sys.exit(f"{words} failed:\n{text[-2000:]}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def rows(mmlab, data):
-    mmlint, python = [sys.executable, "-m", "mmlint"], mmlab.python(2)
-    small = "_base_/mmpretrain1.py"
-    load = [python, "-c", f"from mmengine import Config; Config.fromfile({small!r})"]
-    yield "small", Row([*mmlint, small], load, CHECKOUT / "configs_fixtures")
-    for name, (generation, _) in TOOLBOXES.items():
-        folder, loader = mmlab.official_configs(name), "mmcv" if generation == 1 else "mmengine"
-        ours = [*mmlint, folder, "--no-data", "--gpus", "8", "--python", mmlab.python(generation)]
-        yield name, Row(ours, [mmlab.python(generation), "-c", LOAD_FOLDER.format(loader), folder], mmlab.home)
-    if data:
-        cold = [*mmlint, "config.py", "--no-cache"]
-        yield "masks", Row(cold, [python, "-c", MASK_LOOP], data / "seg")
-        yield "masks-again", Row([*mmlint, "config.py"], cold, data / "seg")
-        yield "coco", Row(cold, [python, "-c", BUILD_DATASET.format("mmdet")], data / "det")
-        yield "images", Row(cold, [python, "-c", BUILD_DATASET.format("mmpretrain")], data / "cls")
+def mmlint(cwd, *words, statuses=(0,)):
+    return Command([Path(sys.executable).with_name("mmlint"), *words], cwd, statuses)
+
+
+class Rows:
+    """Each row makes what it needs only when it is asked for."""
+
+    def __init__(self, mmlab, data, scratch):
+        self._mmlab, self._data, self._scratch = mmlab, data, scratch
+
+    def by_name(self):
+        return {
+            "small": self._small,
+            "vendored": self._vendored,
+            **{name: partial(self._config_folder, name) for name in TOOLBOXES},
+            "masks": lambda: Row(self._first_run("masks"), self._python("masks", MASK_LOOP), 15),
+            "masks-pillow": lambda: Row(self._without_helper(), self._python("masks", MASK_LOOP)),
+            "coco": lambda: Row(self._first_run("coco"), self._python("coco", BUILD_DATASET.format("mmdet")), 14),
+            "images": lambda: Row(
+                self._first_run("images"), self._python("images", BUILD_DATASET.format("mmpretrain")), 14
+            ),
+            **{f"{kind}-again": partial(self._again, kind) for kind in ("masks", "coco", "voc")},
+        }
+
+    def _small(self):
+        config = "_base_/mmpretrain1.py"
+        load = [self._mmlab.python(2), "-c", f"from mmengine import Config; Config.fromfile({config!r})"]
+        return Row(mmlint(FIXTURES, config), Command(load, FIXTURES), 3)
+
+    def _vendored(self):
+        """One config in a repository that holds its own, edited mmdet, and in one that holds none."""
+        fork, stock = self._scratch / "fork", self._scratch / "stock"
+        for project in fork, stock:
+            shutil.copytree(FIXTURES / "data/fruit", project / "data/fruit")
+            shutil.copy2(FIXTURES / "_base_/mmdet3.py", project / "config.py")
+        package = self._mmlab.site_packages(2) / "mmdet"
+        shutil.copytree(package, fork / "mmdet", ignore=shutil.ignore_patterns(".mim", "__pycache__"))
+        (fork / "tools").mkdir()
+        shutil.copy2(self._mmlab.train_script("mmdet-3"), fork / "tools")
+        edited = fork / "mmdet/models/backbones/resnet.py"
+        edited.write_text(edited.read_text() + "\n\n@MODELS.register_module()\nclass OwnNet(ResNet):\n    pass\n")
+        os.utime(edited, (0, 0))  # A file written just now would not be cached.
+        return Row(mmlint(fork, "config.py"), mmlint(stock, "config.py"), 1 / 2)
+
+    def _config_folder(self, name):
+        generation = TOOLBOXES[name].generation
+        folder, python = self._mmlab.official_configs(name), self._mmlab.python(generation)
+        ours = mmlint(self._scratch, folder, "--no-data", "--gpus", "8", "--python", python, statuses=(0, 1))
+        load = [python, "-c", LOAD_FOLDER.format("mmcv" if generation == 1 else "mmengine"), folder]
+        return Row(ours, Command(load, self._scratch), 4)
+
+    def _again(self, kind):
+        return Row(mmlint(self._dataset(kind), "config.py"), self._first_run(kind))
+
+    def _first_run(self, kind):
+        return mmlint(self._dataset(kind), "config.py", "--no-cache")
+
+    def _without_helper(self):
+        return Command([sys.executable, "-c", WITHOUT_HELPER, "config.py", "--no-cache"], self._dataset("masks"))
+
+    def _python(self, kind, program):
+        return Command([self._mmlab.python(2), "-c", program], self._dataset(kind))
+
+    def _dataset(self, kind):
+        folder = self._data / kind
+        if not folder.exists():
+            # In a process of its own, since a child starts from its parent's peak memory.
+            subprocess.run([sys.executable, "-m", "tests.benchmark.big_data", kind, folder], cwd=CHECKOUT, check=True)
+            time.sleep(SETTLING_NS / 1e9)
+        return folder
+
+
+def compare(row, runs, env):
+    """The median cost of each side, and the median ratio of runs made one after the other."""
+    measure(row.ours, env)  # fills the bytecode and the cache
+    pairs = [(measure(row.ours, env), measure(row.baseline, env)) for _ in range(runs)]
+    costs = [Cost(*map(statistics.median, zip(*side))) for side in zip(*pairs)]
+    return costs, statistics.median(baseline.seconds / ours.seconds for ours, baseline in pairs)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("only", nargs="*", metavar="ROW")
-    parser.add_argument("--data", type=Path)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--data", type=Path, metavar="DIR")
+    parser.add_argument("--runs", type=int, default=3, metavar="N")
     arguments, mmlab = parser.parse_args(), MMLab.locate()
-    with tempfile.TemporaryDirectory() as cache:
-        env = {**mmlab.env(), "MMLINT_CACHE_DIR": cache}
+    if not mmlab.installed:
+        sys.exit(mmlab.how_to_install)
+    missed = []
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = Rows(mmlab, (arguments.data or Path(scratch)).resolve(), Path(scratch)).by_name()
+        if set(arguments.only) - set(rows):
+            parser.error(f"the rows are {', '.join(rows)}")
+        env = {**mmlab.env(), "MMLINT_CACHE_DIR": f"{scratch}/cache"}
         env.pop("PYTHONDONTWRITEBYTECODE", None)
-        print("| Row | mmlint | Baseline | Speed | Memory |\n|---|---|---|---|---|")
-        for name, row in rows(mmlab, arguments.data):
-            if arguments.only and name not in arguments.only:
-                continue
-            if name in ("small", "masks-again"):
-                measure(row.ours, row.cwd, env)  # fills the bytecode and the cache
-            pairs = [[measure(command, row.cwd, env) for command in row[:2]] for _ in range(arguments.runs)]
-            ours, theirs = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*pairs))
-            costs = " | ".join(f"{cost.seconds:.2f} s, {cost.megabytes:,.0f} MB" for cost in (ours, theirs))
-            ratios = f"{theirs.seconds / ours.seconds:.1f}x | {ours.megabytes / theirs.megabytes:.2f}"
-            if theirs.after_import != theirs.seconds:
-                ratios = ratios.replace("x |", f"x ({theirs.after_import / ours.seconds:.1f}x) |")
-            print(f"| {name} | {costs} | {ratios} |", flush=True)
+        print("| Row | mmlint | Baseline | Speed | Target |\n|---|---|---|---|---|")
+        for name in arguments.only or rows:
+            row = rows[name]()
+            costs, speed = compare(row, arguments.runs, env)
+            cells = [f"{cost.seconds:.2f} s, {cost.megabytes:,.0f} MB" for cost in costs]
+            print(f"| {name}", *cells, f"{speed:.2f}x", f"{row.target or '-'} |", sep=" | ", flush=True)
+            missed += [name] * (speed < row.target)
+    if missed:
+        sys.exit(f"below the target: {', '.join(missed)}")
 
 
 if __name__ == "__main__":
