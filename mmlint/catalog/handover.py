@@ -7,7 +7,7 @@ from typing import Any, Callable, Iterator, NamedTuple
 from mmlint.catalog.ancestor import Ancestor, definers, following
 from mmlint.catalog.changes import is_published, versions_of
 from mmlint.catalog.constants import UNKNOWN, Constant
-from mmlint.catalog.history.members import Assignment
+from mmlint.catalog.history.members import AttributeChange
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression
 from mmlint.catalog.signature import Signature, class_attributes
 
@@ -84,7 +84,7 @@ def assigned_value(
     return owner.constant(value, step.line, class_attributes(start))._replace(after_parent=step.after_parent)
 
 
-def _merged(start: Ancestor, steps: list[tuple[Ancestor, Assignment]]) -> Constant:
+def _merged(start: Ancestor, steps: list[tuple[Ancestor, AttributeChange]]) -> Constant:
     entries: Any = {}
     for owner, step in steps:
         constant = owner.constant(step.value, step.line, class_attributes(start))
@@ -93,7 +93,7 @@ def _merged(start: Ancestor, steps: list[tuple[Ancestor, Assignment]]) -> Consta
     return constant._replace(value=entries, known=entries is not UNKNOWN, after_parent=step.after_parent)
 
 
-def _in_order(start: Ancestor, attribute: str) -> list[tuple[Ancestor, Assignment]]:
+def _in_order(start: Ancestor, attribute: str) -> list[tuple[Ancestor, AttributeChange]]:
     """As they run: inwards up to each parent's call, outwards after it, and then what any other method may do."""
     steps = [(owner, step) for owner, _ in _constructors(start) for step in _new_steps(owner, "__init__", attribute)]
     late = [pair for ancestor in reversed(start.mro) for pair in steps if pair[0] is ancestor and pair[1].after_parent]
@@ -102,14 +102,14 @@ def _in_order(start: Ancestor, attribute: str) -> list[tuple[Ancestor, Assignmen
     return [*(pair for pair in steps if not pair[1].after_parent), *late, *others]
 
 
-def _new_steps(owner: Ancestor, method: str, attribute: str) -> list[Assignment]:
+def _new_steps(owner: Ancestor, method: str, attribute: str) -> list[AttributeChange]:
     member = owner.members.get(f"{owner.name}.{method}") if owner.members else None
     steps = [step for step in member.assignments if step.attribute == attribute] if member else []
     published = {mark for known in versions_of(owner, method) for mark in known.marks} if steps else set()
     return [step for step in steps if step.mark not in published]
 
 
-def _entry(step: Assignment, key: str | None) -> Expression:
+def _entry(step: AttributeChange, key: str | None) -> Expression:
     if key is None:
         return step.value
     if not isinstance(step.value, list) or step.value[0] != "dict":

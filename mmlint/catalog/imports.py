@@ -149,7 +149,6 @@ class Imports:
         return [*outline.imports, *outline.possible_imports, *imported_names(outline)]
 
     def _note_side_effects(self, module: str, path: str, outline: Outline) -> None:
-
         effects = read_side_effects(path, self._library.environment.root)
         self.first_folders += effects.first
         self.last_folders += effects.last
@@ -159,7 +158,9 @@ class Imports:
             for name in imported
             if not name.startswith(("os.", "sys.", "torch."))
         ]
-        if not effects.complete:
+        # The script's own imports are looked for one by one.
+        absent = module != SCRIPT and not all(map(os.path.isdir, (*effects.first, *effects.last)))
+        if absent or not effects.complete:
             self.doubts.append(f"{self._shown(module)} imports modules by computed names or paths")
 
     def _note_libraries(self, modules: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator, NamedTuple
 
-from mmlint.engine import Result
+from mmlint.engine import Checked, Result
 from mmlint.findings import Severity
 from mmlint.report.terminal import Line
 from mmlint.report.text import printable, relative
@@ -46,15 +46,21 @@ def gaps(result: Result) -> list[Gap]:
 
 
 def _sources(result: Result) -> Iterator[Line]:
-    """What the configs were held against, if they agree on it."""
+    """Only if the configs agree on them."""
     used = {(entry.script, entry.toolbox, entry.python) for entry in result.checked}
-    script, toolbox, python = used.pop() if len(used) == 1 else (None, None, None)
-    if toolbox:
-        name = " ".join(filter(None, toolbox[:2]))
-        source = f"{name} in {relative(toolbox.folder)}" if toolbox.folder else f"mmlint's snapshot of {name}"
-        parts = [relative(script) if script else "the stock script", source]
-        parts += [f"the environment of {relative(python)}"] if python else []
-        yield [("using", "bold"), (printable(f": {listing(parts)}"), "dim")]
+    if len(used) == 1 and (sources := held_against(result.checked[0])):
+        yield [("using", "bold"), (printable(f": {listing(sources)}"), "dim")]
+
+
+def held_against(entry: Checked) -> list[str]:
+    """The script, the toolbox's source and the environment."""
+    script, toolbox, python = entry.script, entry.toolbox, entry.python
+    if toolbox is None:
+        return []
+    name = " ".join(filter(None, toolbox[:2]))
+    source = f"{name} in {relative(toolbox.folder)}" if toolbox.folder else f"mmlint's snapshot of {name}"
+    environment = [f"the environment of {relative(python)}"] if python else []
+    return [relative(script) if script else "the stock script", source, *environment]
 
 
 def _not_checked(result: Result) -> Iterator[Line]:

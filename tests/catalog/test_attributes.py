@@ -64,7 +64,8 @@ def test_an_absent_attribute_is_none(project):
 def test_a_dict_keeps_its_known_entries(project):
     source = "class Old:\n    METAINFO = dict(classes=('cat',), palette=paint())\nclass Data(Old): pass"
     constant = project.open_with(source).find("dataset", "mine.Data").attribute("METAINFO")
-    assert constant == (dict(classes=("cat",), palette=UNKNOWN), True, Span(str(project.root / "mine.py"), 3), "Old")
+    assert (constant.value, constant.known) == (dict(classes=("cat",), palette=UNKNOWN), True)
+    assert (constant.span, constant.owner) == (Span(str(project.root / "mine.py"), 3), "Old")
 
 
 def test_stock_class_lists_and_palettes_have_their_lengths(project):

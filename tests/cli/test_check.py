@@ -28,9 +28,10 @@ def test_a_clean_run_detects_the_toolbox_and_leaves_nothing_unchecked(base, tmp_
     assert ran.report["checked"][0]["framework"] == BASES[base]
 
 
-def test_a_clean_run_says_in_one_line_what_was_checked(tmp_path):
+def test_a_clean_run_says_what_it_used_and_what_it_checked(tmp_path):
     ran = mmlint(child_of("mmseg1", tmp_path, "").name, "--root", FIXTURES, cwd=tmp_path)
-    [line] = ran.out.splitlines()
+    using, line = ran.out.splitlines()
+    assert using == "using: the stock script and mmlint's snapshot of mmseg"
     assert line.startswith("no problems in config.py (mmseg 1.x): checked")
     assert "2 heads" in line
     assert "masks" in line

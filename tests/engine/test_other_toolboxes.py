@@ -92,4 +92,4 @@ def test_an_unknown_toolbox_gets_the_general_checks_and_a_word_on_the_rest(tmp_p
     )
     ran = mmlint("config.py", "--format", "json", cwd=tmp_path)
     assert ran.verdicts == [("warning", "key-of-other-generation")]
-    assert "class counts" in [entry["what"] for entry in ran.report["skipped"]]
+    assert "class counts and data" in [entry["what"] for entry in ran.report["skipped"]]

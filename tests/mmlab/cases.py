@@ -8,7 +8,7 @@ import sys
 from tests.mmlab.installation import CHECKOUT
 
 SHARED = CHECKOUT.parent / "shared"
-TIERS = ("core", "data", "config")
+TIERS = ("core", "data", "config", "projects")
 """Those that mmlint is held to. The folder has others."""
 
 

@@ -7,7 +7,7 @@ from typing import Any, Iterator, Sequence
 
 from mmlint.catalog.history.canonical import canonical, flattened, mark_of
 from mmlint.catalog.history.essence import BLOCKS, essence
-from mmlint.catalog.history.members import MARK_LENGTH, RETURNS, Assignment, Member, digest
+from mmlint.catalog.history.members import MARK_LENGTH, RETURNS, AttributeChange, Member, digest
 from mmlint.catalog.history.overrides import assignments, pass_through
 from mmlint.catalog.syntax import changed_names, parse
 
@@ -65,7 +65,7 @@ def _class_members(classes: list[ast.ClassDef], top_level: dict[str, list[Any]])
 
 def _member(nodes: list[Any], class_name: str | None = None) -> Member:
     pieces: list[tuple[str, ast.AST]] = []
-    assigned: list[Assignment] = []
+    assigned: list[AttributeChange] = []
     passing, returns = None, False
     for node in nodes:
         if not isinstance(node, _FUNCTIONS):

@@ -32,7 +32,7 @@ class PassThrough(NamedTuple):
     drops_result: bool
 
 
-class Assignment(NamedTuple):
+class AttributeChange(NamedTuple):
     """A method's change to an attribute of its object or its class."""
 
     attribute: str
@@ -50,7 +50,7 @@ class Member(NamedTuple):
     statements: list[tuple[str, list[str]]]
     """The mark and the words of each parameter and each statement, without those nested in it."""
     pass_through: PassThrough | None
-    assignments: list[Assignment]
+    assignments: list[AttributeChange]
 
     @property
     def marks(self) -> list[str]:
@@ -63,6 +63,8 @@ def dump_members(members: Mapping[str, Member]) -> bytes:
 
 def load_members(text: bytes) -> dict[str, Member]:
     return {
-        name: Member(line, fingerprint, statements, passing and PassThrough(*passing), [Assignment(*a) for a in rows])
+        name: Member(
+            line, fingerprint, statements, passing and PassThrough(*passing), [AttributeChange(*a) for a in rows]
+        )
         for name, (line, fingerprint, statements, passing, rows) in json.loads(text).items()
     }

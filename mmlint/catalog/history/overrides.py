@@ -8,7 +8,7 @@ from typing import Iterator, Sequence
 from mmlint.catalog.expressions import encode
 from mmlint.catalog.history.canonical import flattened, mark_of
 from mmlint.catalog.history.essence import CLOCKS, only_computes
-from mmlint.catalog.history.members import Assignment, PassThrough
+from mmlint.catalog.history.members import AttributeChange, PassThrough
 from mmlint.catalog.outline import COMPUTED, Expression
 from mmlint.catalog.syntax import (
     as_dict,
@@ -79,7 +79,7 @@ def _is_number(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 
-def assignments(method: ast.FunctionDef, statements: list[ast.stmt], class_name: str) -> Iterator[Assignment]:
+def assignments(method: ast.FunctionDef, statements: list[ast.stmt], class_name: str) -> Iterator[AttributeChange]:
     """Only what a constructor always assigns has a value."""
     variables = Variables(method) if method.name == "__init__" else None
     calls = (node for node in ast.walk(method) if isinstance(node, ast.Call) and last_name(node) == "__init__")
@@ -91,7 +91,7 @@ def assignments(method: ast.FunctionDef, statements: list[ast.stmt], class_name:
         for target, value, is_update in _changes(statement, certain):
             if attribute := own_attribute(target, class_name):
                 line = statement.lineno
-                yield Assignment(attribute, value, is_update, line > parent_line, line, mark_of(statement))
+                yield AttributeChange(attribute, value, is_update, line > parent_line, line, mark_of(statement))
 
 
 def _changes(statement: ast.stmt, variables: Variables | None) -> Sequence[tuple[ast.AST, Expression, bool]]:

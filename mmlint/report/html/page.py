@@ -15,7 +15,7 @@ from mmlint.report.html.claims import claims_table
 from mmlint.report.html.findings import finding_card
 from mmlint.report.html.gallery import Gallery
 from mmlint.report.html.markup import Content, Markup, left_out, prose, table, tag
-from mmlint.report.summary import gaps
+from mmlint.report.summary import gaps, held_against
 from mmlint.report.text import SourceLines, relative
 from mmlint.wording import listing, plural
 
@@ -142,14 +142,15 @@ def _checked(result: Result, faults: Counter[str]) -> Markup | None:
     rows = [
         tag(
             "tr",
-            tag("td.path", relative(config)),
-            tag("td.tight", title),
-            tag("td", listing(what, 10)),
-            tag("td", f"{faults[config]:,}"),
+            tag("td.path", relative(entry.config)),
+            tag("td.tight", entry.title),
+            tag("td", listing(held_against(entry))),
+            tag("td", listing(entry.what, 10)),
+            tag("td", f"{faults[entry.config]:,}"),
         )
-        for config, _, title, what, *_ in sorted(result.checked, key=lambda entry: -faults[entry.config])
+        for entry in sorted(result.checked, key=lambda entry: -faults[entry.config])
     ]
-    return _card(["Config", "Framework", "What", "Findings"], rows)
+    return _card(["Config", "Framework", "Using", "What", "Findings"], rows)
 
 
 def _card(headings: list[str], rows: list[Markup]) -> Markup | None:

@@ -11,7 +11,7 @@ from mmlint.findings import shown_path
 
 EVERYTHING = "*"
 """Any method of the framework's class, but for the constructor and what prints it."""
-_NO_BEHAVIOUR = frozenset(("__init__", "__repr__", "__str__", "extra_repr", "init_weights"))
+NO_BEHAVIOUR = frozenset(("__init__", "__repr__", "__str__", "extra_repr", "init_weights"))
 
 
 @functools.lru_cache(maxsize=8192)
@@ -40,7 +40,7 @@ def changes_in(info: ClassInfo, methods: str) -> tuple[Change, ...]:
     names = set(methods.split())
     if EVERYTHING in names:
         inherited = {name for ancestor in ancestry(info) if ancestor.stock for name in ancestor.methods}
-        names = (names - {EVERYTHING}) | (inherited - _NO_BEHAVIOUR) | {"__call__"}
+        names = (names - {EVERYTHING}) | (inherited - NO_BEHAVIOUR) | {"__call__"}
     return tuple(change for name in sorted(names) if (change := info.change(name)))
 
 

@@ -63,7 +63,7 @@ def _keeps_own_names(dataset: Component) -> bool:
 
 
 def conventions(dataset: Component) -> Conventions:
-    new = dataset.accepts("metainfo")
+    new = dataset.catalog.generation == 2
     plain_type = (
         "XMLDataset" if dataset in VOC else "BaseSegDataset" if dataset in _NEW_SEGMENTATION else "CustomDataset"
     )

@@ -25,7 +25,9 @@ class FoundHeads(NamedTuple):
 def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> FoundHeads:
     model, found = trained.model, FoundHeads([], [], [])
     for part in _parts(model):
-        panoptic = not part["num_things_classes"].absent and part.info is not None
+        panoptic = part.accepts("num_things_classes") or (
+            part.info is not None and part.node["num_things_classes"].given
+        )
         count = part["num_things_classes" if panoptic else "num_classes"]
         if count.absent or part in heads.OTHER_OBJECT_TARGETS or (part["class_agnostic"].on and not enforced):
             continue

@@ -81,7 +81,7 @@ class Notes:
     def names_in(self, node: Node, *, tolerated: bool = False) -> ClassNames | None:
         """Names given as a list or as a file. With `tolerated`, a string that names no file is no error."""
         if (names := _texts(node.value)) is not None:
-            own = not node.written and node.span.path != (node.parent or node)["type"].span.path
+            own = not node.written and node.span.path != _type_above(node).span.path
             return ClassNames(
                 names, Naming.WRITTEN if node.written else Naming.OWN_CLASS if own else Naming.BUILT_IN, node
             )
@@ -99,6 +99,10 @@ class Notes:
             return None
         naming = Naming.FILE if looks_like_file or os.path.isfile(file.path) else Naming.BARE_STRING
         return ClassNames((), naming, node, None, lines, tolerated and not os.path.exists(file.path))
+
+
+def _type_above(node: Node) -> Node:
+    return node["type"] if node["type"].given or node.parent is None else _type_above(node.parent)
 
 
 def custom_imports(config: Config) -> list[str]:

@@ -10,7 +10,7 @@ from mmlint.experiment.expectations import Built, Demands, Expectation, Keys
 from mmlint.toolboxes.behaviour.changes import where
 
 TRAINERS = ("train_model", "train_segmentor", "train_detector")
-_BUILDERS = (
+BUILDERS = (
     *TRAINERS,
     *"""_dist_train _non_dist_train compat_cfg compat_loader_args compat_runner_args build_dataset _concat_dataset
     build_dataloader build_optimizer build_runner build_classifier build_segmentor build_detector build_backbone
@@ -19,7 +19,7 @@ _BUILDERS = (
 
 
 def edited_builders(catalog: Catalog) -> list[Change]:
-    return [change for name in _BUILDERS if (change := catalog.changed_function(name))]
+    return [change for name in BUILDERS if (change := catalog.changed_function(name))]
 
 
 def allow_for(change: Change, demands: Demands, root: str, skip: Callable[[str, str], None]) -> Demands:

@@ -1,0 +1,6 @@
+from mmcls.models import CLASSIFIERS, ImageClassifier
+
+
+@CLASSIFIERS.register_module()
+class SlideClassifier(ImageClassifier):
+    pass
