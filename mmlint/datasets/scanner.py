@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any, Callable, Iterable, Sequence, TypeVar
 
 from mmlint.datasets.facts import Listing, Names, Problem, TextLines
-from mmlint.datasets.images.facts import Images
+from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.scanning.files import attempt, file_problem, folder_problem, with_hint
 from mmlint.datasets.scanning.workers import Progress, Workers
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mmlint.datasets.voc.facts import Voc
 
 T = TypeVar("T")
+_BY_DEFAULT = Decoding()
 
 
 class Scanner:
@@ -77,7 +78,7 @@ class Scanner:
         """CustomDataset's `ann_file`."""
         from mmlint.datasets.classification.labels import read_label_list
 
-        return self._read(read_label_list, path)
+        return self._read(read_label_list, path, self._workers)
 
     def label_table(self, path: str) -> LabelList | Problem:
         """The labels of a CSV file."""
@@ -89,13 +90,13 @@ class Scanner:
         """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
         from mmlint.datasets.classification.labels import read_label_file
 
-        return self._read(read_label_file, path)
+        return self._read(read_label_file, path, self._workers)
 
-    def images(self, folder: str, names: Iterable[str]) -> Images:
+    def images(self, folder: str, names: Iterable[str], decoding: Decoding = _BY_DEFAULT) -> Images:
         """Look for each `os.path.join(folder, name)`, and probe an even sample of those that exist."""
         from mmlint.datasets.images.reader import scan_images
 
-        return self._once(scan_images, folder, _packed(names), self._full, self._workers)
+        return self._once(scan_images, folder, _packed(names), decoding, self._full, self._workers)
 
     def segmentation_pairs(
         self,
@@ -130,11 +131,11 @@ class Scanner:
 
         return self._once(first_positions, path, frozenset(values))
 
-    def size_mismatches(self, pairs: SegmentationPairs) -> tuple[SizeMismatch, ...]:
+    def size_mismatches(self, pairs: SegmentationPairs, decoding: Decoding = _BY_DEFAULT) -> tuple[SizeMismatch, ...]:
         """The pairs whose sizes differ, among those whose image was probed and whose mask loads."""
         if pairs.mask_folder is None:
             return ()
-        image_sizes = self.images(pairs.image_folder, pairs.images).size_of
+        image_sizes = self.images(pairs.image_folder, pairs.images, decoding).size_of
         mask_sizes = {mask.path: mask.size for mask in self.masks(pairs.mask_folder, pairs.masks).files}
         mismatches = []
         for image, mask in zip(pairs.images, pairs.masks):

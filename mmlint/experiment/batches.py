@@ -44,6 +44,8 @@ class Normalisation(NamedTuple):
     std: Node
     broadcasts: bool
     """Tensors are broadcast, so one value suits any image and three values make a grey image three-channel."""
+    keeps_three: bool | None = False
+    """It first swaps blue and red by picking three channels, and so drops any more. None if that is unknown."""
 
 
 class BatchHandling(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Callable, FrozenSet, Iterable, NamedTuple, Optional, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Size
+from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
 
 SizeSet = Optional[FrozenSet[Size]]
@@ -54,10 +55,10 @@ class Step(NamedTuple):
     order: Order = Order()
     resize: Callable[[SizeSet], SizeSet] = lambda sizes: None
     keeps_channels: bool = False
-    channels: tuple[int, Node] | None = None
-    """How many it loads, and the setting that decides it."""
-    decodes: bool = False
-    """It reads local image files with OpenCV or Pillow."""
+    channels: tuple[int | None, Node] | None = None
+    """How many it loads, or None for as many as each file has, and the setting that decides it."""
+    decoding: Decoding | None = None
+    """How it reads local image files, if it fails on one that it cannot read."""
     keys: Node | None = None
     """The sample's keys that it names."""
     tolerant: bool = False
@@ -113,11 +114,11 @@ class Pipeline:
         return next((step.component for step in self.steps if step.does is does), None)
 
     @property
-    def decodes(self) -> bool:
-        return any(step.decodes for step in self.steps[:1])
+    def decoding(self) -> Decoding | None:
+        return next((step.decoding for step in self.steps[:1] if step.does is not Does.LOAD_LABELS), None)
 
     @property
-    def channels(self) -> tuple[int, Node] | None:
+    def channels(self) -> tuple[int | None, Node] | None:
         """The channels of an image at the end, and the setting that decides them."""
         return self.steps[0].channels if self.steps and all(step.keeps_channels for step in self.steps) else None
 

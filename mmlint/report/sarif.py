@@ -62,8 +62,10 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "ruleIndex": rule_index,
         "level": finding.level.value,
         "message": _message(annotation_text(finding)),
-        "locations": [_location(Place("", span, finding.at.key))],
-        "relatedLocations": [{"id": number, **_location(place)} for number, place in enumerate(others, 1)],
+        "locations": [_location(_in_a_file(Place("", span, finding.at.key), finding.config))],
+        "relatedLocations": [
+            {"id": number, **_location(_in_a_file(place, finding.config))} for number, place in enumerate(others, 1)
+        ],
     }
 
 
@@ -74,14 +76,18 @@ def _notifications(result: Result) -> Iterator[dict[str, Any]]:
         yield {"level": level, "message": _message(printable(text)), "locations": [_location(Place("", Span(config)))]}
 
 
+def _in_a_file(place: Place, config: str) -> Place:
+    """Code scanning refuses the whole upload over one location without a file, so an override stands at its config."""
+    if place.span.path != COMMAND_LINE:
+        return place
+    return place._replace(span=Span(config), message=f"{COMMAND_LINE}: {place.message}".rstrip(": "))
+
+
 def _location(place: Place) -> dict[str, Any]:
     span = place.span
-    if span.path == COMMAND_LINE:
-        return {"message": _message(printable(f"{COMMAND_LINE}: {place.message}"))}
-    physical: dict[str, Any] = {"artifactLocation": _file(span.path)}
-    if span.line:
-        bounds = zip(("startLine", "startColumn", "endLine", "endColumn"), span[1:])
-        physical["region"] = {name: number for name, number in bounds if number}
+    # It also wants a line, even of a whole file.
+    bounds = zip(("startLine", "startColumn", "endLine", "endColumn"), span[1:] if span.line else (1,))
+    physical = {"artifactLocation": _file(span.path), "region": {name: number for name, number in bounds if number}}
     found: dict[str, Any] = {"physicalLocation": physical}
     if place.message:
         found["message"] = _message(printable(place.message))

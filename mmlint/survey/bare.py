@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mmlint.config import Config, Node
 from mmlint.config.values import lift
+from mmlint.datasets.images.facts import Decoding
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.context import Context, Vocabulary
@@ -75,7 +76,7 @@ def _source(request: Request, root: Node, scanner: Scanner) -> Source:
     common: dict[str, Any] = dict(
         dataset=dataset,
         role=Role.TRAIN,
-        pipeline=Pipeline(root["pipeline"], [Step(dataset, "", decodes=True)]),
+        pipeline=Pipeline(root["pipeline"], [Step(dataset, "", decoding=Decoding("pillow"))]),
         names=None,
         nameless=True,
         scanner=scanner,

@@ -12,7 +12,7 @@ from mmlint.datasets.coco import parsing, reader, slices
 from mmlint.datasets.coco.facts import BoxFault, Category, CocoFault
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
-from mmlint.datasets.scanning import text
+from mmlint.datasets.scanning import json_stream, text
 from mmlint.datasets.scanning.file_cache import load_entry, store_entry
 from mmlint.datasets.scanning.files import attempt
 from mmlint.datasets.scanning.workers import Workers
@@ -50,6 +50,8 @@ def read(write):
         (dict(image_id=1.0), [], 1),
         (dict(iscrowd=1), [], 0),
         (dict(iscrowd=...), [BoxFault.NO_ISCROWD], 1),
+        (dict(iscrowd=None), [BoxFault.BAD_ISCROWD], 1),
+        (dict(iscrowd="0"), [BoxFault.QUOTED_ISCROWD], 0),
         (dict(image_id=2), [BoxFault.UNKNOWN_IMAGE], 0),
         (dict(image_id="1"), [BoxFault.IMAGE_ID_TYPE], 0),
         (dict(ignore=1, bbox=...), [BoxFault.IGNORED], 0),
@@ -137,7 +139,7 @@ def test_what_only_json_accepts(read, value):
         (document(box(note="?")).replace("?", "狗").encode("gbk"), Cause.ENCODING, "GBK"),
         (document(box(), info="?").replace("?", "狗").encode("gbk"), Cause.ENCODING, "GBK"),
         (document(box(note="?")).replace('"?"', "[" * 200_000 + "]" * 200_000), Cause.SYNTAX, None),
-        (document(box())[:-1], Cause.SYNTAX, None),
+        (document(box())[:-1], Cause.CUT, None),
         ("", Cause.EMPTY, None),
         ("[]", Cause.STRUCTURE, None),
         (document(7), Cause.STRUCTURE, None),
@@ -159,8 +161,29 @@ def test_missing_lists(read):
 
 
 def test_a_file_that_needs_too_much_memory_is_not_checked(read, monkeypatch):
-    monkeypatch.setattr(text, "MAX_JSON_MEMORY", 10_000)
-    assert read(document(info=[{}] * 100)).cause is Cause.OVER_LIMIT
+    monkeypatch.setattr(parsing, "MAX_RECORDS", 1)
+    assert read(document(box(), box(id=2), info=float("nan"))).cause is Cause.OVER_LIMIT
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: content[:-900], Cause.CUT),
+        (lambda content: content[: content.rindex("]]}") + 3], Cause.CUT),
+        (lambda content: content[:-5], Cause.CUT),
+        (lambda content: content[:300], Cause.CUT),
+        (lambda content: content.replace('"id": 77,', '"id": 77,,'), Cause.SYNTAX),
+        (lambda content: content * 2, Cause.SYNTAX),
+        (lambda content: "\ufeff" + content, Cause.BOM),
+    ],
+    ids=range(7),
+)
+def test_a_file_too_large_to_hold_gets_the_verdict_of_a_small_one(read, monkeypatch, damage, cause):
+    content = damage(document(*(box(id=number) for number in range(99))))
+    small = read(content)
+    for module, limit in (parsing, "MAX_RECORDS"), (text, "MAX_JSON_MEMORY"), (json_stream, "BLOCK_BYTES"):
+        monkeypatch.setattr(module, limit, 50)
+    assert (read(content), small.cause) == (small, cause)
 
 
 def test_the_cache_returns_the_same_facts_until_the_file_changes(write, tmp_path):
@@ -188,7 +211,7 @@ def test_a_cache_entry_cannot_run_code(write, tmp_path):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_ordinary_layouts_are_never_read_whole(read, monkeypatch, order, indent):
     monkeypatch.setattr(slices, "SLICE_BYTES", 1000)
-    monkeypatch.setattr(parsing, "decode_document", None)
+    monkeypatch.setattr(parsing, "JsonStream", None)
     content = json.loads(document(*(box(id=number, parts=[dict(id=1), dict(id=2)]) for number in range(99))))
     assert read(json.dumps({key: content[key] for key in order.split()}, indent=indent)).uses[1].boxes == 99
 

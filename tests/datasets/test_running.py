@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import json
 import os
 import signal
 import subprocess
@@ -14,6 +16,7 @@ import pytest
 from PIL import Image
 
 from mmlint.cache import Cache
+from mmlint.datasets.coco import slices
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.masks import pixels as mask_pixels
 from mmlint.datasets.scanner import Scanner
@@ -105,6 +108,27 @@ def test_after_the_deadline_scans_say_what_they_did_not_reach(write_mask, write,
     assert late.voc(write("ids.txt", "a\nb"), "").unreached == 2
     assert late.class_folders(str(tmp_path)).cause is Cause.OUT_OF_TIME
     assert late.coco(write("a.json", '{"annotations": []}')).cause is Cause.OUT_OF_TIME
+
+
+@pytest.mark.parametrize(
+    ("scan", "name", "content"),
+    [
+        (Scanner.label_list, "a.txt", "a.png 0\n" * 50_000),
+        (Scanner.label_file, "a.json", json.dumps(dict(data_list=[dict(img_path="a" * 99, gt_label=0)] * 30_000))),
+        (Scanner.coco, "a.json", json.dumps(dict(images=[dict(id=1, file_name="a" * 99)] * 30_000, annotations=[]))),
+    ],
+    ids=["list", "json", "coco"],
+)
+def test_time_runs_out_inside_one_file(write, monkeypatch, scan, name, content):
+    monkeypatch.setattr(time, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr(slices, "_BYTES_A_SECOND", 1000)
+    assert scan(Scanner(Cache(), deadline=2), write(name, content)).cause is Cause.OUT_OF_TIME
+
+
+def test_time_runs_out_while_files_are_looked_for(tmp_path):
+    found = Scanner(Cache(), deadline=time.monotonic()).images(str(tmp_path), map(str, range(5000)))
+    assert len(found.absent[Cause.MISSING].paths) + found.unreached == 5000
+    assert found.unreached > 3000
 
 
 def test_the_deadline_does_not_wait_for_a_stuck_read():

@@ -11,6 +11,7 @@ from mmlint.datasets.classification.facts import LabelUse, LineFault, SampleFaul
 from mmlint.datasets.classification.labels import read_label_list
 from mmlint.datasets.facts import Cause, Example, Names
 from mmlint.datasets.scanning import text
+from mmlint.datasets.scanning.workers import Workers
 
 
 def list_from_file(path):
@@ -34,7 +35,7 @@ def test_lines_and_labels_are_those_of_the_framework(tmp_path_factory, content):
             labels.append(int(label))
         except ValueError:
             pass
-    found = read_label_list(str(path))
+    found = read_label_list(str(path), Workers())
     assert {label: use.samples for label, use in found.labels.items()} == {n: labels.count(n) for n in labels}
     assert len(found.images) + sum(tally.total for tally in found.faults.values()) == len(lines)
 
@@ -122,7 +123,7 @@ def test_a_multi_task_file(scanner, write):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.json", "[]", Cause.STRUCTURE), ("a.json", "{", Cause.SYNTAX), ("a.pkl", "", Cause.OPAQUE)],
+    [("a.json", "[]", Cause.STRUCTURE), ("a.json", "{", Cause.CUT), ("a.pkl", "", Cause.OPAQUE)],
 )
 def test_an_unusable_label_file(scanner, write, name, content, cause):
     assert scanner.label_file(write(name, content)).cause is cause

@@ -28,7 +28,14 @@ def test_report_is_valid(project, sarif_validator, call):
     sarif_validator.validate(report)
     results = report["runs"][0]["results"]
     assert bool(results) == (call != "clean")
-    assert all(result["locations"][0]["physicalLocation"]["region"]["startLine"] for result in results)
+    places = [place for result in results for place in (*result["locations"], *result["relatedLocations"])]
+    assert all(place["physicalLocation"]["region"]["startLine"] for place in places)
+
+
+def test_an_override_stands_at_its_config(project):
+    (result,) = sarif_run("base.py", "--cfg-options", "model.decode_head.num_classes=2")["results"]
+    (place,) = [place for place in result["relatedLocations"] if "--cfg-options" in place["message"]["text"]]
+    assert place["physicalLocation"]["artifactLocation"]["uri"] == "base.py"
 
 
 def test_result_names_its_rule_and_place(project):

@@ -13,7 +13,8 @@ from mmlint.datasets.scanning.files import (
     read_bytes,
     require_file,
 )
-from mmlint.datasets.scanning.text import decode, read_json
+from mmlint.datasets.scanning.json_stream import JsonStream
+from mmlint.datasets.scanning.text import decode
 
 MAX_YAML_BYTES = 256 << 10
 
@@ -26,7 +27,8 @@ def read_length(path: str) -> int:
     if suffix in ("yaml", "yml"):
         return _yaml_length(decode(read_bytes(path, MAX_YAML_BYTES)))
     if suffix == "json":
-        return _length(read_json(path))
+        with open_file(path) as file:
+            return _length(JsonStream(file).whole())
     if suffix not in ("npy", "pkl", "pickle"):
         require_file(path)
         raise UnreadableFile(Cause.STRUCTURE, "it does not end in .npy, .json, .yaml or .pkl")

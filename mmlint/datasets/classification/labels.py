@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import csv
 from collections import defaultdict
-from typing import Any, Iterator, Sequence
+from itertools import count
+from typing import Any, Iterable, Iterator, Sequence
 
 from mmlint.datasets.classification.facts import LabelFile, LabelList, LabelUse, LineFault, SampleFault
 from mmlint.datasets.facts import Cause, Names
-from mmlint.datasets.scanning.files import UnreadableFile, require_file
+from mmlint.datasets.scanning.files import UnreadableFile, open_file, require_file
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
+from mmlint.datasets.scanning.json_stream import JsonStream
 from mmlint.datasets.scanning.tallies import Tallies
-from mmlint.datasets.scanning.text import BOM, read_json, read_lines
+from mmlint.datasets.scanning.text import BOM, read_lines
+from mmlint.datasets.scanning.workers import Workers
 
 MAX_LABEL_DIGITS = 100
 """int() takes quadratic time, and no label this long fits a tensor."""
@@ -36,17 +39,19 @@ class _LabelCounter:
         return {label: LabelUse(self._samples[label], self._first[label]) for label in sorted(self._samples)}
 
 
-def read_label_list(path: str) -> LabelList:
+def read_label_list(path: str, workers: Workers) -> LabelList:
     text = read_lines(path)
     counter = _LabelCounter()
     faults: Tallies[LineFault] = Tallies()
-    images = Names(_image_names(text.lines, counter, faults))
+    images = Names(_image_names(text.lines, counter, faults, workers))
     labels = counter.result()
     return LabelList(path, sum(use.samples for use in labels.values()), images, labels, faults.result())
 
 
-def _image_names(lines: Sequence[str], counter: _LabelCounter, faults: Tallies[LineFault]) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
+def _image_names(
+    lines: Sequence[str], counter: _LabelCounter, faults: Tallies[LineFault], workers: Workers
+) -> Iterator[str]:
+    for number, line in enumerate(workers.in_time(lines), 1):
         name, space, last_word = line.strip().rpartition(" ")
         label = _integer(last_word) if space else None
         if label is None:
@@ -111,35 +116,38 @@ def _is_header(line: str) -> bool:
     return "." not in line and "/" not in line and not line[-1].isdigit()
 
 
-def read_label_file(path: str) -> LabelFile:
+def read_label_file(path: str, workers: Workers) -> LabelFile:
     if not path.endswith(".json"):  # mmengine.load also takes YAML and pickles.
         require_file(path)
         raise UnreadableFile(Cause.OPAQUE, "only .json label files are read")
-    document = read_json(path)
-    if not isinstance(document, dict) or not isinstance(document.get("data_list"), list):
+    with open_file(path) as file:
+        members = JsonStream(file, workers.check_time).members()
+        document = {name: _samples(path, value) if name == "data_list" else value for name, value in members}
+    content, metainfo = document.get("data_list"), document.get("metainfo", {})
+    if not isinstance(content, LabelFile):
         raise UnreadableFile(Cause.STRUCTURE, "it is not an object with a `data_list` list")
-    metainfo = document.get("metainfo", {})
     if not isinstance(metainfo, dict):
         raise UnreadableFile(Cause.STRUCTURE, "`metainfo` is not an object")
     classes = metainfo.get("classes")
+    names = tuple(map(str, classes)) if isinstance(classes, list) else None
+    return content._replace(has_metainfo="metainfo" in document, classes=names)
+
+
+def _samples(path: str, samples: Any) -> LabelFile | None:
+    if not isinstance(samples, Iterator):
+        return None
     counters: dict[str | None, _LabelCounter] = defaultdict(_LabelCounter)
     faults: Tallies[SampleFault] = Tallies()
-    images = Names(_sample_images(document["data_list"], counters, faults))
-    return LabelFile(
-        path,
-        "metainfo" in document,
-        tuple(map(str, classes)) if isinstance(classes, list) else None,
-        len(document["data_list"]),
-        images,
-        {task: counter.result() for task, counter in counters.items()},
-        faults.result(),
-    )
+    positions = count()
+    images = Names(_sample_images(zip(samples, positions), counters, faults))
+    labels = {task: counter.result() for task, counter in counters.items()}
+    return LabelFile(path, False, None, next(positions), images, labels, faults.result())
 
 
 def _sample_images(
-    samples: list[Any], counters: dict[str | None, _LabelCounter], faults: Tallies[SampleFault]
+    samples: Iterable[tuple[Any, int]], counters: dict[str | None, _LabelCounter], faults: Tallies[SampleFault]
 ) -> Iterator[str]:
-    for index, sample in enumerate(samples):
+    for sample, index in samples:
         if not isinstance(sample, dict):
             faults.add(SampleFault.NOT_OBJECT, index, repr(sample))
             continue

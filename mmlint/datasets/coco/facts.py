@@ -38,6 +38,8 @@ class BoxFault(str, Enum):
     THIN = "the box is less than a pixel wide or high"
     # Any annotation of a listed image may have these as well; COCO evaluation reads both fields.
     NO_ISCROWD = "`iscrowd` is missing"
+    BAD_ISCROWD = "`iscrowd` is not a number"
+    QUOTED_ISCROWD = "`iscrowd` is a string, which counts as true whatever it says"
     UNUSED_NO_AREA = "`area` is missing from an annotation that training skips"
     # Only for kept boxes, and only when segmentations were asked for. One annotation may have several.
     NO_SEGMENTATION = "`segmentation` is missing"

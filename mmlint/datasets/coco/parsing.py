@@ -1,4 +1,4 @@
-"""Choosing a parser: slices if they can be proved, else the whole file, else `json`, whose verdict alone counts."""
+"""Choosing a parser: slices if they can be proved, else `json`, whose verdict alone counts."""
 
 from __future__ import annotations
 
@@ -12,18 +12,22 @@ from msgspec import UNSET
 from mmlint.datasets.coco.facts import Coco
 from mmlint.datasets.coco.polygons import outline
 from mmlint.datasets.coco.records import Annotation, CategoryRecord, CocoDocument, ImageRecord, MaskAnnotation
-from mmlint.datasets.coco.slices import SlicedFile, Unsliceable, decode_document
+from mmlint.datasets.coco.slices import SlicedFile, Unsliceable
 from mmlint.datasets.coco.summary import CocoSummary
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanning.files import UnreadableFile, open_file
-from mmlint.datasets.scanning.text import read_json
+from mmlint.datasets.scanning.json_stream import JsonStream
 from mmlint.datasets.scanning.workers import Workers
 
-MAX_WHOLE_FILE_BYTES = 96 << 20
-"""msgspec cannot be interrupted, and takes about a second for this much. Larger files go straight to `json`."""
+MAX_RECORDS = 4_000_000
+"""Without slices, all of a list is held at once."""
 
 _BATCH = 10_000
-_LISTS = ("images", "annotations", "categories")
+_LISTS: dict[str, type[msgspec.Struct]] = {
+    "images": ImageRecord,
+    "annotations": MaskAnnotation,
+    "categories": CategoryRecord,
+}
 
 
 class _Skipped(msgspec.Struct, gc=False):
@@ -32,14 +36,13 @@ class _Skipped(msgspec.Struct, gc=False):
 
 def parse_coco(path: str, size: int, segmentations: bool, workers: Workers) -> Coco:
     with _collector_paused(), open_file(path) as file:
-        with contextlib.suppress(Unsliceable):
+        try:
             return _parse_slices(path, file, size, segmentations, workers)
-        _check_time(workers)
-        if size <= MAX_WHOLE_FILE_BYTES and not segmentations:
-            with contextlib.suppress(Unsliceable):
-                file.seek(0)
-                return _summarise(path, decode_document(file.read()), False, workers)
-        return _parse_with_json(path, segmentations, workers)
+        except Unsliceable as failure:
+            if failure.proved is not None:
+                # A fault that stopped the slices is found without reading all that precedes it again.
+                JsonStream(file, workers.check_time).check_rest(failure.proved)
+    return _parse_with_json(path, segmentations, workers)
 
 
 @contextlib.contextmanager
@@ -54,19 +57,14 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _check_time(workers: Workers) -> None:
-    if workers.out_of_time():
-        raise UnreadableFile(Cause.OUT_OF_TIME)
-
-
 def _parse_slices(path: str, file: BinaryIO, size: int, segmentations: bool, workers: Workers) -> Coco:
     def watched(batches: Iterable[list[Any]]) -> Iterator[list[Any]]:
         for batch in batches:
-            _check_time(workers)
+            workers.check_time()
             workers.report("annotation bytes", file.tell(), size)
             yield batch
 
-    sliced = SlicedFile(file)
+    sliced = SlicedFile(file, workers.seconds_left())
     images, after = sliced.before.images, None
     if images is UNSET:
         # Boxes are judged against their images, so those must be fetched from behind the list first.
@@ -90,7 +88,7 @@ def _summarise(path: str, document: CocoDocument, segmentations: bool, workers: 
     summary = CocoSummary(document.images or [], segmentations)
     annotations = document.annotations or []
     for start in range(0, len(annotations), _BATCH):
-        _check_time(workers)
+        workers.check_time()
         summary.add(annotations[start : start + _BATCH])
     return summary.finish(path, document.categories or [], _missing_lists(document))
 
@@ -100,35 +98,28 @@ def _missing_lists(document: CocoDocument) -> tuple[str, ...]:
 
 
 def _parse_with_json(path: str, segmentations: bool, workers: Workers) -> Coco:
-    # Besides saving memory, a hook written in Python lets Ctrl-C through, which the C parser alone would not.
-    def shrink(entry: dict[str, Any]) -> dict[str, Any]:
-        if "segmentation" in entry:
-            _check_time(workers)
-            entry["segmentation"] = outline(entry["segmentation"]) if segmentations else None
-        return entry
-
-    content = read_json(path, shrink)
-    if not isinstance(content, dict):
-        raise UnreadableFile(Cause.STRUCTURE, "its top level is not an object")
-    document = CocoDocument(
-        _records(content, "images", ImageRecord),
-        _records(content, "categories", CategoryRecord),
-        _records(content, "annotations", MaskAnnotation),
-    )
-    return _summarise(path, document, segmentations, workers)
+    with _collector_paused(), open_file(path) as file:
+        members = JsonStream(file, workers.check_time).members()
+        lists = {name: _records(name, entries, segmentations) for name, entries in members if name in _LISTS}
+        # Only now, since a syntax error comes first, and of two equal keys the later one counts.
+        for records in lists.values():
+            if isinstance(records, UnreadableFile):
+                raise records
+        return _summarise(path, CocoDocument(**lists), segmentations, workers)
 
 
-def _records(content: dict[str, Any], name: str, record: type[msgspec.Struct]) -> Any:
-    entries = content.get(name, UNSET)
-    if entries is UNSET:
-        return UNSET
-    if entries in ({}, ""):  # pycocotools only iterates over it.
-        return []
-    if not isinstance(entries, list):
-        raise UnreadableFile(Cause.STRUCTURE, f"`{name}` is not a list")
-    fields = record.__struct_fields__
+def _records(name: str, entries: Any, segmentations: bool) -> Any:
+    """The list's records, or the error that it gives."""
+    if not isinstance(entries, Iterator):
+        # pycocotools only iterates over it.
+        return [] if entries in ({}, "") else UnreadableFile(Cause.STRUCTURE, f"`{name}` is not a list")
+    record, records = _LISTS[name], []
     for index, entry in enumerate(entries):
         if not isinstance(entry, dict):
-            raise UnreadableFile(Cause.STRUCTURE, f"`{name}[{index}]` is not an object")
-        entries[index] = record(**{field: entry[field] for field in fields if field in entry})
-    return entries
+            return UnreadableFile(Cause.STRUCTURE, f"`{name}[{index}]` is not an object")
+        if index == MAX_RECORDS:
+            return UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_RECORDS:,} {name}")
+        if "segmentation" in entry:
+            entry["segmentation"] = outline(entry["segmentation"]) if segmentations else None
+        records.append(record(**{field: entry[field] for field in record.__struct_fields__ if field in entry}))
+    return records

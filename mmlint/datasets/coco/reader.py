@@ -14,7 +14,7 @@ from mmlint.datasets.scanning.file_cache import is_settled, load_entry, stamp, s
 from mmlint.datasets.scanning.files import require_file
 from mmlint.datasets.scanning.workers import Workers
 
-_KIND = "coco-2"
+_KIND = "coco-3"
 _PARTS = (Coco, Category, CategoryUse, Occurrences, BoxFault, CocoFault, Example, Names, Tally)
 _ALLOWED = {
     ("array", "array"),

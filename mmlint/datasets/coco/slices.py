@@ -22,6 +22,7 @@ MAX_ANNOTATION_BYTES = 8 << 20
 MAX_SURROUNDING_BYTES = 256 << 20
 """The most that may stand before the list, and after it."""
 
+_BYTES_A_SECOND = 30 << 20
 _MAX_GUESSES = 8
 _MAX_GAP_BYTES = 256
 _LIST_START = re.compile(rb'"annotations"\s*:\s*\[')
@@ -33,6 +34,10 @@ PARSE_ERRORS = (msgspec.MsgspecError, ValueError, RecursionError)
 
 class Unsliceable(Exception):
     """The file needs a parser that sees all of it. This says nothing about whether it is valid."""
+
+    def __init__(self, proved: int | None = None) -> None:
+        self.proved = proved
+        """The offset in the list up to which the file is valid."""
 
 
 def decode_document(text: bytes) -> CocoDocument:
@@ -52,8 +57,10 @@ def _check_utf8(text: bytes) -> None:
 
 
 class SlicedFile:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, seconds: float) -> None:
+        """What surrounds the list is parsed in one go, so no more of it is taken than `seconds` allow."""
         self._file = file
+        self._most_around = min(MAX_SURROUNDING_BYTES, max(seconds * _BYTES_A_SECOND, SLICE_BYTES))
         self.before, self._list_start = self._read_head()
         """The members that stand before the list."""
         self._list_end = 0
@@ -67,7 +74,7 @@ class SlicedFile:
             batch, used, is_last = _take_elements(text, decoder)
             if batch is None:
                 if len(text) < length or length > MAX_ANNOTATION_BYTES:
-                    raise Unsliceable
+                    raise Unsliceable(start)
                 length *= 2
                 continue
             start, length = start + used, SLICE_BYTES
@@ -78,17 +85,20 @@ class SlicedFile:
 
     def after(self) -> CocoDocument:
         """The members that follow the list, once `batches` has reached its end."""
-        if self._file.seek(0, 2) - self._list_end > MAX_SURROUNDING_BYTES:
+        if self._file.seek(0, 2) - self._list_end > self._most_around:
             raise Unsliceable
         self._file.seek(self._list_end)
-        document = decode_document(b'{"":[]' + self._file.read())
+        try:
+            document = decode_document(b'{"":[]' + self._file.read())
+        except Unsliceable:
+            raise Unsliceable(self._list_end - 1) from None
         if document.annotations is not msgspec.UNSET:  # Of two equal keys, the later one counts.
             raise Unsliceable
         return document
 
     def _read_head(self) -> tuple[CocoDocument, int]:
         head, guesses, searched = bytearray(), 0, 0
-        while len(head) < MAX_SURROUNDING_BYTES and (more := self._file.read(SLICE_BYTES)):
+        while len(head) < self._most_around and (more := self._file.read(SLICE_BYTES)):
             head += more
             while (match := _LIST_START.search(head, searched)) and guesses < _MAX_GUESSES:
                 searched, guesses = match.end(), guesses + 1

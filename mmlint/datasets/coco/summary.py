@@ -19,6 +19,7 @@ MAX_CATEGORY_IDS = 100_000
 
 _NUMBERS = (int, float)
 _MAX_SIDE = 1 << 32
+_OF_THE_CROWD_FLAG = (BoxFault.BAD_ISCROWD, BoxFault.QUOTED_ISCROWD)
 
 
 class _Use:
@@ -37,7 +38,8 @@ class _Use:
         positions.append(position)
         images.append(image)
         if len(examples) < MAX_EXAMPLES:
-            examples.append(Example(position, _describe(annotation, "id", "image_id", "category_id", "bbox", "area")))
+            shown = ("iscrowd",) if fault in _OF_THE_CROWD_FLAG else ("bbox", "area")
+            examples.append(Example(position, _describe(annotation, "id", "image_id", "category_id", *shown)))
 
     def result(self) -> CategoryUse:
         faults = {fault: Occurrences(*found[:2], tuple(found[2])) for fault, found in self.faults.items()}
@@ -148,7 +150,7 @@ class CocoSummary:
             return
         image = self._places[annotation.image_id][0]
         use.images.append(image)
-        faults = [BoxFault.NO_ISCROWD] if annotation.iscrowd is UNSET else []
+        faults = _crowd_faults(annotation.iscrowd)
         dropped = _why_dropped(annotation, self._sizes[image])
         if dropped is not None:
             use.dropped += 1
@@ -214,6 +216,16 @@ def _measure(width: Any, height: Any) -> tuple[Size | None, float, float]:
     if 0 < width < _MAX_SIDE and 0 < height < _MAX_SIDE:
         return (width, height), float(width), float(height)
     return (width, height), 0.0, 0.0
+
+
+def _crowd_faults(value: Any) -> list[BoxFault]:
+    """Training takes the flag's truth, and the evaluation takes `int()` of it."""
+    if value is UNSET:
+        return [BoxFault.NO_ISCROWD]
+    try:
+        return [BoxFault.QUOTED_ISCROWD] if int(value) == 0 and isinstance(value, str) else []
+    except (TypeError, ValueError, OverflowError):
+        return [BoxFault.BAD_ISCROWD, *([BoxFault.QUOTED_ISCROWD] if isinstance(value, str) and value else [])]
 
 
 def _why_dropped(annotation: Annotation, size: Size | None) -> BoxFault | None:

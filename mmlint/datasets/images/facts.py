@@ -2,27 +2,48 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple
+from typing import Mapping, NamedTuple, Sequence
 
 from mmlint.datasets.facts import FileFaults, Size
+
+
+class Decoding(NamedTuple):
+    """The arguments of `mmcv.imfrombytes`."""
+
+    backend: str = "cv2"
+    """cv2, pillow or tifffile."""
+    flag: str | None = "color"
+    """None if it is unknown."""
+
+    @property
+    def keeps_bands(self) -> bool:
+        """The file decides how many channels there are."""
+        return self.flag == "unchanged" or self.backend == "tifffile"
+
+    @property
+    def rotates(self) -> bool:
+        """It turns a picture upright as its EXIF data says."""
+        return self.backend != "tifffile" and self.flag in ("color", "grayscale", None)
 
 
 class Images(NamedTuple):
     folder: str
     total: int
-    """All of these were checked for existence."""
+    """All of these were checked for existence, if time allowed."""
     probed: int
     """Those whose header and end were read."""
     decoded: int
     """Those that were also decoded, in a full scan."""
     unreached: int
-    """Those that were to be probed when time ran out."""
+    """Those that were to be looked for or probed when time ran out."""
     absent: FileFaults
     """Names that lead to no regular file."""
     faults: FileFaults
-    """Probed files that do not load, and those with the milder CUT_JPEG and RECENT_FORMAT."""
+    """Probed files that do not load, and those with a mild cause."""
     size_of: Mapping[str, Size]
-    """The size of each probed image, by name, after EXIF rotation."""
+    """The size of each probed image, by name, as it is loaded."""
+    by_channels: Mapping[int, Sequence[str]]
+    """The names of the probed images by their number of channels, where the files decide it."""
 
     def sizes(self) -> dict[Size, list[str]]:
         """The distinct sizes, each with the names that have it, the commonest first."""

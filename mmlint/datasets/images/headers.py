@@ -9,7 +9,7 @@ import os
 import re
 import struct
 import zlib
-from typing import Optional, Tuple
+from typing import NamedTuple
 
 from mmlint.datasets.facts import Cause, Size
 from mmlint.datasets.scanning.files import UnreadableFile
@@ -36,6 +36,8 @@ _PLAIN_JPEG = re.compile(
 )
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
+_PNG_CHANNELS = {0: 1, 2: 3, 3: 3, 4: 4, 6: 4}
+"""By colour type. OpenCV expands a palette, and grey with alpha."""
 
 _SIGNATURES = {
     "JPEG": (b"\xff\xd8\xff",),
@@ -51,8 +53,14 @@ _SIGNATURES = {
 _BRANDS = {b"avif": "AVIF", b"avis": "AVIF", b"heic": "HEIC", b"heix": "HEIC", b"mif1": "HEIC", b"msf1": "HEIC"}
 
 
-Header = Tuple[Optional[Size], bool]
-"""The size after EXIF rotation, unless it depends on OpenCV's version, and whether this is a JPEG that ends early."""
+class Header(NamedTuple):
+    size: Size | None
+    """As stored. None where what is loaded depends on the decoder's version."""
+    orientation: int | None = None
+    channels: int | None = None
+    """As many as the decoder gives when it leaves them unchanged."""
+    blemish: UnreadableFile | None = None
+    """What is wrong with a file that loads nevertheless."""
 
 
 class ImageFile:
@@ -97,7 +105,7 @@ def plain_jpeg_size(source: ImageFile) -> Size | None:
 
 def jpeg_header(source: ImageFile) -> Header:
     head = source.head
-    offset, size, progressive, orientation = 2, None, False, None
+    offset, size, progressive, orientation, channels = 2, None, False, None, 3
     for _ in range(MAX_SEGMENTS):
         segment = head[offset : offset + 10]
         if len(segment) < 10:
@@ -113,7 +121,7 @@ def jpeg_header(source: ImageFile) -> Header:
         length = segment[2] << 8 | segment[3]
         if marker in _JPEG_FRAMES:
             size = (segment[7] << 8 | segment[8], segment[5] << 8 | segment[6])
-            progressive = marker in _JPEG_PROGRESSIVE_FRAMES
+            progressive, channels = marker in _JPEG_PROGRESSIVE_FRAMES, 1 if segment[9] == 1 else 3
         elif marker == 0xE1 and orientation is None and segment[4:10] == b"Exif\0\0":
             orientation = _exif_orientation(source, offset + 10, length - 8)
         offset += 2 + length
@@ -125,7 +133,7 @@ def jpeg_header(source: ImageFile) -> Header:
     if ends_early and progressive:
         # Every scan is read before the first row is given out, so OpenCV 4.7 and 4.10 return None.
         raise UnreadableFile(Cause.CUT, "it is a progressive JPEG without its end")
-    return rotated(size, orientation), ends_early
+    return Header(size, orientation, channels, UnreadableFile(Cause.CUT_JPEG) if ends_early else None)
 
 
 def _has_jpeg_end(source: ImageFile, scan_start: int) -> bool:
@@ -150,15 +158,17 @@ def png_header(source: ImageFile, verify: bool = False) -> Header:
     if verify and source.length > MAX_SEARCH_BYTES:
         raise UnreadableFile(Cause.OVER_LIMIT, f"larger than {MAX_SEARCH_BYTES:,} bytes")
     trust_end = not verify and source.tail.endswith(_PNG_END)
-    offset, orientation = 8, None
+    offset, orientation, channels = 8, None, _PNG_CHANNELS.get(source.head[25])
     for _ in range(MAX_SEGMENTS):
         chunk = source.read(offset, 8)
         length, kind = int.from_bytes(chunk[:4], "big"), chunk[4:]
         if offset + length + 12 > source.length:
             raise UnreadableFile(Cause.CUT, "it ends before its last chunk")
         if kind == b"IEND" or (kind == b"IDAT" and trust_end):
-            return rotated((width, height), orientation), False
-        if kind == b"eXIf":
+            return Header((width, height), orientation, channels)
+        if kind == b"tRNS" and channels == 3:
+            channels = 4
+        elif kind == b"eXIf":
             orientation = _exif_orientation(source, offset + 8, length)
         elif verify and kind in (b"IHDR", b"IDAT") and not _checksum_holds(source, offset + 4, length + 4):
             raise UnreadableFile(Cause.CORRUPT, f"the checksum of an {kind.decode()} chunk is wrong")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import importlib
+import logging
 import threading
 from typing import BinaryIO, Iterator
 
@@ -35,6 +36,8 @@ _PLUGINS = {
     "JPEG2000": "Jpeg2K",
 }
 _large_picture = threading.Lock()
+# Without a handler, what it logs about a file that it refuses would go to stderr.
+logging.getLogger("PIL.TiffImagePlugin").addHandler(logging.NullHandler())
 
 
 def open_picture(file: BinaryIO, picture_format: str) -> Image.Image:

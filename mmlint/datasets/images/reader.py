@@ -1,4 +1,4 @@
-"""Whether images exist, and whether mmcv's default loader, `cv2.imdecode`, can read them."""
+"""Whether images exist, and what `mmcv.imfrombytes` makes of them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import partial
 from typing import Sequence
 
 from mmlint.datasets.facts import Cause, Names, Problem, Size
-from mmlint.datasets.images.facts import Images
+from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.images.headers import (
     Header,
     ImageFile,
@@ -19,6 +19,7 @@ from mmlint.datasets.images.headers import (
     rotated,
     sniff_format,
 )
+from mmlint.datasets.images.tiff import as_opencv_reads, first_page
 from mmlint.datasets.scanning.files import PATH_ERRORS, READ_FLAGS, FaultLog, UnreadableFile, os_problem
 from mmlint.datasets.scanning.folders import find_files
 from mmlint.datasets.scanning.workers import Workers
@@ -27,12 +28,13 @@ MAX_PROBED = 20_000
 OPENCV_MAX_PIXELS = 1 << 30
 
 _ORIENTATION_TAG = 0x0112
+_OPENCV_CHANNELS = {("WEBP", "RGB"): 3, ("WEBP", "RGBA"): 4, ("PPM", "RGB"): 3, ("PPM", "L"): 1}
 _STRICT_FORMATS = ("PNG", "BMP", "PPM")
 """In the others, OpenCV decodes past some damage at which Pillow stops."""
 
 
-def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Images:
-    present, absent = find_files(folder, names)
+def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, workers: Workers) -> Images:
+    present, absent = find_files(folder, names, workers)
     chosen = names.pick(present if full else spread_evenly(present, MAX_PROBED))
     prefix = os.path.join(folder, "")
 
@@ -40,14 +42,12 @@ def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Imag
     paths = [
         prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
     ]
-    headers = (
-        workers.map_heavy("images", partial(_probe, True), paths)
-        if full
-        else workers.map_light("images", partial(_probe, False), paths)
-    )
+    headers = (workers.map_heavy if full else workers.map_light)("images", partial(_probe, decoding, full), paths)
     log, probed, unchecked = FaultLog(), 0, 0
     size_of: dict[str, Size] = {}
     shared: dict[Size, Size] = {}
+    by_channels: dict[int, list[str]] = {}
+    keeps_bands, rotates = decoding.keeps_bands, decoding.rotates
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for header, name in zip(headers, chosen):
@@ -56,13 +56,17 @@ def scan_images(folder: str, names: Names, full: bool, workers: Workers) -> Imag
                 log.add(header)
                 unchecked += header.cause.unchecked
                 continue
-            size, ends_early = header
+            size, orientation, channels, blemish = header
             if size is not None:
+                size = rotated(size, orientation) if orientation and rotates else size
                 size_of[name] = shared.setdefault(size, size)
-            if ends_early:
-                log.add(Problem(os.path.join(folder, name), Cause.CUT_JPEG))
+            if keeps_bands and channels:
+                by_channels.setdefault(channels, []).append(name)
+            if blemish:
+                log.add(blemish.at(os.path.join(folder, name)))
     decoded = probed - unchecked if full else 0
-    return Images(folder, len(names), probed, decoded, len(chosen) - probed, absent, log.faults(), size_of)
+    unreached = len(chosen) - probed + len(names) - len(present) - sum(len(fault.paths) for fault in absent.values())
+    return Images(folder, len(names), probed, decoded, unreached, absent, log.faults(), size_of, by_channels)
 
 
 def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
@@ -73,15 +77,15 @@ def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
     return [indices[step * last // (limit - 1)] for step in range(limit)]
 
 
-def _probe(decode: bool, path: str) -> Header | Problem:
+def _probe(decoding: Decoding, decode: bool, path: str) -> Header | Problem:
     try:
         descriptor = os.open(path, READ_FLAGS)
         try:
             source = ImageFile(descriptor)
-            size = None if decode else plain_jpeg_size(source)
+            size = None if decode or decoding.keeps_bands else plain_jpeg_size(source)
             if size is not None and size[0] * size[1] <= OPENCV_MAX_PIXELS:
-                return size, False
-            return _examine(descriptor, source, decode)
+                return Header(size)
+            return _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
         finally:
             os.close(descriptor)
     except UnreadableFile as error:
@@ -90,12 +94,14 @@ def _probe(decode: bool, path: str) -> Header | Problem:
         return os_problem(path, error)
 
 
-def _examine(descriptor: int, source: ImageFile, decode: bool) -> Header:
+def _by_opencv(descriptor: int, source: ImageFile, decoding: Decoding, decode: bool) -> Header:
     picture_format = sniff_format(source.head)
     if picture_format == "JPEG":
         header = jpeg_header(source)
     elif picture_format == "PNG":
         header = png_header(source, verify=decode)
+    elif picture_format == "TIFF":
+        header = as_opencv_reads(first_page(source), None if decoding.flag is None else decoding.keeps_bands)
     elif picture_format is None:
         raise _unknown_content(descriptor, source.head)
     elif picture_format in ("GIF", "AVIF"):
@@ -104,12 +110,71 @@ def _examine(descriptor: int, source: ImageFile, decode: bool) -> Header:
         raise UnreadableFile(Cause.FOREIGN_FORMAT, hint=picture_format)
     else:
         header = _other_header(descriptor, source, picture_format)
-    size, ends_early = header
-    if size and size[0] * size[1] > OPENCV_MAX_PIXELS:
+    if header.size and header.size[0] * header.size[1] > OPENCV_MAX_PIXELS:
         raise UnreadableFile(Cause.TOO_LARGE, f"OpenCV refuses more than {OPENCV_MAX_PIXELS:,} pixels")
-    if decode and not ends_early:
+    if decode and not header.blemish:
         _decode(descriptor, picture_format)
     return header
+
+
+def _by_pillow(descriptor: int, source: ImageFile, decoding: Decoding, decode: bool) -> Header:
+    picture_format = sniff_format(source.head)
+    if picture_format in ("JPEG", "PNG") and not (decode or decoding.keeps_bands):
+        try:
+            return jpeg_header(source) if picture_format == "JPEG" else png_header(source)
+        except UnreadableFile:
+            decode = True  # Pillow lets some of it pass, such as a PNG without its last chunk.
+    if picture_format is None:
+        error = _unknown_content(descriptor, source.head)
+        if error.cause is Cause.FOREIGN_FORMAT:
+            return Header(None)
+        raise error
+    from mmlint.datasets.images.pillow import decoded, open_picture
+
+    with open(descriptor, "rb", closefd=False) as file:
+        try:
+            picture = open_picture(file, picture_format)
+        except UnreadableFile as error:
+            raise (
+                _pillow_refuses(source) if picture_format == "TIFF" and error.cause is Cause.CORRUPT else error
+            ) from None
+        # Its versions differ in where they apply the orientation.
+        is_upright = "exif" not in picture.info and _ORIENTATION_TAG not in getattr(picture, "tag_v2", ())
+        header = Header(picture.size if is_upright else None, None, len(picture.getbands()))
+        if decode or (picture_format == "BMP" and _is_cut_bmp(source, picture.size)):
+            if picture_format == "JPEG" and (whole := jpeg_header(source)).blemish:
+                return whole
+            try:
+                with decoded(picture):
+                    pass
+            except UnreadableFile as error:
+                # The codecs of TIFF differ from one build of Pillow to the next.
+                is_own_limit = picture_format == "TIFF" and error.cause is Cause.CORRUPT
+                raise (UnreadableFile(Cause.OPAQUE, error.detail) if is_own_limit else error) from None
+    return header
+
+
+def _pillow_refuses(source: ImageFile) -> UnreadableFile:
+    page = first_page(source)
+    if page.bits == 8 and page.bands in (2, 5, 6):
+        return UnreadableFile(Cause.OPAQUE, f"only some versions of Pillow decode {page.describe()}")
+    if page.bits > 8 or page.bands > 2:
+        return UnreadableFile(Cause.SAMPLE_FORMAT, page.describe())
+    return UnreadableFile(Cause.OPAQUE, "this Pillow cannot open it")
+
+
+def _by_tifffile(descriptor: int, source: ImageFile, decoding: Decoding, decode: bool) -> Header:
+    """It gives whatever the file holds: bands last or first, or a stack of pages."""
+    picture_format = sniff_format(source.head)
+    if picture_format is None:
+        raise _unknown_content(descriptor, source.head)
+    if picture_format != "TIFF":
+        raise UnreadableFile(Cause.SAMPLE_FORMAT, f"it is a {picture_format}, and tifffile reads only TIFF")
+    page = first_page(source)
+    return Header(page.size, None, page.bands) if page.bands > 1 and not page.is_planar else Header(None)
+
+
+_BACKENDS = {"cv2": _by_opencv, "pillow": _by_pillow, "tifffile": _by_tifffile}
 
 
 def _unknown_content(descriptor: int, head: bytes) -> UnreadableFile:
@@ -136,14 +201,11 @@ def _other_header(descriptor: int, source: ImageFile, picture_format: str) -> He
             picture = open_picture(file, picture_format)
         except UnreadableFile as error:
             raise _only_pillow_fails(error) from None
-        if picture_format == "TIFF":
-            # From the tags, since only recent versions of Pillow rotate `size`.
-            tags = picture.tag_v2  # type: ignore[attr-defined]
-            return rotated((tags[256], tags[257]), tags.get(_ORIENTATION_TAG)), False
         if picture_format == "BMP" and _is_cut_bmp(source, picture.size):
             raise UnreadableFile(Cause.CUT, "it is shorter than its rows need")
         # OpenCV 4.10 ignores the EXIF data of a WebP file, and later versions apply it.
-        return None if "exif" in picture.info else picture.size, False
+        size = None if "exif" in picture.info else picture.size
+        return Header(size, None, _OPENCV_CHANNELS.get((picture_format, picture.mode)))
 
 
 def _is_cut_bmp(source: ImageFile, size: Size) -> bool:
@@ -171,7 +233,7 @@ def _decode(descriptor: int, picture_format: str) -> None:
 
 
 def _only_pillow_fails(error: UnreadableFile) -> UnreadableFile:
-    """OpenCV accepts files that Pillow rejects: float and many-band TIFFs, bad checksums on a PNG's notes."""
+    """OpenCV accepts files that Pillow rejects: many kinds of TIFF, and bad checksums on a PNG's notes."""
     if error.cause.unchecked:
         return error
     return UnreadableFile(Cause.OPAQUE, f"Pillow cannot decode it ({error.detail}), though OpenCV may")

@@ -35,13 +35,13 @@ def list_pairs(
         else:
             masks = Names(name[: -len(image_suffix)] + mask_suffix for name in images)
         left_out = [name for name in files if not name.endswith(image_suffix)]
-        others = _other_images(left_out, image_folder, mask_folder, mask_suffix)
+        others = _other_images(left_out, image_folder, mask_folder, mask_suffix, workers)
     masks = Names() if mask_folder is None else masks
     return SegmentationPairs(image_folder, mask_folder, images, masks, split, others, faults)
 
 
 def _other_images(
-    files: list[str], image_folder: str, mask_folder: str | None, mask_suffix: str
+    files: list[str], image_folder: str, mask_folder: str | None, mask_suffix: str, workers: Workers
 ) -> dict[str, OtherImages]:
     pictures = [name for name in files if name.lower().endswith(PICTURE_SUFFIXES)]
     if pictures and mask_folder is not None:
@@ -57,6 +57,6 @@ def _other_images(
     others = {}
     for suffix, names in sorted(by_suffix.items()):
         masks = Names(name[: -len(suffix)] + mask_suffix for name in names)
-        with_mask = 0 if mask_folder is None else len(find_files(mask_folder, masks)[0])
+        with_mask = 0 if mask_folder is None else len(find_files(mask_folder, masks, workers)[0])
         others[suffix] = OtherImages(Names(names), with_mask)
     return others

@@ -126,8 +126,11 @@ def list_files(folder: str, suffixes: tuple[str, ...], workers: Workers) -> List
     return Listing(folder, Names((name for name in names if name.lower().endswith(wanted)), folder), faults)
 
 
-def find_files(folder: str, names: Names) -> tuple[Sequence[int], FileFaults]:
-    """The indices of the names that lead to a regular file, and what is the matter with the others."""
+def find_files(folder: str, names: Names, workers: Workers) -> tuple[Sequence[int], FileFaults]:
+    """The indices of the names that lead to a regular file, and what is the matter with the others.
+
+    Names that time did not reach are in neither.
+    """
     if names.listed_in == folder:
         return range(len(names)), {}
     listings: dict[str, set[str] | Problem] = {}
@@ -137,6 +140,8 @@ def find_files(folder: str, names: Names) -> tuple[Sequence[int], FileFaults]:
             return range(len(names)), {}
     present, log = [], FaultLog()
     for index, name in enumerate(names):
+        if not (index + 1) % 1024 and workers.out_of_time():
+            break
         base = name.rpartition("/")[2]
         parent = name[: len(name) - len(base)]
         listing = listings.get(parent)

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import os
 import time
-from typing import Callable, Iterator, Sequence, TypeVar
+from itertools import islice
+from typing import Callable, Iterable, Iterator, Sequence, TypeVar
+
+from mmlint.datasets.facts import Cause
+from mmlint.datasets.scanning.files import UnreadableFile
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -17,6 +22,7 @@ SLOW_STORAGE_SECONDS = 0.0005
 """A small read that takes this long is waiting on a disk or a network, and threads will overlap the waits."""
 _TICK_SECONDS = 0.05
 _MAX_BATCH = 64
+_ITEMS_BETWEEN_CHECKS = 10_000
 
 
 class Workers:
@@ -28,6 +34,21 @@ class Workers:
 
     def out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() >= self._deadline
+
+    def seconds_left(self) -> float:
+        return math.inf if self._deadline is None else self._deadline - time.monotonic()
+
+    def check_time(self) -> None:
+        """For the scan of one file, which has no use for half a result."""
+        if self.out_of_time():
+            raise UnreadableFile(Cause.OUT_OF_TIME)
+
+    def in_time(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, with `check_time` now and then."""
+        rest = iter(items)
+        while batch := list(islice(rest, _ITEMS_BETWEEN_CHECKS)):
+            self.check_time()
+            yield from batch
 
     def report(self, what: str, done: int, total: int) -> None:
         if self._progress is not None:

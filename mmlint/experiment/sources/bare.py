@@ -22,18 +22,12 @@ from mmlint.wording import listing
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 POINT_SUFFIXES = (".npy", ".bin")
-_OPENCV_ONLY = (Cause.FOREIGN_FORMAT, Cause.RECENT_FORMAT)
 
 
 class BareFolders(FolderSource):
     """As torchvision's ImageFolder reads them."""
 
     bare = True
-
-    def file_groups(self) -> Iterator[FileGroup]:
-        for group in super().file_groups():
-            # It loads with Pillow, which knows more formats.
-            yield group._replace(faults={cause: f for cause, f in group.faults.items() if cause not in _OPENCV_ONLY})
 
 
 class BareList(ListSource):

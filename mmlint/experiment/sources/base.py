@@ -222,9 +222,9 @@ class Source:
     @cached_property
     def images(self) -> Images | None:
         files = None if self.is_subset else self.image_files()
-        if files is None or self.scanner is None or not self.pipeline.decodes or self.problems():
+        if files is None or self.scanner is None or self.pipeline.decoding is None or self.problems():
             return None
-        return self.scanner.images(files[0].path, files[1])
+        return self.scanner.images(files[0].path, files[1], self.pipeline.decoding)
 
 
 def fact(scanned: T | Problem | None) -> T | None:

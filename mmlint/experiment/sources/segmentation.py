@@ -9,6 +9,7 @@ from typing import Collection, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Problem
+from mmlint.datasets.images.facts import Images
 from mmlint.datasets.masks.facts import Mask, Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.points.facts import PointLabelFiles, Scene
 from mmlint.experiment.components import Component
@@ -99,6 +100,21 @@ class MaskSource(MaskFiles):
             return None
         return self.scanner.masks(self.mask_folder.path, self.pairs.masks)
 
+    @cached_property
+    def masks_as_images(self) -> Images | None:
+        """The masks' headers, where another decoder than Pillow loads them. Their labels stay unknown."""
+        steps = (step for step in self.pipeline.steps if step.component is self.loads_masks)
+        decoding = next((step.decoding for step in steps), None)
+        if (
+            self.scanner is None
+            or self.pairs is None
+            or decoding is None
+            or decoding.backend == "pillow"
+            or self.is_subset
+        ):
+            return None
+        return self.scanner.images(self.mask_folder.path, self.pairs.masks, decoding)
+
     def label_of(self, value: int) -> int:
         return self.table[value] if self.table else value
 
@@ -111,8 +127,8 @@ class MaskSource(MaskFiles):
     @cached_property
     def size_mismatches(self) -> tuple[SizeMismatch, ...]:
         return (
-            self.scanner.size_mismatches(self.pairs)
-            if self.scanner and self.pairs and self.masks and self.images
+            self.scanner.size_mismatches(self.pairs, self.pipeline.decoding)
+            if self.scanner and self.pairs and self.masks and self.images and self.pipeline.decoding
             else ()
         )
 
@@ -125,6 +141,9 @@ class MaskSource(MaskFiles):
 
     def file_groups(self) -> Iterator[FileGroup]:
         yield from super().file_groups()
+        if probed := self.masks_as_images:
+            absent = {} if self.images and self.images.absent else probed.absent
+            yield FileGroup("mask", self.mask_folder, probed.faults, probed.total, absent)
         if self.masks and self.pairs:
             yield FileGroup("folder", self.image_folder, self.pairs.faults)
 

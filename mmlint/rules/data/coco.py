@@ -27,7 +27,9 @@ _FILE_CRASHES = {
     CocoFault.DUPLICATE_ANNOTATION_ID: "AssertionError: Annotation ids are not unique",
 }
 _BOX_CRASHES = (BoxFault.NO_BBOX, BoxFault.BAD_BBOX, BoxFault.NO_AREA)
+_LATE_CRASHES = {BoxFault.NO_ISCROWD: "KeyError", BoxFault.BAD_ISCROWD: "TypeError or ValueError"}
 _LOST = {
+    BoxFault.QUOTED_ISCROWD: "write `iscrowd` as 0 or 1, without quotes",
     BoxFault.IMAGE_ID_TYPE: "write `image_id` as the images' `id` is written",
     BoxFault.UNKNOWN_IMAGE: "add the images, or remove the annotations",
     BoxFault.NORMALISED: "write `bbox` as [x, y, width, height] in pixels",
@@ -68,7 +70,8 @@ def invalid_coco_file(run: Experiment) -> Verdicts:
     ## Why it matters
 
     Annotation ids must be unique, which merged files often are not. Training needs `bbox` and `area`; the evaluation
-    also needs `iscrowd`. Of two images with one id the earlier is silently lost, which is a warning.
+    also needs `iscrowd`, as a number and not null. Of two images with one id the earlier is silently lost, which is a
+    warning.
     """
     for source, coco in read_coco(run):
         for name in coco.missing_lists:
@@ -87,15 +90,15 @@ def invalid_coco_file(run: Experiment) -> Verdicts:
 
 
 def _invalid_boxes(run: Experiment, source: CocoSource, coco: Coco) -> Verdicts:
-    faults = [*_BOX_CRASHES, BoxFault.NO_ISCROWD] if source.evaluated else _BOX_CRASHES if source.parses_boxes else ()
+    faults = [*_BOX_CRASHES, *_LATE_CRASHES] if source.evaluated else _BOX_CRASHES if source.parses_boxes else ()
     for fault in faults:
-        late = fault is BoxFault.NO_ISCROWD
+        late = fault in _LATE_CRASHES
         # The evaluation looks only at the categories of the classes.
         categories = source.category_ids if late else None
         if found := coco.tally(fault, categories, source.kept_images if source.filters_before_parsing else None):
-            crash = "KeyError or ValueError" + (", at the first evaluation" if late else "")
+            crash = f"{_LATE_CRASHES[fault]}, at the first evaluation" if late else "KeyError or ValueError"
             outcome, severity = _in_mmdet(source, crash)
-            help = "give every annotation `bbox`, `area` and `iscrowd`"
+            help = "give every annotation " + ("an `iscrowd` of 0 or 1" if late else "`bbox`, `area` and `iscrowd`")
             yield _in_file(run, source, found, fault.value, outcome, help, severity)
 
 

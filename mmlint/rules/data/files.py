@@ -22,12 +22,19 @@ _ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
 _MILD = {
     Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
     Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
+    Cause.OPTIONAL_CODEC: "training fails, or sees black pictures, unless its OpenCV was built with that codec",
+    Cause.BANDS_LOST: "training finishes, on grey pictures",
 }
 _CURES = {
     Cause.BOM: "save it as UTF-8 without BOM",
     Cause.ENCODING: "save it as UTF-8",
     Cause.SYNTAX: "correct it at this place; in JSON, look for a comment, a single quote or a trailing comma",
+    Cause.CUT: "copy or download it again",
     Cause.LINK_LOOP: "remove the link",
+    Cause.SAMPLE_FORMAT: "convert it to 8 or 16 bits and up to three bands, or load it with "
+    "`imdecode_backend='tifffile'` and give the model as many channels",
+    Cause.OPTIONAL_CODEC: "save it with LZW or Deflate compression",
+    Cause.BANDS_LOST: "save it with the photometric interpretation RGB, or load it with `imdecode_backend='tifffile'`",
     Cause.TOO_LARGE: "cut it into tiles",
 }
 
@@ -96,7 +103,9 @@ def missing_path(run: Experiment) -> Verdicts:
 @rule(
     Severity.ERROR,
     crash=own_error(
-        r"failed to load image|cannot identify image file|image file is truncated", "an image cannot be decoded"
+        r"failed to load image|cannot identify image file|image file is truncated"
+        r"|'NoneType' object has no attribute '(?:shape|squeeze|astype)'",
+        "an image cannot be decoded",
     ),
 )
 def unreadable_file(run: Experiment) -> Verdicts:
@@ -107,6 +116,10 @@ def unreadable_file(run: Experiment) -> Verdicts:
     Text files must be UTF-8, and JSON without a byte order mark. An image that is empty, cut short or not an image
     stops the run when its turn comes, which for a validation image is after a whole epoch. A JPEG that ends early
     still loads, and is a warning.
+
+    OpenCV reads no TIFF of more than four bands, and float or 32-bit ones only with `color_type='unchanged'`. ZSTD,
+    LZMA, LERC and WebP compression depend on how it was built, and bands that are not marked as RGB become one grey
+    band. These two are warnings.
     """
     for path, problem in _starting_points(run):
         if problem.cause.unchecked:
@@ -126,9 +139,8 @@ def unreadable_file(run: Experiment) -> Verdicts:
             else:
                 mild = None if source.bare else _MILD.get(cause)  # own code loads with Pillow
                 outcome = mild or f"training fails when it reaches the {group.noun}"
-                finding = _many(
-                    run, source, group, fault, outcome, _CURES.get(cause, "replace or remove it") + source.caveat
-                )
+                cure = None if source.bare and cause is Cause.SAMPLE_FORMAT else _CURES.get(cause)
+                finding = _many(run, source, group, fault, outcome, (cure or "replace or remove it") + source.caveat)
                 yield replace(finding, severity=Severity.WARNING) if mild else finding
 
 

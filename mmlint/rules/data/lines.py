@@ -75,7 +75,7 @@ def malformed_annotation_line(run: Experiment) -> Verdicts:
 
 def _faults(source: Source) -> Iterator[_Fault]:
     if isinstance(source, ListSource) and source.lines:
-        yield from _in_label_list(source.lines, opens_names=source.pipeline.decodes)
+        yield from _in_label_list(source.lines, opens_names=source.pipeline.decoding is not None)
     elif isinstance(source, LabelFileSource) and source.content:
         yield from _in_label_file(source.content, needs_metainfo=source.needs_metainfo)
     elif isinstance(source, MaskSource) and source.images and source.images.absent:

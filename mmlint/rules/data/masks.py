@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.datasets.masks.facts import Mask, Masks
@@ -16,6 +17,7 @@ from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import listing, plural
 
+_TOO_MANY_CHANNELS = "RuntimeError: only batches of spatial targets supported, or an IndexError in the metric"
 _COUNTING = ("head-num-classes", "class-list-length-mismatch", "class-without-samples")
 
 
@@ -192,15 +194,29 @@ def multi_channel_mask(run: Experiment) -> Verdicts:
     ## Why it matters
 
     A mask holds one class index for each pixel. Three channels fail even when they are equal, in the loss for training
-    masks and in the metric for validation masks. A palette PNG looks coloured but holds indices, and is fine.
+    masks and in the metric for validation masks. A palette PNG looks coloured but holds indices, and is fine,
+    unless `imdecode_backend='cv2'` turns the indices into their colours.
     """
+    for pairs in run.sources(MaskSource):
+        coloured = pairs.masks_as_images.by_channels.items() if pairs.masks_as_images else ()
+        for channels, names in [entry for entry in coloured if entry[0] > 1][:1]:
+            paths = [os.path.join(pairs.mask_folder.path, name) for name in names]
+            yield Finding(
+                f"a {pairs.its('mask')} loads with {channels} channels"
+                + (f", like {len(paths) - 1:,} more" if len(paths) > 1 else ""),
+                pairs.file_place(paths[0]),
+                (pairs.loads_masks["imdecode_backend"].place("loaded by this decoder"),) if pairs.loads_masks else (),
+                outcome=_TOO_MANY_CHANNELS,
+                help="save the class indices as a grey PNG; a palette PNG needs `imdecode_backend='pillow'`",
+                files=paths,
+            )
     for source, masks in read_masks(run):
         if files := [mask for mask in masks.files if mask.channels > 1]:
             yield Finding(
                 f"a {source.its('mask')} has {files[0].channels} channels{_like(files, masks)}",
                 source.file_place(files[0].path, f"mode {files[0].mode}"),
                 _examples(source, files),
-                outcome="RuntimeError: only batches of spatial targets supported, or an IndexError in the metric",
+                outcome=_TOO_MANY_CHANNELS,
                 help="save it with one channel"
                 if files[0].grey
                 else "turn each colour into its class index, in a grey or palette PNG",

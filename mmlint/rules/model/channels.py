@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import os
+from dataclasses import replace
+from typing import Iterable, Iterator
+
+from mmlint.config import Node
 from mmlint.experiment.network import Link
 from mmlint.experiment.run import Experiment
-from mmlint.findings import Finding, SetValue, Severity
+from mmlint.experiment.sources.base import Source
+from mmlint.findings import Finding, Place, SetValue, Severity, Span
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, own_error
@@ -99,12 +105,39 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
     ## Why it matters
 
     `LoadImageFromFile` gives three channels, even for grey files, unless `color_type='grayscale'`. A data preprocessor
-    broadcasts, so three means turn a grey image into three channels again.
+    broadcasts, so three means turn a grey image into three channels again. With `color_type='unchanged'` or the
+    `tifffile` backend each file decides: one PNG with transparency among RGB files is enough.
     """
-    loaded = run.train.sources[0].pipeline.channels if run.train and run.train.sources else None
-    if loaded is None:
+    for source in run.sources(Source):
+        if source.pipeline.channels is None:
+            continue
+        channels, decider = source.pipeline.channels
+        findings: Iterable[Finding] = _mismatch_in_files(run, source, decider)
+        if channels is not None:
+            findings = _input_mismatch(run, channels, decider) if run.train and source in run.train.sources[:1] else ()
+        for finding in findings:
+            yield finding
+            return
+
+
+def _mismatch_in_files(run: Experiment, source: Source, decider: Node) -> Iterator[Finding]:
+    images = source.images
+    if images is None:
         return
-    channels, decider = loaded
+    for channels, names in sorted(images.by_channels.items(), key=lambda item: -len(item[1])):
+        for finding in _input_mismatch(run, channels, decider):
+            paths = [os.path.join(images.folder, name) for name in names]
+            more = f", like {len(paths) - 1:,} more" if len(paths) > 1 else ""
+            example = Place(f"loads with {plural(channels, 'channel')}{more}", Span(paths[0]))
+            help = finding.help if len(images.by_channels) == 1 else "convert these files to be like the others"
+            yield replace(finding, related=(*finding.related, example), help=help, files=paths)
+
+
+def _input_mismatch(run: Experiment, channels: int, decider: Node) -> Iterator[Finding]:
+    keeps_three = run.batches.normalisation.keeps_three if run.batches.normalisation else False
+    if channels > 3 and keeps_three is None:
+        return
+    channels = min(channels, 3) if keeps_three else channels
     broadcasts = run.batches.normalisation is not None and run.batches.normalisation.broadcasts
     for node in run.batches.normalisation[:2] if run.batches.normalisation else ():
         if node.unknown:

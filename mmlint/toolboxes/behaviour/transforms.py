@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Callable, Sequence
 
 from mmlint.config import Node
+from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import NeededStep
 from mmlint.experiment.pipeline import Does, Harm, Order, Pipeline, SizeSet, Step
@@ -56,13 +57,28 @@ def is_local(part: Component) -> bool:
     return all(node.off or node.plain in ({"backend": "disk"}, {"backend": "local"}) for node in backends)
 
 
+def _decoding(loader: Component, flag: str | None) -> Decoding | None:
+    backend = loader["imdecode_backend"]
+    name = "cv2" if backend.unset else backend.text
+    return Decoding(name, flag) if name in ("cv2", "pillow", "tifffile") and is_local(loader) else None
+
+
 def _image_loader(step: Step) -> Step:
     loader = step.component
-    kind = loader["color_type"]
+    kind, backend = loader["color_type"], loader["imdecode_backend"]
     count = {"color": 3, "grayscale": 1}.get((kind.text or "").replace("_ignore_orientation", ""))
-    lenient = loader.node["ignore_empty"].on or loader.node["imdecode_backend"].text in ("tifffile", "turbojpeg")
-    channels = None if count is None else (count, kind if kind.written else loader.node)
-    return step._replace(channels=channels, decodes=is_local(loader) and not lenient)
+    channels: tuple[int | None, Node] | None = None
+    if backend.text == "tifffile":  # it pays no heed to `color_type`
+        channels = None, backend
+    elif (count or kind.text == "unchanged") and not backend.unknown:
+        channels = count, kind if kind.written else loader.node
+    return step._replace(
+        channels=channels, decoding=None if loader.node["ignore_empty"].on else _decoding(loader, kind.text)
+    )
+
+
+def _label_loader(step: Step) -> Step:
+    return step._replace(decoding=_decoding(step.component, "unchanged"))
 
 
 def _flip(step: Step) -> Step:
@@ -116,7 +132,7 @@ _opaque = functools.partial(Transform, size=sizes.unknown, keeps_channels=False)
 
 TRANSFORMS = Records(
     Transform("LoadImageFromFile", does=Does.LOAD_IMAGE, order=_ON_PIXELS, details=_image_loader),
-    Transform("LoadAnnotations", does=Does.LOAD_LABELS),
+    Transform("LoadAnnotations", does=Does.LOAD_LABELS, details=_label_loader),
     Transform("Resize", does=Does.RESIZE, order=_RESHAPES, size=sizes.resized, details=_reshape),
     Transform("RandomResize", order=_RESHAPES._replace(packed=Harm.FAILS), size=sizes.randomly_resized),
     Transform("RandomChoiceResize", order=_RESHAPES, size=sizes.unknown),

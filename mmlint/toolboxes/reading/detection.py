@@ -204,7 +204,9 @@ class DetectionOnMmengine(Detection, MmengineReader):
         preprocessor, normalisation = self.preprocessor(model), None
         self.expects(DICT, *([model.node["data_preprocessor"]] if _learns_boxes(model) else []))
         if preprocessor and preprocessor in models.DET_PREPROCESSOR:
-            normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True)
+            swaps = [preprocessor["bgr_to_rgb"], preprocessor["rgb_to_bgr"]]
+            keeps_three = None if any(node.unknown for node in swaps) else any(node.on for node in swaps)
+            normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], True, keeps_three)
         for metric in self._coco_metrics if self.val else ():
             if metric["ann_file"].unset and metric["format_only"].off:
                 self._require_ground_truth(metric)
