@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 import os
+from dataclasses import replace
 from typing import Iterable, Mapping, Union
 
 from mmlint.config import Config
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Linter, Result, Settings, UsageError
+from mmlint.findings import Skipped
 
 Path = Union[str, "os.PathLike[str]"]
 Overrides = Union[Mapping[str, object], Iterable[str]]
@@ -19,6 +21,7 @@ def check(
     *,
     cfg_options: Overrides = (),
     gpus: int | None = None,
+    gpu_memory: str | None = None,
     launcher: str | None = None,
     framework: str | None = None,
     python: Path | None = None,
@@ -33,6 +36,7 @@ def check(
     strict: bool | None = None,
     execute: bool = False,
     dry_run: bool = False,
+    compute: bool = False,
 ) -> Result:
     """Check a config, a folder of configs, or several of either. The arguments are the command line's options.
 
@@ -43,6 +47,7 @@ def check(
         ignore=_strings(ignore),
         strict=strict,
         gpus=gpus,
+        gpu_memory=gpu_memory,
         launcher=launcher,
         framework=framework,
         python=(python and os.fspath(python)) or None,
@@ -54,7 +59,7 @@ def check(
         base_path=_strings(base_path),
         cfg_options=_overrides(cfg_options),
     )
-    return make_linter(settings, execute=execute, dry_run=dry_run).lint(_strings(path) or ())
+    return make_linter(settings, execute=execute, dry_run=dry_run, compute=compute).lint(_strings(path) or ())
 
 
 def load(
@@ -70,7 +75,12 @@ def load(
 
 
 def make_linter(
-    settings: Settings, *, execute: bool = False, dry_run: bool = False, progress: Progress | None = None
+    settings: Settings,
+    *,
+    execute: bool = False,
+    dry_run: bool = False,
+    compute: bool = False,
+    progress: Progress | None = None,
 ) -> Linter:
     linter = Linter(settings, progress=progress)
     if execute:
@@ -80,7 +90,12 @@ def make_linter(
     if dry_run:
         from mmlint.training.dry_run.outcome import add_dry_run
 
-        linter.probe = functools.partial(add_dry_run, progress=progress)
+        linter.probe = functools.partial(add_dry_run, compute=compute, progress=progress)
+    elif compute:
+        raise UsageError("--compute is a way to do a dry run; add --dry-run")
+    elif settings.gpu_memory:
+        unmeasured = Skipped("GPU memory", "it takes --dry-run, which runs your code")
+        linter.probe = lambda run, *_: replace(run, skipped=[*run.skipped, unmeasured])
     return linter
 
 

@@ -39,7 +39,9 @@ def command(
     only_configs: bool = typer.Option(False, "--only-configs", help="Skip named files that are no whole configs."),
     strict: bool = typer.Option(False, "--strict", help="Exit with 1 on warnings too."),
     execute: bool = options.EXEC,
-    dry_run: bool = typer.Option(False, "--dry-run", help="Also train a few steps on the CPU. This runs your code."),
+    dry_run: bool = typer.Option(False, "--dry-run", help="Also try a few steps on the CPU. This runs your code."),
+    compute: bool = typer.Option(False, "--compute", help="With --dry-run: real arithmetic, also for large models."),
+    gpu_memory: Optional[str] = typer.Option(None, metavar="SIZE", help="With --dry-run: what a GPU has, such as 24G."),
     fix: bool = typer.Option(False, "--fix", help="Apply the fixes that cannot change what you meant."),
     diff: bool = typer.Option(False, "--diff", help="Show those fixes without applying them."),
     unsafe_fixes: bool = typer.Option(False, "--unsafe-fixes", help="With --fix or --diff: also the guesses."),
@@ -60,7 +62,7 @@ def command(
     elif unsafe_fixes:
         typer.echo("mmlint: nothing is fixed without --fix; --diff shows the edits", err=True)
     with options.progress_bar() as progress:
-        linter = make_linter(settings, execute=execute, dry_run=dry_run, progress=progress)
+        linter = make_linter(settings, execute=execute, dry_run=dry_run, compute=compute, progress=progress)
         linter.keep_experiments = format == "html"
         result = linter.lint(paths, only_configs=only_configs)
     write_report(result, format, sys.stdout)

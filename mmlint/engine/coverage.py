@@ -27,6 +27,7 @@ def what_was_checked(run: Experiment) -> Checked:
         context.script,
         context.toolbox,
         context.python,
+        run.dry_run.memory if run.dry_run else None,
     )
 
 

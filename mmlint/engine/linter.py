@@ -62,7 +62,7 @@ class Linter:
     """On `time.monotonic()`: when scans of the data give up."""
     resolve: Callable[[Config, Settings], Config] | None = None
     """Replaces a config as it was read by the one that the real loader gives."""
-    probe: Callable[[Experiment, Settings], Experiment] | None = None
+    probe: Callable[[Experiment, Settings, Project], Experiment] | None = None
     """Adds what a real run shows to an experiment."""
     invocation: Invocation | None = None
     """The script that is running, if mmlint is called from one."""
@@ -146,7 +146,7 @@ class Linter:
         with _guarded(result, config, "reading the experiment"):
             run = self.describe(config)
             if self.probe:
-                run = self.probe(run, settings)
+                run = self.probe(run, settings, self._workspace(settings).project)
             findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
             skipped.extend(what_was_not(run))
             result.checked.append(what_was_checked(run))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Mapping, NamedTuple, Sequence
 
 from mmlint.experiment.context import Installed
+from mmlint.experiment.memory import MemoryUse
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity, Skipped
 
@@ -22,6 +23,8 @@ class Checked(NamedTuple):
     """None for the toolbox's stock script."""
     toolbox: Installed | None = None
     python: str | None = None
+    memory: MemoryUse | None = None
+    """From a dry run."""
 
 
 class Failure(NamedTuple):

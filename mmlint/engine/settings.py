@@ -6,6 +6,7 @@ import os
 import sys
 from typing import Any, Iterable, NamedTuple
 
+from mmlint.experiment.memory import parse_size
 from mmlint.rules import all_rules
 from mmlint.toolboxes import TOOLBOXES
 from mmlint.wording import did_you_mean, listing, near_matches
@@ -24,6 +25,7 @@ class Settings(NamedTuple):
     ignore: tuple[str, ...] | None = None
     strict: bool | None = None
     gpus: int | None = None
+    gpu_memory: str | None = None
     launcher: str | None = None
     framework: str | None = None
     python: str | None = None
@@ -55,6 +57,8 @@ class Settings(NamedTuple):
             _one_of("framework", self.framework, TOOLBOXES)
         if self.gpus is not None and self.gpus < 0:
             raise UsageError("the number of GPUs cannot be negative")
+        if self.gpu_memory is not None and parse_size(self.gpu_memory) is None:
+            raise UsageError(f"the GPU memory must be a size with its unit, such as `24G`, not `{self.gpu_memory}`")
         if self.script is not None and not (os.path.isfile(self.script) and self.script.endswith(".py")):
             raise UsageError(f"the script `{self.script}` is not a .py file")
         for folder in filter(None, (self.root, *(self.base_path or ()))):
@@ -69,7 +73,7 @@ class Settings(NamedTuple):
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("select", "ignore", "base-path", "exclude"), list),
     **dict.fromkeys(("strict", "data", "cache", "full"), bool),
-    **dict.fromkeys(("launcher", "framework", "python", "script", "root"), str),
+    **dict.fromkeys(("gpu-memory", "launcher", "framework", "python", "script", "root"), str),
     "gpus": int,
 }
 _TYPE_NAMES = {list: "a list of strings", bool: "true or false", str: "a string", int: "a whole number"}

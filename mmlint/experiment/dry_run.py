@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Mapping, NamedTuple
 
 from mmlint.config import Node
+from mmlint.experiment.memory import MemoryUse
 
 
 class CodeLine(NamedTuple):
@@ -15,7 +16,7 @@ class CodeLine(NamedTuple):
 
 
 class Crash(NamedTuple):
-    """An exception that the real run would raise too."""
+    """An exception that the real run would raise too, unless there is a doubt."""
 
     doing: str
     """Such as "building the model"."""
@@ -25,6 +26,7 @@ class Crash(NamedTuple):
     own_code: CodeLine | None
     """The innermost frame in a file of the user's."""
     raised: CodeLine
+    doubt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,12 @@ class DryRun:
     summary: str
     """What ran, in a few words for the line on what was checked."""
     losses: tuple[Mapping[str, float], ...] = ()
-    """For each step, the terms by name, and their sum as "loss"."""
+    """For each step that was computed, the terms by name, and their sum as "loss"."""
     mixed_precision: Node | None = None
     """The setting that turns it on. The dry run went without it."""
     lacked_weights: bool = False
     """Pretrained weights would have had to be downloaded."""
     crash: Crash | None = None
+    memory: MemoryUse | None = None
+    gpu_memory: int | None = None
+    """What the settings say that a GPU has, in bytes."""

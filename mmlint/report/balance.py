@@ -29,11 +29,11 @@ def table(balance: Balance, encoding: str) -> Iterator[Line]:
     widths = [max(map(width, column)) for column in zip(heading, *rows)]
     yield [(_aligned(heading, widths), "dim")]
     largest = max((share.amount for _, share in shares), default=0)
-    blocks = escaped(_EIGHTHS, encoding) == _EIGHTHS
+    blocks = has_blocks(encoding)
     for row, (_, share) in zip(rows, shares):
         style = _STYLES[share.remark]
-        bar = _bar(share.amount / largest, blocks) if share.amount else ""
-        yield [(_aligned(row, widths), style if share.remark else ""), (f"  {bar}", style)]
+        drawing = bar(share.amount / largest, blocks) if share.amount else ""
+        yield [(_aligned(row, widths), style if share.remark else ""), (f"  {drawing}", style)]
 
 
 def _condensed(shares: Sequence[ClassShare]) -> Iterator[tuple[str, ClassShare]]:
@@ -67,7 +67,11 @@ def _aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
     return f"  {label:>{widths[0]}}  {name}{padding}  {amount:>{widths[2]}}  {part:>{widths[3]}}"
 
 
-def _bar(fraction: float, blocks: bool) -> str:
+def has_blocks(encoding: str) -> bool:
+    return escaped(_EIGHTHS, encoding) == _EIGHTHS
+
+
+def bar(fraction: float, blocks: bool) -> str:
     """Never empty: a rare class must not look like an absent one."""
     if not blocks:
         return "#" * max(1, round(fraction * _BAR_CELLS))

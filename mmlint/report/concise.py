@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from mmlint.engine import Result
 from mmlint.findings import COMMAND_LINE, Finding, Span
+from mmlint.report.memory import memory_lines
 from mmlint.report.summary import closing_lines
 from mmlint.report.terminal import plain
 from mmlint.report.text import location, printable
 
 
 def render(result: Result) -> str:
-    return "".join(map(_line, result.findings)) + plain(closing_lines(result))
+    return "".join(map(_line, result.findings)) + plain([*memory_lines(result, drawn=False), *closing_lines(result)])
 
 
 def anchor(finding: Finding) -> Span:

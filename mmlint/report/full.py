@@ -6,6 +6,7 @@ from typing import Iterator
 
 from mmlint.engine import Result
 from mmlint.findings import Finding, Place
+from mmlint.report.memory import memory_lines
 from mmlint.report.summary import STYLES, closing_lines
 from mmlint.report.terminal import Line
 from mmlint.report.text import SourceLines, location, printable, relative, width
@@ -21,6 +22,7 @@ def lines(result: Result) -> Iterator[Line]:
     for finding in result.findings:
         yield from _finding(finding, source, named=len(result.checked) > 1)
         yield []
+    yield from memory_lines(result, drawn=True)
     yield from closing_lines(result)
 
 

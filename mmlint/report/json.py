@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mmlint.engine import Checked, Result
+from mmlint.experiment.memory import MemoryUse
 from mmlint.findings import Finding, Place, format_key
 from mmlint.report.json_text import json_text
 from mmlint.report.text import relative
@@ -18,6 +19,7 @@ def render(result: Result) -> str:
             {"config": relative(entry.config), "what": entry.what, "why": entry.why} for entry in result.skipped
         ],
         "checked": [_checked(entry) for entry in result.checked],
+        "memory": [_memory(entry.config, entry.memory) for entry in result.checked if entry.memory],
         "failures": [{**failure._asdict(), "config": relative(failure.config)} for failure in result.failures],
     }
     return json_text(report, 1 if len(result.checked) < 20 else None)
@@ -38,6 +40,16 @@ def _checked(entry: Checked) -> dict[str, Any]:
             "version": toolbox.number,
             "path": toolbox.folder and relative(toolbox.folder),
         },
+    }
+
+
+def _memory(config: str, use: MemoryUse) -> dict[str, Any]:
+    sizes = {"peak": use.peak, "low": use.low, "high": use.high, **use.parts}
+    return {
+        "config": relative(config),
+        **{f"{name}_bytes": size for name, size in sizes.items()},
+        "batch_size": use.batch_size,
+        "image_size": list(use.image) or None,
     }
 
 

@@ -107,9 +107,12 @@ def test_a_gpu_config_with_remote_weights_raises_no_false_alarm(dry_run, framewo
 def test_large_samples_shrink_the_batches_and_the_validation(dry_run):
     pipeline = "[dict(type='LoadImageFromFile'), dict(type='Resize', scale=520), dict(type='PackInputs')]"
     loader = f"dict(batch_size=8, dataset=dict(pipeline={pipeline}))"
-    result = dry_run("mmpretrain-1", f"train_dataloader = {loader}\nval_dataloader = {loader}")
+    result = dry_run("mmpretrain-1", f"train_dataloader = {loader}\nval_dataloader = {loader}", compute=True)
     assert result.findings == []
-    assert result.checked[0].what[-1] == "a dry run (2 training steps, 2 validation samples, the metric)"
+    assert (
+        result.checked[0].what[-1]
+        == "a dry run with real arithmetic (2 training steps, a checkpoint, 2 validation samples, the metric)"
+    )
 
 
 def test_a_nan_loss_points_at_mixed_precision(dry_run):

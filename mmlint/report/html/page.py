@@ -15,6 +15,7 @@ from mmlint.report.html.claims import claims_table
 from mmlint.report.html.findings import finding_card
 from mmlint.report.html.gallery import Gallery
 from mmlint.report.html.markup import Content, Markup, left_out, prose, table, tag
+from mmlint.report.html.memory import memory_cards
 from mmlint.report.summary import gaps, held_against
 from mmlint.report.text import SourceLines, relative
 from mmlint.wording import listing, plural
@@ -31,6 +32,7 @@ def render(result: Result) -> str:
     sections: dict[str, tuple[str, Iterable[Content]]] = {
         "failures": ("Failures of mmlint", _failures(result)),
         "findings": ("Findings", _findings(result)),
+        "memory": ("GPU memory", memory_cards(result)),
         "classes": ("Classes", _classes(runs, named=len(result.checked) > 1)),
         "not-checked": ("Not checked", [_not_checked(result)]),
         "checked": ("Checked", [_checked(result, faults)]),

@@ -19,6 +19,10 @@ def dry_run_crash(run: Experiment) -> Verdicts:
     The real run does the same things, with the same code and data. The finding points at the innermost line of your
     own code in the traceback, and at the part of the config that was being built or run. A failure that comes from the
     lack of a GPU, of the network or of the whole validation set is listed as not checked instead.
+
+    Where a large model's arithmetic was skipped and invented values could have caused the failure, the run is repeated
+    with real arithmetic first. The finding is a warning if that does not finish, or if the real run may differ in
+    another way that the message names, such as code that asks whether it is on a GPU.
     """
     crash = run.dry_run and run.dry_run.crash
     if not crash:
@@ -30,7 +34,8 @@ def dry_run_crash(run: Experiment) -> Verdicts:
         places.append(crash.node.place(f"in `{crash.node.path}`"))
     at, *related = places or [Place("", Span(run.config.path))]
     yield Finding(
-        f"the dry run failed while {crash.doing}: {crash.error}",
+        f"the dry run failed while {crash.doing}: {crash.error}" + (f"; {crash.doubt}" if crash.doubt else ""),
+        severity=Severity.WARNING if crash.doubt else None,
         at=at,
         related=tuple(related),
         outcome=None if crash.raised == crash.own_code else f"raised in {_shown(run, crash.raised)}",

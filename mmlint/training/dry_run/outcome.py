@@ -1,142 +1,131 @@
-"""`--dry-run`: a few real steps on the CPU, turned into facts for the rules."""
+"""`--dry-run`: a few steps on the CPU, turned into facts for the rules."""
 
 from __future__ import annotations
 
 import functools
-import math
-import re
 from dataclasses import replace
 from typing import Iterator
 
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Settings
-from mmlint.experiment.dry_run import CodeLine, Crash, DryRun
+from mmlint.experiment.dry_run import DryRun
+from mmlint.experiment.memory import MemoryUse, parse_size
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Severity, Skipped
-from mmlint.training.dry_run.blame import blamed_node
+from mmlint.project import Project
 from mmlint.training.dry_run.child.journal import MILESTONES
-from mmlint.training.dry_run.process import INSTALLS, TIME_LIMIT, Answers, Event, run_job
+from mmlint.training.dry_run.endings import Ending, confirmed, ending_of, is_disturbed_by_watching, may_be_invented
+from mmlint.training.dry_run.process import INSTALLS, Answers, Event, run_job
+from mmlint.training.dry_run.script_effects import script_effects
 from mmlint.wording import listing, plural
 
 _SECONDS = 300
-_NEEDS_GPU = re.compile(
-    r"(?i)(?<![/\\\w-])(cuda|gpus?|nccl|nvidia|cudnn|triton|flash.attn|apex|deepspeed)(?![/\\\w-])"
-    r"|implementation for device cpu|not (implemented|supported) (on|for) (the )?cpu|the 'CPU' backend"
-    r"|not implemented for '(Half|BFloat16)'"
-)
-_NEEDS_MEMORY = re.compile(r"^MemoryError|(?i:can't|cannot|unable to) allocate|not enough memory")
-# Model hubs' clients try again, give up, and raise an error of their own.
-_NEEDS_NETWORK = re.compile(r"(?i)huggingface\.co|couldn't connect|internet connection|connection error")
-_NEEDS_RANKS = re.compile(r"(?i)process group|LOCAL_RANK|world.size")
-# What a metric raises however few predictions it has.
-_ANY_SUBSET = re.compile(
-    r"do not correspond to current coco set|not supported|unsupported|k out of range|Top-\d+ acc"
-    r"|index out of range in (results2json|_det2json|_segm2json)"
-)
-# mmdet 2's NumClassCheckHook only reports a head's mistake.
-_HEAD_AT_FAULT = re.compile(r"The `num_classes` \((\d+)\) in (\w+) of")
 
 
-def add_dry_run(run: Experiment, settings: Settings, progress: Progress | None = None) -> Experiment:
+def add_dry_run(
+    run: Experiment, settings: Settings, project: Project, *, compute: bool = False, progress: Progress | None = None
+) -> Experiment:
     if any(problem.level is Severity.ERROR for problem in run.config.problems):
         return replace(run, skipped=[*run.skipped, Skipped("the dry run", "the config does not load")])
-    toolbox = run.context.catalog.toolbox
+    toolbox, script = run.context.catalog.toolbox, script_effects(run, project)
     job = {
         "task": "train",
         "config": run.config.path,
         "generations": [run.config.generation],
         "toolbox": toolbox,
-        "packages": ["torch", *([toolbox] if toolbox in INSTALLS else [])],
+        "packages": [toolbox] if toolbox in INSTALLS else [],
         "data": settings.data is not False,
+        **script.for_child,
     }
-    answers = run_job(job, settings, _SECONDS, progress and functools.partial(_show, progress))
-    mixed, failure = answers.last("mixed-precision"), answers.last("failure")
-    excuse = _excuse(run, answers, failure, _error_text(failure)) if failure else None
+
+    def attempt(title: str, **way: bool) -> tuple[Answers, Ending]:
+        show = progress and functools.partial(_show, progress, title)
+        answers = run_job({**job, **way}, settings, _SECONDS, show)
+        return answers, ending_of(run, answers, script)
+
+    answers, ending = attempt("dry run", compute=compute, watch=True)
+    memory = _memory(run, answers)
+    disturbed = is_disturbed_by_watching(answers)
+    if disturbed or may_be_invented(answers):
+        again, second = attempt("dry run, with real arithmetic", compute=True, watch=not disturbed)
+        ending = confirmed(ending, second)
+        memory = memory if len(answers.all("step")) > 1 else _memory(run, again) or memory
+        answers = answers if ending.crash and ending.crash.doubt else again
+    mixed = answers.last("mixed-precision")
     result = DryRun(
         summary=_summary(answers),
-        losses=tuple(step["losses"] for step in answers.all("step")),
+        losses=tuple(step["losses"] for step in answers.all("step") if step["losses"] is not None),
         mixed_precision=run.config.root.follow(tuple(mixed["key"].split("."))) if mixed else None,
         lacked_weights=bool(answers.all("unloaded")),
-        crash=_crash(run, answers, failure) if failure and not excuse else None,
+        crash=ending.crash,
+        memory=memory,
+        gpu_memory=parse_size(settings.gpu_memory or ""),
     )
-    skipped = [*run.skipped, *_gaps(answers, settings, excuse)]
+    skipped = [*run.skipped, *_gaps(answers, settings), *ending.gaps]
     return replace(run, dry_run=result if answers.last("built") or result.crash else None, skipped=skipped)
 
 
-def _show(progress: Progress, events: list[Event]) -> None:
+def _show(progress: Progress, title: str, events: list[Event]) -> None:
     stages = [event["doing"] for event in events if event["event"] == "stage"] or ["starting"]
-    progress(f"dry run: {stages[-1]}", sum(stage in stages for stage in MILESTONES), len(MILESTONES) + 1)
+    progress(f"{title}: {stages[-1]}", sum(stage in stages for stage in MILESTONES), len(MILESTONES) + 1)
+
+
+def _memory(run: Experiment, answers: Answers) -> MemoryUse | None:
+    steps = [step for step in answers.all("step") if step["memory"]]
+    if not steps:
+        return None
+
+    def activations(step: Event) -> int:
+        return int(step["memory"]["activations"] * step["configured"] // step["samples"])
+
+    largest, validated = max(steps, key=activations), answers.last("validated")
+    weights, gradients, optimizer = (
+        max(step["memory"][part] for step in steps) for part in ("weights", "gradients", "optimizer")
+    )
+    use = MemoryUse(
+        weights,
+        gradients,
+        optimizer,
+        activations(largest),
+        largest["configured"],
+        distributed=run.launch.distributed,
+        validation=validated["activations"] if validated else 0,
+        image=tuple(largest["image"]),
+        mixed_precision=bool(answers.last("mixed-precision")),
+    )
+    # The batches that were met may have been the remainders of an epoch, or of a trial dataset.
+    return use.with_batch(max(use.batch_size, (run.train and run.train.loader.batch_size.integer) or 0))
+
+
+def _skips_arithmetic(answers: Answers) -> bool:
+    return any(step["losses"] is None for step in answers.all("step"))
 
 
 def _summary(answers: Answers) -> str:
     steps, validated = len(answers.all("step")), answers.last("validated")
     done = [
         plural(steps, "training step") if steps else None,
+        plural(len(answers.all("switched")), "later stage") if answers.all("switched") else None,
+        "a checkpoint" if answers.last("saved") else None,
         plural(validated["samples"], "validation sample") if validated else None,
         "the metric" if answers.last("measured") else None,
     ]
     built = "the model was built" if answers.last("built") else "it stopped early"
-    return f"a dry run ({', '.join(filter(None, done)) or built})"
+    way = " at full size without the heavy arithmetic" if _skips_arithmetic(answers) else " with real arithmetic"
+    return f"a dry run{way if steps else ''} ({', '.join(filter(None, done)) or built})"
 
 
-def _stage(answers: Answers) -> Event:
-    return answers.last("stage") or {"doing": "starting", "keys": []}
-
-
-def _error_text(failure: Event) -> str:
-    message = " ".join(failure["message"].split())
-    return ": ".join(filter(None, (failure["kind"], message[:300] + "..." * (len(message) > 300))))
-
-
-def _crash(run: Experiment, answers: Answers, failure: Event) -> Crash:
-    stage, error = _stage(answers), _error_text(failure)
-    in_config = failure["in_config"]
-    own = [*in_config, "the config"] if in_config and in_config[1] else failure["own"]
-    head = _HEAD_AT_FAULT.search(error)
-    parts = [{"type": head[2], "arguments": {"num_classes": int(head[1])}}] if head else failure["parts"]
-    return Crash(
-        doing=stage["doing"],
-        error=error,
-        node=None if in_config else blamed_node(run.config.root, stage["keys"], parts),
-        own_code=CodeLine(*own) if own else None,
-        raised=CodeLine(*failure["raised"]),
-    )
-
-
-def _excuse(run: Experiment, answers: Answers, failure: Event, error: str) -> str | None:
-    """Why the real run need not fail in the same way."""
-    if failure["refused"]:
-        return f"{failure['refused']}, which a dry run does not allow"
-    if _NEEDS_GPU.search(error) and failure["kind"] not in ("FileNotFoundError", "KeyError"):
-        return f"it needs a GPU: {error}"
-    if _NEEDS_NETWORK.search(failure["message"]):
-        return "it needs the network, which a dry run does not allow"
-    if _NEEDS_MEMORY.search(error):
-        return f"memory ran out: {error}"
-    if run.launch.distributed and _NEEDS_RANKS.search(error):
-        return f"it needs several processes: {error}"
-    validated = answers.last("validated")
-    if validated and not validated["whole"] and not _ANY_SUBSET.search(f"{error} in {failure['raised'][2]}"):
-        return f"the metric may need the whole validation set: {error}"
-    losses = [value for step in answers.all("step") for value in step["losses"].values()]
-    if answers.all("unloaded") and not all(map(math.isfinite, losses)):
-        return f"training diverged without its pretrained weights: {error}"
-    return None
-
-
-def _gaps(answers: Answers, settings: Settings, excuse: str | None) -> Iterator[Skipped]:
+def _gaps(answers: Answers, settings: Settings) -> Iterator[Skipped]:
     for event in answers.all("skip"):
         yield Skipped(event["what"], event["why"])
+    if _skips_arithmetic(answers):
+        yield Skipped("NaN and zero losses", "the heavy arithmetic was skipped; --compute does it")
+    if old := answers.last("old-torch"):
+        why = f"they need the dispatch modes of torch 1.13; torch {old['version']} computes, on small batches"
+        yield Skipped("the full batch size and GPU memory", why)
     if unloaded := dict.fromkeys(event["checkpoint"] for event in answers.all("unloaded")):
         yield Skipped(f"the weights of {listing(unloaded, 2)}", "a dry run downloads nothing")
     if answers.last("mixed-precision"):
-        yield Skipped("mixed precision", "a dry run computes in float32 on the CPU")
+        yield Skipped("overflow under mixed precision", "a dry run computes in float32 on the CPU")
     if settings.data is False:
         yield Skipped("the dry run's steps", "the data is switched off")
-    rest = f"the dry run from {_stage(answers)['doing']} on"
-    if excuse:
-        yield Skipped(rest, excuse)
-    elif answers.overran:
-        yield Skipped(rest, f"it took more than {answers.overran:g} s; set {TIME_LIMIT} to allow more")
-    elif answers.died:
-        yield Skipped(rest, answers.died)

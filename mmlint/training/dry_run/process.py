@@ -16,11 +16,14 @@ from pathlib import Path
 from typing import Any, Callable, Dict, NamedTuple
 
 from mmlint.engine import Settings, UsageError
+from mmlint.project.environments import find_interpreter
 
 Event = Dict[str, Any]
 CHILD = os.path.join(os.path.dirname(os.path.abspath(__file__)), "child", "__main__.py")
 TIME_LIMIT = "MMLINT_TIME_LIMIT"
 _POLL_SECONDS = 0.1
+_WINDOWS = os.name == "nt"
+_NEW_PROCESS_GROUP = 0x200
 _LAST_WORDS = 4096
 
 INSTALLS = {
@@ -57,7 +60,10 @@ def run_job(
 ) -> Answers:
     """`watch` is shown the events so far, several times a second. A missing framework raises `UsageError`."""
     python, seconds = _interpreter(settings), _time_limit(seconds)
-    with tempfile.TemporaryDirectory(prefix="mmlint-") as scratch:
+    with contextlib.ExitStack() as stack:
+        scratch = tempfile.mkdtemp(prefix="mmlint-")
+        # Windows may hold a killed child's files for a moment longer.
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         answers, log, job_file = (Path(scratch, name) for name in ("answers", "log", "job"))
         answers.touch()
         log.touch()
@@ -76,10 +82,12 @@ def run_job(
 def execute(command: list[str], folder: str, log: Path, seconds: float, tick: Callable[[], object]) -> int | None:
     """The exit status, or None if time ran out. Nothing that the command started outlives it."""
     deadline = time.monotonic() + seconds
+    # In a group of its own, the child does not get Ctrl-C, and is ended below with all that it has started.
+    apart: dict[str, Any] = {"creationflags": _NEW_PROCESS_GROUP} if _WINDOWS else {"start_new_session": True}
     try:
         with log.open("wb") as output:
             child = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **apart
             )
     except OSError as error:
         raise UsageError(f"`{command[0]}` does not run: {error.strerror}") from error
@@ -90,19 +98,31 @@ def execute(command: list[str], folder: str, log: Path, seconds: float, tick: Ca
             tick()
         return None
     finally:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):
+            if not _WINDOWS:
                 os.killpg(child.pid, signal.SIGKILL)
+            elif child.poll() is None:  # a virtual environment's python.exe only starts the real one
+                taskkill = os.path.join(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "taskkill.exe")
+                subprocess.run([taskkill, "/F", "/T", "/PID", str(child.pid)], capture_output=True, check=False)
         child.kill()
         child.wait()
 
 
 def _interpreter(settings: Settings) -> str:
     if settings.python is None:
-        return sys.executable
+        found = find_interpreter(settings.working_directory)
+        return found if found and not _is_in_checkout(found, settings) else sys.executable
     given = os.path.expanduser(settings.python)
     inside = [os.path.join(given, name) for name in ("bin/python", "Scripts/python.exe", "python.exe")]
     return os.path.abspath(next(filter(None, map(shutil.which, [given, *inside])), given))
+
+
+def _is_in_checkout(python: str, settings: Settings) -> bool:
+    """A checkout can bring any program under that name. A link counts where it lies and where it leads."""
+    root = Path(settings.working_directory).resolve()
+    tops = [root, *(folder for folder in root.parents if (folder / ".git").exists())]
+    places = (Path(os.path.abspath(python)), Path(python).parent.resolve() / "python", Path(python).resolve())
+    return any(top in place.parents for top in tops for place in places)
 
 
 def _time_limit(default: float) -> float:

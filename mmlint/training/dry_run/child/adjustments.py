@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import time
 from typing import Any, Sequence
 
@@ -72,3 +73,53 @@ def drop_remote_weights(model: Any, journal: Journal) -> None:
         if _is_remote(getattr(module, "pretrained", None)):
             journal.tell("unloaded", checkpoint=module.pretrained)
             module.pretrained = None
+
+
+def skip_laying_out(library: Any) -> None:
+    """yapf takes seconds for each copy of the config in a log or a checkpoint."""
+    module: Any = sys.modules[library.Config.__module__]
+    lay_out = getattr(module, "FormatCode", None)
+
+    def keep_layout(text: str, **options: Any) -> Any:
+        try:
+            compile(text, "config", "exec")
+        except SyntaxError:
+            return lay_out(text, **options)  # type: ignore[misc]  # a real way to crash
+        return text, False
+
+    module.FormatCode = keep_layout
+
+
+def stay_on_cpu(journal: Journal) -> None:
+    """Research code and old releases call `.cuda()` without asking."""
+    import torch
+
+    def stay(tensor: Any, *arguments: Any, **keywords: Any) -> Any:
+        if not told:
+            told.append(True)
+            journal.skip("the devices of tensors", "`.cuda()` needs a GPU, so the dry run passed over it")
+        return tensor
+
+    told: list[bool] = []
+    torch.Tensor.cuda = stay
+
+
+def mend_cpu_paths(journal: Journal) -> None:
+    """From mmseg 1.1 on, `FocalLoss` keeps one column of its one-hot labels on a CPU, and then fails."""
+    module: Any = sys.modules.get("mmseg.models.losses.focal_loss")
+    original = getattr(module, "py_sigmoid_focal_loss", None)
+
+    def with_every_column(scores: Any, target: Any, *arguments: Any, **keywords: Any) -> Any:
+        if target.dim() == 1 and scores.shape[1] > 1:
+            journal.skip("the value of `FocalLoss`", "this release computes it only on a GPU")
+            target = target[:, None].expand_as(scores)
+        return original(scores, target, *arguments, **keywords)  # type: ignore[misc]
+
+    if original:
+        module.py_sigmoid_focal_loss = with_every_column
+
+
+def accumulate_briefly(settings: Any, key: str) -> None:
+    """So that the optimizer steps, and makes its state, within the dry run."""
+    if isinstance(settings, dict) and type(settings.get(key)) is int and settings[key] > 2:
+        settings[key] = 2

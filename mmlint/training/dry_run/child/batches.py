@@ -1,103 +1,186 @@
-"""How much is trained and validated. The amount depends on the size of the samples, never on the clock."""
+"""How much is trained and validated. The amount depends on the size of the work, never on the clock."""
 
 from __future__ import annotations
 
-from typing import Any, Iterator, Mapping
+from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence
 
-from .journal import Finished, Journal
+from . import largest
+from .arithmetic import Arithmetic
+from .journal import LOADING_BATCH, Finished, Journal
 
-_FEWEST_STEPS = 2
 _MOST_STEPS = 8
 _MOST_VALIDATION_STEPS = 64
+_MOST_TRIED_SAMPLES = 8
 # In tensor elements: a batch holds ten 224x224 images, or two of 512x512.
 _BATCH_SIZE = 1_500_000
 _PHASE_SIZE = 2 * _BATCH_SIZE
+_PHASE_WORK = 15_000_000_000
+
+
+class LoadedBatch(NamedTuple):
+    data: Any
+    samples: int
+    configured: int
+    """The number of samples before the batch was shrunk."""
+    image: tuple[int, ...]
+    """The height and width that hold each of its images."""
+
+    @property
+    def pixels(self) -> int:
+        return self.image[0] * self.image[1] if self.image else 0
 
 
 class Batches:
     """Stands in for the iteration of every `DataLoader`.
 
     The loaders are built as configured, but samples load in this process, where a failure keeps its traceback.
+    After some ordinary steps comes one on the largest batch, and one more after each switch to a later stage.
     """
 
-    def __init__(self, journal: Journal, train_keys: tuple[str, ...], val_keys: tuple[str, ...]) -> None:
+    def __init__(self, journal: Journal, arithmetic: Arithmetic, train_key: str, val_key: str) -> None:
         from torch.utils.data import DataLoader
 
-        self._journal, self._train_keys, self._val_keys = journal, train_keys, val_keys
+        self._journal, self._arithmetic, self._train_key, self._val_key = journal, arithmetic, train_key, val_key
         self._original = DataLoader.__iter__
+        self._train_loader: Any = None
         self._val_loader: Any = None
-        self._elements = 0
-        self.steps = 0
-        self.validated = 0
-        self.validated_all = False
+        self._last = LoadedBatch(None, 1, 1, ())
+        self._final_steps: list[Callable[[], None]] = [lambda: None]
+        self._closing = False
+        self._steps = self._elements = self._work_before = self._val_activations = 0
+        self._most_validated = _MOST_VALIDATION_STEPS
+        self._validated = 0
         DataLoader.__iter__ = lambda loader: self._iterate(loader)
 
-    def finish_step(self, losses: Mapping[str, Any]) -> None:
-        self.steps += 1
-        numbers = {str(name): value for name, value in losses.items() if "loss" in str(name) and _is_number(value)}
-        self._journal.tell("step", losses={name: float(value) for name, value in numbers.items()})
-        if self.steps >= _MOST_STEPS or (self.steps >= _FEWEST_STEPS and self._elements >= _PHASE_SIZE):
-            raise Finished
+    def begin_training(self, model: Any, hooks: Sequence[Any], switches: Sequence[Callable[[], None]]) -> None:
+        self._arithmetic.adopt(model, hooks)
+        self._final_steps += switches
 
-    def begin_validation(self, loader: Any) -> None:
-        self._val_loader, self._elements = loader, 0
+    def finish_step(self, losses: Mapping[str, Any]) -> None:
+        self._steps += 1
+        numbers = {str(name): value for name, value in losses.items() if "loss" in str(name) and _is_number(value)}
+        self._journal.tell(
+            "step",
+            losses=None if self._arithmetic.skipping else {name: float(value) for name, value in numbers.items()},
+            memory=self._arithmetic.memory(),
+            **self._last._replace(data=None)._asdict(),
+        )
+        if not self._final_steps:
+            raise Finished
+        self._closing |= self._steps >= _MOST_STEPS or self._arithmetic.skipping or self._is_enough(self._steps)
+
+    def begin_validation(self, loader: Any, briefly: bool = False) -> None:
+        self._val_loader, self._most_validated = loader, 1 if briefly else _MOST_VALIDATION_STEPS
+        self._elements, self._work_before, self._validated = 0, self._arithmetic.work, 0
+        self._arithmetic.begin_stage()
 
     def finish_validation(self) -> None:
-        self._journal.tell("validated", samples=self.validated, whole=self.validated_all)
+        loader = self._val_loader
+        self._journal.tell(
+            "validated",
+            samples=self._validated,
+            whole=_is_sampled(loader) and self._validated >= len(loader.dataset),
+            activations=self._note_val_activations(),
+        )
+
+    def _note_val_activations(self) -> int:
+        self._val_activations = max(self._val_activations, (self._arithmetic.memory() or {}).get("activations", 0))
+        return self._val_activations
+
+    def _is_enough(self, steps_before_last: int = 0) -> bool:
+        expected = self._elements + (self._elements // steps_before_last if steps_before_last else 0)
+        work = 0 if self._arithmetic.skipping else self._arithmetic.work - self._work_before
+        return expected >= _PHASE_SIZE or work >= _PHASE_WORK
 
     def _iterate(self, loader: Any) -> Iterator[Any]:
-        from torch.utils.data import IterableDataset
-
         validating = loader is self._val_loader
-        stage = ("loading a validation batch", *self._val_keys)
-        stage = stage if validating else ("loading a training batch", *self._train_keys)
-        sampled = loader.batch_sampler is not None and not isinstance(loader.dataset, IterableDataset)
-        batches = self._sampled(loader) if sampled else self._streamed(loader)
-        fetch, end = self._journal.staged(next, *stage), object()
-        for number, batch in enumerate(iter(lambda: fetch(batches, end), end), 1):
-            yield batch
-            if validating and (number >= _MOST_VALIDATION_STEPS or self._elements >= _PHASE_SIZE):
-                break
-        if validating:
-            self.validated_all = sampled and self.validated >= len(loader.dataset)
+        if self._train_loader is None and not validating:
+            self._train_loader = loader
+        batches = self._sampled(loader) if _is_sampled(loader) else self._streamed(loader)
+        stage = ["loading a validation batch", self._val_key] if validating else [LOADING_BATCH, self._train_key]
+        fetch = self._journal.staged(lambda: self._fetch(batches, validating), *stage)
+        for number, batch in enumerate(iter(fetch, None), 1):
+            self._validated += batch.samples * validating
+            yield batch.data
+            if validating:
+                self._note_val_activations()
+                if number >= self._most_validated or self._is_enough():
+                    break
 
-    def _streamed(self, loader: Any) -> Iterator[Any]:
+    def _fetch(self, batches: Iterator[LoadedBatch], validating: bool) -> LoadedBatch | None:
+        if not validating:
+            self._arithmetic.begin_stage()
+        with self._arithmetic.paused():
+            batch = next(batches, None)
+        if batch:
+            arrays = list(arrays_in(batch.data))
+            self._last, self._elements = batch, self._elements + sum(map(_length, arrays))
+            self._arithmetic.begin_batch(sum(_length(a) * a.element_size() for a in arrays if hasattr(a, "numel")))
+        return batch
+
+    def _takes_final_step(self, loader: Any) -> bool:
+        if not (self._closing and loader is self._train_loader and self._final_steps):
+            return False
+        self._final_steps.pop(0)()
+        largest.choose_largest_scales(loader.dataset, self._journal.model)
+        return True
+
+    def _streamed(self, loader: Any) -> Iterator[LoadedBatch]:
         loader.num_workers = 0
         for batch in self._original(loader):
-            self._count(loader, loader.batch_size or 1, _elements(batch))
-            yield batch
+            self._takes_final_step(loader)
+            yield LoadedBatch(batch, loader.batch_size or 1, loader.batch_size or 1, _image_size([batch]))
 
-    def _sampled(self, loader: Any) -> Iterator[Any]:
-        # A sampler that knows the batch size composes its batches, as in semi-supervised training.
-        divisible = not hasattr(loader.sampler, "batch_size")
+    def _sampled(self, loader: Any) -> Iterator[LoadedBatch]:
         for indices in loader.batch_sampler:
-            samples: list[Any] = []
-            elements = 0
-            for index in indices:
-                if divisible and elements >= _BATCH_SIZE and len(samples) % 2 == 0:
-                    break
-                samples.append(loader.dataset[index])
-                elements += _elements(samples[-1])
-            self._count(loader, len(samples), elements)
-            yield loader.collate_fn(samples)
+            yield (self._load_largest if self._takes_final_step(loader) else self._load)(loader, indices)
 
-    def _count(self, loader: Any, samples: int, elements: int) -> None:
-        self._elements += elements
-        if loader is self._val_loader:
-            self.validated += samples
+    def _load_largest(self, loader: Any, indices: Sequence[int]) -> LoadedBatch:
+        indices = largest.most_padded(loader.batch_sampler, loader.dataset) or indices
+        best = self._load(loader, indices)
+        # Sizes may vary by a chance that is out of reach, such as in a transform of the user's.
+        for _ in range(_MOST_TRIED_SAMPLES // best.samples - 1 if best.image != self._last.image else 0):
+            best = max(best, self._load(loader, indices), key=lambda batch: batch.pixels)
+        return best
+
+    def _load(self, loader: Any, indices: Sequence[int]) -> LoadedBatch:
+        # A sampler that knows the batch size composes its batches, as in semi-supervised training.
+        shrinks = not self._arithmetic.may_skip and not hasattr(loader.sampler, "batch_size")
+        samples: list[Any] = []
+        elements = 0
+        for index in indices:
+            if shrinks and elements >= _BATCH_SIZE and len(samples) % 2 == 0:
+                break
+            samples.append(loader.dataset[index])
+            elements += sum(map(_length, arrays_in(samples[-1])))
+        image = _image_size(samples)
+        return LoadedBatch(loader.collate_fn(samples), len(samples), len(indices), image)
+
+
+def _is_sampled(loader: Any) -> bool:
+    from torch.utils.data import IterableDataset
+
+    return loader.batch_sampler is not None and not isinstance(loader.dataset, IterableDataset)
 
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, (int, float)) or (hasattr(value, "numel") and value.numel() == 1)
 
 
-def _elements(value: Any) -> int:
-    if isinstance(value, dict):
-        return sum(map(_elements, value.values()))
-    if isinstance(value, (list, tuple)):
-        return sum(map(_elements, value))
-    if type(value).__name__ == "DataContainer":
-        return _elements(value.data)
-    if type(value).__name__ == "ndarray":
-        return int(value.size)
-    return int(value.numel()) if hasattr(value, "numel") else 0
+def arrays_in(value: Any) -> Iterator[Any]:
+    if isinstance(value, (dict, list, tuple)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from arrays_in(item)
+    elif type(value).__name__ == "DataContainer":
+        yield from arrays_in(value.data)
+    elif type(value).__name__ == "ndarray" or hasattr(value, "numel"):
+        yield value
+
+
+def _length(array: Any) -> int:
+    return int(array.numel() if hasattr(array, "numel") else array.size)
+
+
+def _image_size(samples: Sequence[Any]) -> tuple[int, ...]:
+    sizes = [array.shape[-2:] for array in arrays_in(samples) if hasattr(array, "numel") and array.dim() >= 3]
+    return tuple(map(max, zip(*sizes)))

@@ -30,11 +30,13 @@ class Refused(PermissionError):
 
 def confine(scratch: str) -> None:
     os.environ.update(
-        CUDA_VISIBLE_DEVICES="",
+        CUDA_VISIBLE_DEVICES="-1",  # Windows drops a variable that is empty
         MPLBACKEND="agg",
         MPLCONFIGDIR=os.path.join(scratch, "matplotlib"),
         NUMBA_CACHE_DIR=os.path.join(scratch, "numba"),
         TMPDIR=scratch,
+        TEMP=scratch,
+        TMP=scratch,
         WANDB_MODE="disabled",
     )
     guard = _Guard(scratch)
@@ -46,7 +48,7 @@ def confine(scratch: str) -> None:
 
 class _Guard:
     def __init__(self, scratch: str) -> None:
-        self._open = (os.path.join(os.path.realpath(scratch), ""), "/dev/", "/proc/")
+        self._open = (_resolved(scratch), "/dev/", "/proc/")
 
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and arguments[2] & _WRITING:
@@ -59,10 +61,14 @@ class _Guard:
             raise Refused("it needs the network")
 
     def _check(self, path: Any) -> None:
-        if isinstance(path, int) or path == os.devnull:
+        if isinstance(path, int) or os.fsdecode(path).lower() == os.devnull:
             return
-        if not os.path.join(os.path.realpath(os.fsdecode(path)), "").startswith(self._open):
+        if not _resolved(os.fsdecode(path)).startswith(self._open):
             raise Refused(f"it writes to {os.fsdecode(path)}")
+
+
+def _resolved(path: str) -> str:
+    return os.path.join(os.path.normcase(os.path.realpath(path)), "")
 
 
 def _imitate_audit_events(guard: _Guard) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import sys
 import traceback
@@ -10,7 +11,7 @@ from typing import Any, Iterator
 
 from .confinement import Refused
 
-_FRAMEWORKS = frozenset(
+FRAMEWORKS = frozenset(
     "mmlint_child mmcv mmengine mmcls mmpretrain mmseg mmdet mmdet3d mmyolo mmrotate torch torchvision".split()
 )
 _CONFIG_READERS = ("_file2dict", "_parse_lazy_import")
@@ -19,7 +20,7 @@ _LONGEST_MESSAGE = 2000
 
 def describe_failure(error: BaseException, model: Any, scratch: str) -> dict[str, object]:
     chain = _chain(error)
-    frames = [frame for link in chain if _is_retold(link, error) for frame in traceback.walk_tb(link.__traceback__)]
+    frames = [frame for link in chain if _is_retold(link, error) for frame in _frames(link)]
     names = {id(module): name for name, module in model.named_modules()} if hasattr(model, "named_modules") else {}
     own = [[frame.f_code.co_filename, line, frame.f_code.co_name] for frame, line in frames if _is_users(frame)]
     last, last_line = frames[-1]
@@ -29,9 +30,38 @@ def describe_failure(error: BaseException, model: Any, scratch: str) -> dict[str
         "refused": next((str(link) for link in chain if isinstance(link, Refused)), None),
         "raised": [last.f_code.co_filename, last_line, last.f_code.co_name],
         "own": own[-1] if own else None,
+        "ours": _package(last) == "mmlint_child",
+        "in_mode": _is_fault_of_mode(error),
+        "asks_for_device": any(_is_users(frame) and _asks_for_device(frame) for frame, _ in frames),
         "in_config": _config_line(frames, scratch),
         "parts": [part for frame, _ in frames for part in _parts(frame, names)],
     }
+
+
+def _frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    """Without those of the dispatch mode, so that they end where they would without it."""
+    frames = traceback.walk_tb(error.__traceback__)
+    kept = list(itertools.takewhile(lambda entry: entry[0].f_code.co_name != "__torch_dispatch__", frames))
+    return [entry for entry in kept if not _is_wrapper(entry[0])] or kept
+
+
+def _is_fault_of_mode(error: BaseException) -> bool:
+    """What a kernel raises passes through the mode too, but comes from torch's call of the operation."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(frame.f_code.co_name == "__torch_dispatch__" for frame in frames) and _is_wrapper(frames[-1])
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def _is_wrapper(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("mmlint_child.skipping.")
+
+
+def _asks_for_device(frame: FrameType) -> bool:
+    names = set(frame.f_code.co_names)
+    return "is_cuda" in names or {"cuda", "is_available"} <= names or "cuda" in frame.f_code.co_consts
 
 
 def _chain(error: BaseException) -> list[BaseException]:
@@ -60,8 +90,7 @@ def _text(error: BaseException) -> str:
 def _is_users(frame: FrameType) -> bool:
     path = frame.f_code.co_filename
     library = path.startswith(os.path.dirname(os.__file__)) or "site-packages" in path or "dist-packages" in path
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return not library and package not in _FRAMEWORKS and os.path.isfile(path)
+    return not library and _package(frame) not in FRAMEWORKS and os.path.isfile(path)
 
 
 def _config_line(frames: list[tuple[FrameType, int]], scratch: str) -> list[object] | None:

@@ -8,10 +8,13 @@ from typing import Any, Callable
 
 LOADING = "loading the config"
 BUILDING_DATA = "building the training set"
+LOADING_BATCH = "loading a training batch"
 TRAINING = "training"
+SAVING = "saving a checkpoint"
 VALIDATING = "validating"
 MEASURING = "computing the metric"
-MILESTONES = (LOADING, BUILDING_DATA, TRAINING, VALIDATING, MEASURING)
+READING_SCORES = "handing the metric to the hooks"
+MILESTONES = (LOADING, BUILDING_DATA, TRAINING, SAVING, VALIDATING, MEASURING)
 """The stages that every dry run passes, by which its progress is counted."""
 
 
@@ -25,6 +28,8 @@ class Journal:
         self._stage: tuple[str, ...] = ("starting",)
         self.model: Any = None
         """Once it is built; it names the module in which a step fails."""
+        self.arithmetic: Any = None
+        """Once it is started; it knows whether invented values had a part in a failure."""
 
     def tell(self, event: str, **facts: object) -> None:
         with open(self._path, "a", encoding="utf-8") as file:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 from typing import Any
 
-from . import adjustments
+from . import adjustments, scores
+from .arithmetic import Arithmetic
 from .batches import Batches
-from .journal import BUILDING_DATA, MEASURING, TRAINING, VALIDATING, Finished, Journal
+from .journal import BUILDING_DATA, MEASURING, READING_SCORES, SAVING, TRAINING, VALIDATING, Finished, Journal
+from .switches import later_stages
 
 _HOOKS = ("default_hooks", "custom_hooks")
 _STAGES = {
@@ -24,18 +27,25 @@ _STAGES = {
 }
 
 
-def train(cfg: Any, job: dict[str, Any], journal: Journal) -> None:
+def import_toolbox(toolbox: str) -> None:
+    """The registries would do it later, when it is slower. They also report what fails."""
+    for module in (f"{toolbox}.models", f"{toolbox}.datasets", "torch._dynamo"):
+        with contextlib.suppress(Exception):
+            importlib.import_module(module)
+
+
+def train(cfg: Any, job: dict[str, Any], journal: Journal, arithmetic: Arithmetic) -> None:
     from mmengine.registry import RUNNERS
     from mmengine.runner import Runner
 
     if cfg.get("strategy") is not None:
         journal.skip("the dry run", "a `strategy` needs its real launch")
         return
-    _adjust(cfg, journal)
+    _adjust(cfg, journal, arithmetic)
     for method, stage in _STAGES.items():
         if hasattr(Runner, method):
             setattr(Runner, method, journal.staged(getattr(Runner, method), *stage))
-    batches = Batches(journal, ("train_dataloader",), ("val_dataloader",))
+    batches = Batches(journal, arithmetic, "train_dataloader", "val_dataloader")
     journal.enter("setting up the runner")
     runner = RUNNERS.build(cfg) if "runner_type" in cfg else Runner.from_cfg(cfg)
     journal.model = runner.model
@@ -43,16 +53,18 @@ def train(cfg: Any, job: dict[str, Any], journal: Journal) -> None:
     if not job["data"]:
         return
     adjustments.drop_remote_weights(runner.model, journal)
+    adjustments.mend_cpu_paths(journal)
     observer = _observer(batches, journal)
     runner.register_hook(observer, "LOWEST")
     journal.enter("starting to train", *_HOOKS)
     with contextlib.suppress(Finished):
         runner.train()
+    _save_checkpoint(runner, journal)
     if observer.validates:
-        _validate(runner.val_loop, batches, journal)
+        _validate(runner, batches, journal)
 
 
-def _adjust(cfg: Any, journal: Journal) -> None:
+def _adjust(cfg: Any, journal: Journal, arithmetic: Arithmetic) -> None:
     cfg.launcher, cfg.resume = "none", False
     cfg.pop("compile", None)
     randomness = cfg.get("randomness") or {}
@@ -61,6 +73,8 @@ def _adjust(cfg: Any, journal: Journal) -> None:
         kept = ("optimizer", "constructor", "paramwise_cfg", "clip_grad", "accumulative_counts", "_scope_")
         cfg.optim_wrapper = {key: value for key, value in cfg.optim_wrapper.items() if key in kept}
         journal.tell("mixed-precision", key="optim_wrapper.type")
+        arithmetic.mixed_precision = True
+    adjustments.accumulate_briefly(cfg.get("optim_wrapper"), "accumulative_counts")
     if isinstance(cfg.get("val_cfg"), dict):
         cfg.val_cfg.pop("fp16", None)
     adjustments.drop_trackers(cfg.get("visualizer"), "vis_backends", journal)
@@ -75,7 +89,9 @@ def _observer(batches: Batches, journal: Journal) -> Any:
 
         def before_train(self, runner: Any) -> None:
             loop = runner.train_loop
-            length = loop.max_epochs if hasattr(loop, "run_epoch") else loop.max_iters
+            by_epoch = hasattr(loop, "run_epoch")
+            length = loop.max_epochs if by_epoch else loop.max_iters
+            batches.begin_training(runner.model, runner.hooks, later_stages(runner, loop, journal) if by_epoch else ())
             self.validates = runner.val_loop is not None and getattr(loop, "val_begin", 1) <= length
             # Validation comes once, after the last step.
             loop.val_begin = float("inf")
@@ -90,18 +106,62 @@ def _observer(batches: Batches, journal: Journal) -> Any:
     return Observer()
 
 
-def _validate(loop: Any, batches: Batches, journal: Journal) -> None:
-    evaluate = loop.evaluator.evaluate
+def _save_checkpoint(runner: Any, journal: Journal) -> None:
+    from mmengine.hooks import CheckpointHook
 
-    def evaluate_and_stop(size: int) -> None:
-        batches.finish_validation()
+    journal.arithmetic.begin_stage()
+    journal.enter(SAVING, *_HOOKS)
+    for hook in runner.hooks:
+        if isinstance(hook, CheckpointHook) and (hook.interval > 0 or hook.save_last):
+            hook._save_checkpoint(runner)
+            journal.tell("saved")
+
+
+class _NothingDetected(BaseException):
+    """Leaves the validation before the hooks."""
+
+
+def _validate(runner: Any, batches: Batches, journal: Journal) -> None:
+    loop = runner.val_loop
+    evaluator = loop.evaluator
+    detections: list[int] = []
+    process, evaluate = evaluator.process, evaluator.evaluate
+    stock = all(scores.is_stock(metric.compute_metrics) for metric in getattr(evaluator, "metrics", ()))
+
+    def process_and_count(data_samples: Any, *arguments: Any, **keywords: Any) -> Any:
+        detections.extend(len(sample.pred_instances) for sample in data_samples if hasattr(sample, "pred_instances"))
+        return process(data_samples, *arguments, **keywords)
+
+    def evaluate_for_hooks(size: int) -> Any:
+        if first:
+            batches.finish_validation()
         journal.enter(MEASURING, "val_evaluator")
-        evaluate(size)
-        journal.tell("measured")
-        # Hooks such as `save_best` look for scores, which an untrained detector may not have.
-        raise Finished
+        results = evaluate(size)
+        journal.tell("measured", stock=stock)
+        if detections and not any(detections):
+            raise _NothingDetected
+        journal.enter(READING_SCORES, *_HOOKS, "param_scheduler")
+        return scores.plausible(results)
 
-    loop.evaluator.evaluate = evaluate_and_stop
-    batches.begin_validation(loop.dataloader)
-    journal.enter(VALIDATING, "model", "val_evaluator", *_HOOKS)
-    loop.run()
+    evaluator.process, evaluator.evaluate = process_and_count, evaluate_for_hooks
+    for first in (True, False):
+        batches.begin_validation(loop.dataloader, briefly=not first)
+        journal.enter(VALIDATING, "model", "val_evaluator", *_HOOKS)
+        with contextlib.suppress(_NothingDetected):
+            loop.run()
+            journal.tell("scores-read")
+            return
+        if not _reads_scores(runner):
+            return
+        if not (first and scores.keep_every_detection(runner.model)):
+            break
+        journal.tell("thresholds-lowered")
+    journal.skip("the hooks that read the metric", "the untrained model detects nothing")
+
+
+def _reads_scores(runner: Any) -> bool:
+    given = runner.param_schedulers or []
+    schedulers = [each for group in given.values() for each in group] if isinstance(given, dict) else given
+    own = any(not scores.is_stock(hook.after_val_epoch) for hook in runner.hooks)
+    readers = (*runner.hooks, *schedulers)
+    return own or any(getattr(reader, key, None) for reader in readers for key in ("save_best", "monitor"))
