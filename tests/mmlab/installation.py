@@ -23,6 +23,9 @@ TOOLBOXES = {
     "mmdet-2": Toolbox(1, "mmdet"),
     "mmdet-3": Toolbox(2, "mmdet"),
 }
+TRAINABLE = {**TOOLBOXES, "mmyolo": Toolbox(2, "mmyolo")}
+UNPACKED = {"mmyolo": "mmyolo-0.6.0"}
+"""The folders in the zoo of those that are not installed."""
 
 
 @dataclass(frozen=True)
@@ -72,5 +75,5 @@ class MMLab:
         }
 
     def _shipped_files(self, framework: str) -> Path:
-        generation, package = TOOLBOXES[framework]
-        return self.site_packages(generation) / package / ".mim"
+        (generation, package), unpacked = TRAINABLE[framework], UNPACKED.get(framework)
+        return (self.zoo / unpacked if unpacked else self.site_packages(generation)) / package / ".mim"

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence
 
-from tests.mmlab.installation import TOOLBOXES, MMLab
+from tests.mmlab.installation import TRAINABLE, MMLab
 
 FINISHED = "finished"
 HUNG = "hung"
@@ -79,7 +79,7 @@ class Trainer:
             }
             status = self._submit(framework, job)
             log = log_file.read_text(encoding="utf-8", errors="replace")
-        for folder in (cwd, scratch, self._mmlab.site_packages(TOOLBOXES[framework].generation)):
+        for folder in (cwd, scratch, self._mmlab.site_packages(TRAINABLE[framework].generation)):
             log = log.replace(f"{folder}/", "")
         return Run(_ending(status, log), log)
 
@@ -95,7 +95,7 @@ class Trainer:
         return int(answer)
 
     def _start(self, framework: str) -> subprocess.Popen[str]:
-        generation, package = TOOLBOXES[framework]
+        generation, package = TRAINABLE[framework]
         python, script = self._mmlab.python(generation), self._mmlab.train_script(framework)
         return subprocess.Popen(
             [python, "-u", "-W", "ignore:On January 1", WORKER, package, str(generation), script],

@@ -6,7 +6,7 @@ Each answer is a line with the run's exit status, negative for a signal.
 
 import contextlib
 import gc
-import importlib
+import importlib.util
 import json
 import os
 import random
@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 import traceback
+import unittest.mock
 
 # The limit is on CPU time, so that a busy machine changes no ending. The clock only catches deadlocks.
 CLOCK_SECONDS_PER_CPU_SECOND = 10
@@ -27,15 +28,28 @@ IMPORTED_ON_DEMAND = ("datasets", "engine", "evaluation", "models", "visualizati
 
 
 def preload(package, generation, train_script):
+    import_toolbox(package, train_script)
     runpy.run_path(train_script, run_name="preloaded")
     if generation == "2":
         for part in IMPORTED_ON_DEMAND:
-            importlib.import_module(f"{package}.{part}")
+            if importlib.util.find_spec(f"{package}.{part}"):
+                importlib.import_module(f"{package}.{part}")
         importlib.import_module("torch._dynamo")  # torch 2 imports it with the first optimizer
     importlib.import_module("cv2").setNumThreads(0)
     replace_pretty_printer(sys.modules["mmengine.config.config" if generation == "2" else "mmcv.utils.config"])
     shorten_pauses()
     gc.freeze()
+
+
+def import_toolbox(package, train_script):
+    """The script lies in the toolbox, which need not be installed."""
+    home = train_script.rpartition(f"/{package}/")[0]
+    if home not in sys.path:
+        sys.path.append(home)
+    mmcv = importlib.import_module("mmcv")
+    # mmyolo refuses mmcv 2.1 by its number alone; its users raise the bound.
+    with unittest.mock.patch.object(mmcv, "__version__", "2.0.1" if package == "mmyolo" else mmcv.__version__):
+        importlib.import_module(package)
 
 
 def replace_pretty_printer(config_module):

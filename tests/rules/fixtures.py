@@ -19,6 +19,7 @@ FRAMEWORKS = {
     "mmseg1": "mmseg-1",
     "mmdet2": "mmdet-2",
     "mmdet3": "mmdet-3",
+    "mmyolo": "mmyolo",
 }
 
 _NAME = re.compile(r"(?P<case>\w+)_(?P<kind>broken|mended|near_miss)\.(?:py|yaml)")
