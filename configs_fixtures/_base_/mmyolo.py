@@ -14,7 +14,7 @@ model = dict(
         type='YOLOv8Head',
         head_module=dict(type='YOLOv8HeadModule', num_classes=3, in_channels=[256, 512, 1024], widen_factor=0.125)),
     train_cfg=dict(assigner=dict(type='BatchTaskAlignedAssigner', num_classes=3, topk=4, use_ciou=True)),
-    test_cfg=dict(multi_label=True, nms_pre=1000, score_thr=0.0, nms=dict(type='nms', iou_threshold=0.7), max_per_img=1000))
+    test_cfg=dict(multi_label=True, score_thr=0.0, nms=dict(type='nms', iou_threshold=0.7), max_per_img=1000))
 
 load = [dict(type='LoadImageFromFile'), dict(type='LoadAnnotations', with_bbox=True)]
 train_pipeline = [

@@ -59,7 +59,3 @@ ASSIGNS_ANCHORS = _targets("RetinaHead ATSSHead")
 SUPPRESSES_BOXES = Behaviour("RetinaHead ATSSHead FCOSHead", "get_bboxes _get_bboxes_single _bbox_post_process")
 READS_SCALE_FACTOR = kin("BBoxHead AnchorHead AnchorFreeHead YOLOXHead")
 """Other heads scale their predictions back without it."""
-
-
-def is_yolo_module(name: str) -> bool:
-    return name.endswith("HeadModule")

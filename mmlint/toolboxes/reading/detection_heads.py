@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Iterator, NamedTuple
 
-from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, Loss, Sized, SizedSetting
 from mmlint.toolboxes.behaviour import heads, losses
@@ -13,7 +12,7 @@ from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 # Proposals are class-agnostic, and a re-identification head counts people.
 _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg")
 _MAIN_SLOTS = ("bbox_head", "mask_head", "query_head", "panoptic_head", "head_module")
-_SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
+SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
 
 
 class FoundHeads(NamedTuple):
@@ -38,7 +37,7 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
             continue
         used = [_loss(part, loss) for loss in part.parts("loss_cls")]
         # Mask heads pick the channel of each box's label, and never predict one.
-        predicts = (used or heads.is_yolo_module(part.name)) and "teacher" not in part.node.name
+        predicts = used and "teacher" not in part.node.name
         stuff = part["num_stuff_classes"].integer if panoptic else 0
         if panoptic and stuff is not None:
             # A run with differing stuff counts can finish, so these heads are not tied.
@@ -49,10 +48,10 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
             count,
             count.integer,
             _spare_labels(part),
-            surplus_crash=_SURPLUS_CRASH if coco_evaluation and predicts else None,
+            surplus_crash=SURPLUS_CRASH if coco_evaluation and predicts else None,
             tie=_tie(part),
             losses=used,
-            sized_settings=sized if found.things else [*sized, *_assigner_counts(model)],
+            sized_settings=sized,
         )
         found.things.append(in_doubt(head, doubt))
     return found
@@ -79,8 +78,6 @@ def _spare_labels(head: Component) -> int | None:
     focal = loss in losses.FOCAL
     if head in heads.ONE_HOT_TARGETS or (focal and head in heads.SCORED_BY_QUERY):
         return 0
-    if heads.is_yolo_module(head.name):
-        return 0 if head["num_classes"].data != 1 else None  # with one class, YOLO has no class loss
     softmax = loss is not None and (loss in losses.CROSS_ENTROPY or loss in losses.SEESAW) and loss["use_sigmoid"].off
     return 1 if focal or softmax else None
 
@@ -104,10 +101,3 @@ def _sized_in_loss(head: Component, loss: Loss, stuff: int) -> Iterator[SizedSet
             yield SizedSetting(Sized.WEIGHTS, part, weights, weights.length, losses.WEIGHT_CRASH, extra=1 + stuff)
         elif weights.length > 1 and part["use_sigmoid"].on:
             yield SizedSetting(Sized.WEIGHTS, part, weights, weights.length, "RuntimeError: tensor sizes must match")
-
-
-def _assigner_counts(model: Component) -> Iterator[SizedSetting]:
-    for name in ("assigner", "initial_assigner"):
-        node: Node = model.node["train_cfg"][name]
-        if (count := node["num_classes"].integer) is not None and (part := model.beside(node, "assigner")).stock:
-            yield SizedSetting(Sized.LOSS, part, node["num_classes"], count, None)
