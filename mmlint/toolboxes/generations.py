@@ -16,7 +16,6 @@ MMCV = Toolbox(
     generation=1,
     reader=MmcvReader,
     edits=(scripts.MMCV_FLAGS,),
-    persistent_workers=True,
     required_data=("train", "val", "samples_per_gpu", "workers_per_gpu"),
     lenient_wrappers=(REPEAT, BALANCED, CONCAT),
 )

@@ -19,6 +19,7 @@ MMCLS_0 = replace(
     reader=ClassificationOnMmcv,
     model_keys=("head",),
     sync_bn=SyncBn.CRASHES,
+    persistent_workers=True,
     stacks_images=True,
     pipelines=PipelineNeeds(
         dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.IMAGE_TO_TENSOR, steps.COLLECT, steps.NORMALIZE)),

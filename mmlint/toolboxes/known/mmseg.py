@@ -20,6 +20,7 @@ MMSEG_0 = replace(
     reader=SegmentationOnMmcv,
     model_keys=("decode_head",),
     sync_bn=SyncBn.CONVERTED_BY_SCRIPT,
+    persistent_workers=True,
     drops_last=True,
     lenient_wrappers=(REPEAT,),
     pipelines=PipelineNeeds(

@@ -56,6 +56,8 @@ class MmengineReader(Reader):
 
     def own_loop(self) -> str | None:
         script, runner = self.invocation.script, self.config["runner_type"]
+        if runner.unknown:
+            return "`runner_type` is unknown"
         if not runner.unset and not (
             runner.text and (found := self.catalog.find("runner", runner.text)) and found.stock
         ):
@@ -66,6 +68,8 @@ class MmengineReader(Reader):
 
     def read_run(self) -> None:
         model, config = self.model, self.config
+        if self._toolbox_is_unseen:
+            self.skip("the arguments of classes", f"the source of `{self.package}` was not found")
         if model and model.node["data_preprocessor"].absent and (preprocessor := self.preprocessor(model)):
             self.built.extend(model_parts(preprocessor))
         for metric in self.evaluators():
@@ -82,8 +86,14 @@ class MmengineReader(Reader):
             if hook.is_dict:
                 self.builds(self.component(hook, "hook", hooks.DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
 
+    @property
+    def _toolbox_is_unseen(self) -> bool:
+        return bool(self.package) and self.package not in self.catalog.imports.frameworks
+
     def is_ambiguous(self, part: Component) -> bool:
         scope = self.config["default_scope"]
+        if self._toolbox_is_unseen and part.info and part.name == part.type_name and not part.scope:
+            return part.registry != "optimizer"  # the toolbox may have its own class of this name
         if scope.unset and part.info is None and part.type_name:
             return self.catalog.find("any", part.type_name) is not None
         if not scope.unknown:
