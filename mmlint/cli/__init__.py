@@ -46,6 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(2)
+    finally:
+        if arguments is None and name != "run":
+            gc.freeze()  # The process is ending, and Python would search every object for cycles.
 
 
 def application(name: str) -> typer.Typer:
@@ -62,16 +65,16 @@ def application(name: str) -> typer.Typer:
 def _dispatch(name: str, words: list[str]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
     gc.set_threshold(2_000_000, 50, 100)
-    import typer
-
+    from mmlint.cli import everyday, running
     from mmlint.engine import UsageError
     from mmlint.report.text import printable
 
-    app = application(name)
     try:
-        app(args=_spread_overrides(words), prog_name="mmlint" if name == "check" else f"mmlint {name}")
+        if name == "check" and (given := everyday.parse(words)):
+            running.check(given["paths"], running.settings_from(given), given["format"], given["only_configs"])
+        application(name)(args=_spread_overrides(words), prog_name="mmlint" if name == "check" else f"mmlint {name}")
     except UsageError as error:
-        typer.echo(f"mmlint: {printable(str(error))}", err=True)
+        print(f"mmlint: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
     except BrokenPipeError:
         raise
@@ -79,7 +82,7 @@ def _dispatch(name: str, words: list[str]) -> None:
         import traceback
 
         traceback.print_exc()
-        typer.echo("mmlint: this is a failure of mmlint, not of your config", err=True)
+        print("mmlint: this is a failure of mmlint, not of your config", file=sys.stderr)
         sys.exit(2)
 
 

@@ -1,21 +1,21 @@
 """`mmlint CONFIG...`"""
 
-import sys
 from typing import List, Optional
 
 import typer
 
 from mmlint import __version__
-from mmlint.api import make_linter
-from mmlint.cli import options
+from mmlint.cli import options, running
 from mmlint.report import FORMATS
-from mmlint.report.output import write_report
 from mmlint.wording import listing
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"mmlint {__version__}")
+        from mmlint.datasets.masks.plain_png import AVAILABLE
+
+        reader = "the compiled helper" if AVAILABLE else "Pillow; the compiled helper is not installed"
+        typer.echo(f"mmlint {__version__} (masks are read by {reader})")
         raise typer.Exit
 
 
@@ -61,9 +61,4 @@ def command(
             raise typer.Exit(status)
     elif unsafe_fixes:
         typer.echo("mmlint: nothing is fixed without --fix; --diff shows the edits", err=True)
-    with options.progress_bar() as progress:
-        linter = make_linter(settings, execute=execute, dry_run=dry_run, compute=compute, progress=progress)
-        linter.keep_experiments = format == "html"
-        result = linter.lint(paths, only_configs=only_configs)
-    write_report(result, format, sys.stdout)
-    options.finish(result.failures, result.exit_status)
+    running.check(paths, settings, format, only_configs, execute=execute, dry_run=dry_run, compute=compute)

@@ -9,7 +9,7 @@ import typer
 
 from mmlint.api import make_linter
 from mmlint.cache import Cache, user_cache_folder
-from mmlint.cli import options
+from mmlint.cli import options, running
 from mmlint.datasets.scanner import Scanner
 from mmlint.engine import UsageError
 from mmlint.engine.linter import no_such_path
@@ -52,7 +52,7 @@ def command(
     if not os.path.exists(path):
         raise no_such_path(path)
     for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
-    with options.progress_bar() as progress:
+    with running.progress_bar() as progress:
         scanner = Scanner(Cache(None if no_cache else user_cache_folder()), full, progress=progress)
         kind = kind or detect_kind(os.path.abspath(path), scanner)
         if kind == "config":
@@ -65,7 +65,7 @@ def command(
             _refuse(for_config, f"is for a config, and `{path}` is none")
             survey = survey_path(Request(os.path.abspath(path), kind, **for_data), scanner)
     write_survey(survey, format, sys.stdout, class_weight=class_weight)
-    options.finish(survey.result.failures, survey.result.exit_status)
+    running.finish(survey.result.failures, survey.result.exit_status)
 
 
 def _given(**values: object) -> Dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Optional
 
 import typer
 
-from mmlint.cli import options
+from mmlint.cli import options, running
 from mmlint.engine import Settings, UsageError
 from mmlint.explain import Log, explain, read_log, rendering
 from mmlint.report import terminal
@@ -33,7 +33,7 @@ def command(
         terminal.write(rendering.as_json(explanation), sys.stdout)
     else:
         terminal.show(rendering.lines(explanation), sys.stdout)
-    options.finish(explanation.lint.failures, explanation.exit_status)
+    running.finish(explanation.lint.failures, explanation.exit_status)
 
 
 def _read(path: str) -> Log:

@@ -6,7 +6,7 @@ import difflib
 import re
 import sys
 
-from mmlint.cli import options
+from mmlint.cli import running
 from mmlint.engine import Linter, Settings, UsageError
 from mmlint.findings import Finding
 from mmlint.fixes import Declined, Outcome, files, fix_text
@@ -18,7 +18,7 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 def fix_files(paths: list[str], settings: Settings, *, write: bool, unsafe: bool, only_configs: bool = False) -> int:
     """Apply the fixes, or without `write` print them as a diff and return 1 if there is one."""
-    with options.progress_bar() as progress:
+    with running.progress_bar() as progress:
         linter = Linter(settings, progress=progress)
         configs = list(linter.configs(paths, only_configs=only_configs))
         if not (configs or write or only_configs):

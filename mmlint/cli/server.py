@@ -30,7 +30,7 @@ def command(
     if sys.version_info < (3, 9):
         raise UsageError("the language server needs Python 3.9; install it elsewhere and name this one with --python")
     if not importlib.util.find_spec("pygls") or not importlib.util.find_spec("pygls.lsp.server"):
-        raise UsageError("the language server needs pygls 2: pip install 'mmlint[lsp]'")
+        raise UsageError(f'the language server needs pygls 2; run: {sys.executable} -m pip install "pygls>=2,<3"')
     from mmlint.lsp.server import make_server
 
     settings = options.settings(context)._replace(root=root and os.path.abspath(root))

@@ -167,8 +167,10 @@ def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "mmlint.engine" in imported
-    assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml"})
+    assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml", "typer", "click"})
 
 
-def test_version():
-    assert mmlint("--version").out == f"mmlint {package.__version__}\n"
+@pytest.mark.parametrize(("compiled", "reader"), [(True, "the compiled helper)"), (False, "Pillow;")])
+def test_version(monkeypatch, compiled, reader):
+    monkeypatch.setattr("mmlint.datasets.masks.plain_png.AVAILABLE", compiled)
+    assert mmlint("--version").out.startswith(f"mmlint {package.__version__} (masks are read by {reader}")
