@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Iterable, NamedTuple
+from typing import Iterable, NamedTuple, Sequence
 
 from mmlint.engine import Result, Settings
 from mmlint.explain.causes import Mistake, known_symptoms
-from mmlint.explain.errors import Frame, LoggedError, find_error
-from mmlint.explain.logged_config import find_config, lint_config
+from mmlint.explain.config_check import check_pasted, check_printed
+from mmlint.explain.errors import Frame, LoggedError, find_errors
+from mmlint.explain.logged_config import pasted_config, printed_config
 from mmlint.explain.reading import Log
-from mmlint.findings import Finding, Severity
+from mmlint.findings import Finding, Severity, Skipped
 from mmlint.rules.symptoms import Symptom
 from mmlint.toolboxes import TOOLBOXES
 
 _LAST_FRAMES = 3
+_CONTEXT = 200_000
+"""How much of the log's end is searched for words that speak for a cause."""
+_NO_CONFIG = "the log does not hold one; run mmlint on the config file"
+_POINT_PACKAGE = "mmdet3d"
+_POINT_CLOUDS = re.compile(
+    r"mmdet3d|point[-_ ]?(?:net|next|cloud|ops|transformer|cept)|openpoints|s3dis|scannet|semantic[-_ ]?kitti|randla"
+    r"|kpconv|dgcnn|点云",
+    re.IGNORECASE,
+)
 _PACKAGES = {package for toolbox in TOOLBOXES.values() for package in toolbox.packages}
 
 
@@ -27,35 +37,72 @@ class Suspect(NamedTuple):
     """What speaks for it in the traceback."""
 
 
-@dataclass(frozen=True)
-class Explanation:
-    path: str
-    error: LoggedError | None
+class Diagnosis(NamedTuple):
+    error: LoggedError
     meaning: str | None
     """None for an error that mmlint does not know."""
     suspects: tuple[Suspect, ...]
     """Likeliest first."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    path: str
+    diagnoses: Sequence[Diagnosis]
+    """The error that ended the run, then the other kinds of error in the log's order."""
     lint: Result
     """Of the config in the log. Its spans are the log's."""
 
     @property
     def exit_status(self) -> int:
-        return max(self.lint.exit_status, int(self.error is not None))
+        return max(self.lint.exit_status, int(bool(self.diagnoses)))
 
 
 def explain(log: Log, settings: Settings) -> Explanation:
-    config = find_config(log)
-    lint = lint_config(log, config, settings)
+    printed = printed_config(log)
+    lint = check_printed(log, printed, settings) if printed and printed.lines else None
+    if lint is None and (pasted := pasted_config(log)):
+        lint = check_pasted(log, pasted, settings)
+    if lint is None:
+        why = "the log's copy is cut off or is not plain Python" if printed else _NO_CONFIG
+        lint = Result(skipped=[Skipped("the config", why, log.path)])
     lint.texts = {log.path: log.text}
     causes = known_symptoms()
     any_known = re.compile("|".join(symptom.pattern for symptom in causes if not symptom.within))
-    error = find_error(log, config.start if config else 0, any_known)
-    symptom = error and _symptom(error, causes)
-    if not error or not symptom:
-        return Explanation(log.path, error, None, (), lint)
+    start = printed.start if printed else 0
+    of_the_config = {line.row for line in printed.lines} if printed else ()
+    told = "\n".join(line for row, line in enumerate(log.lines) if row >= start and row not in of_the_config)
+    diagnoses: dict[object, Diagnosis] = {}
+    # People paste the error above the log as often as below it.
+    errors = find_errors(log, start, any_known)
+    for error in errors or ([] if _is_appended_to(log, start) else find_errors(log, 0, any_known)):
+        symptom = _symptom(error, causes)
+        suspects = _suspects(causes[symptom], error, lint, told[-_CONTEXT:]) if symptom else ()
+        diagnoses.setdefault(symptom or error.text, Diagnosis(error, symptom and symptom.meaning, suspects))
+    found = list(diagnoses.values())
+    return Explanation(log.path, [*found[:1], *sorted(found[1:], key=lambda entry: entry.error.span[1:3])], lint)
+
+
+def _is_appended_to(log: Log, start: int) -> bool:
+    """What precedes the last config is an earlier run, if it has a config of its own."""
+    return not start or printed_config(log._replace(lines=log.lines[: start - 1])) is not None
+
+
+def _suspects(causes: Sequence[Mistake], error: LoggedError, lint: Result, text: str) -> tuple[Suspect, ...]:
     packages = {folder for frame in error.frames for folder in frame.path.split("/")} & _PACKAGES
-    suspects = [_suspect(cause, error, lint) for cause in causes[symptom] if _is_possible(cause, packages)]
-    return Explanation(log.path, error, symptom.meaning, tuple(sorted(suspects, key=_rank)), lint)
+    is_own_code = bool(error.frames) and not packages
+    # The words around an error count only where no toolbox's frames say what was running.
+    words = "" if packages else text
+    if _POINT_PACKAGE in packages or _POINT_CLOUDS.search(words):
+        packages, words = {_POINT_PACKAGE}, _POINT_PACKAGE
+
+    def rank(suspect: Suspect) -> tuple[bool, ...]:
+        clue, toolboxes = suspect.cause.crash.clue, suspect.cause.crash.packages
+        is_mentioned = clue is not None and bool(re.search(clue, words, re.IGNORECASE))
+        is_remote = is_own_code and clue is not None and bool(toolboxes)
+        return suspect.finding is None, suspect.frame is None, not is_mentioned, is_remote
+
+    return tuple(sorted((_suspect(cause, error, lint) for cause in causes if _is_possible(cause, packages)), key=rank))
 
 
 def _symptom(error: LoggedError, known: Iterable[Symptom]) -> Symptom | None:
@@ -83,7 +130,3 @@ def _suspect(cause: Mistake, error: LoggedError, lint: Result) -> Suspect:
     shown = (found for found in lint.findings if found.rule == cause.rule and found.level is not Severity.NOTE)
     clue = cause.crash.clue
     return Suspect(cause, next(shown, None), _innermost(clue, error.frames) if clue else None)
-
-
-def _rank(suspect: Suspect) -> tuple[bool, bool]:
-    return suspect.finding is None, suspect.frame is None

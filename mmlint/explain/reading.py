@@ -7,13 +7,14 @@ import re
 from collections import deque
 from typing import IO, Iterator, NamedTuple
 
+from mmlint.encoding import codec_of
 from mmlint.engine import UsageError
+from mmlint.explain.tidying import as_printed, without_powershell
 
 _BLOCK_BYTES = 1 << 20
 _BLOCKS_KEPT = 3
 _SAMPLE = 4096
-_MARKS = ("Traceback (most", "Assertion `", " - Config:")
-_COLOURS = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
+_MARKS = ("Traceback (most", "Assertion `", " - Config:", "Killed", "Segmentation fault")
 _NOT_TEXT = re.compile("[\x01-\x07\x0e-\x1a\x1c-\x1f]")
 
 
@@ -42,20 +43,21 @@ def read_log(stream: IO[bytes], path: str) -> Log:
         if has_mark or follows_mark:
             marked.append((number, block))
         number, follows_mark = number + block.count("\n") + 1, has_mark
-    log = Log(path, [], [])
+    numbered: list[tuple[int, str]] = []
     for first, block in sorted({*head, *marked, *tail}):
         # A lone carriage return redraws a progress bar; it starts no line.
-        lines = [line.rstrip("\r").replace("\r", " ") for line in _COLOURS.sub("", block).split("\n")]
-        log.lines.extend(lines)
-        log.numbers.extend(range(first, first + len(lines)))
-    return log
+        lines = [line.rstrip("\r").replace("\r", " ") for line in as_printed(block).split("\n")]
+        numbered.extend(enumerate(lines, first))
+    numbered = without_powershell(numbered)
+    return Log(path, [line for _, line in numbered], [number for number, _ in numbered])
 
 
 def _blocks(stream: IO[bytes], path: str) -> Iterator[str]:
     """Whole lines, without the last line break. Of an endless line, the end is kept."""
     chunk = stream.read(max(_BLOCK_BYTES, _SAMPLE))
-    decoder = codecs.getincrementaldecoder(_encoding(chunk))("replace")
-    _require_text(chunk[:_SAMPLE].decode(_encoding(chunk), "replace"), path)
+    codec = codec_of(chunk)
+    decoder = codecs.getincrementaldecoder(codec)("replace")
+    _require_text(chunk[:_SAMPLE].decode(codec, "replace"), path)
     unfinished = ""
     while chunk:
         # Network file systems pad logs with zeros.
@@ -65,11 +67,6 @@ def _blocks(stream: IO[bytes], path: str) -> Iterator[str]:
             yield block
         chunk = stream.read(_BLOCK_BYTES)
     yield unfinished + decoder.decode(b"", final=True)
-
-
-def _encoding(start: bytes) -> str:
-    """PowerShell redirects to UTF-16."""
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def _require_text(sample: str, path: str) -> None:

@@ -42,8 +42,12 @@ def explained(content):
     return explain(read_log(io.BytesIO(data), "/logs/run.log"), Settings(data=False, cache=False))
 
 
-def rules_of(explanation):
-    return [suspect.cause.rule for suspect in explanation.suspects]
+def diagnosed(content):
+    return explained(content).diagnoses[0]
+
+
+def rules_of(diagnosis):
+    return [suspect.cause.rule for suspect in diagnosis.suspects]
 
 
 def pointed_text(content, span):

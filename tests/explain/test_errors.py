@@ -5,7 +5,7 @@ import pytest
 from mmlint.explain import causes
 from mmlint.rules import all_rules
 from mmlint.rules.symptoms import LOSS_TARGET, Signs, Symptom
-from tests.explain.logs import DEVICE_ASSERT, SCATTER, explained, pointed_text, rules_of, traceback
+from tests.explain.logs import DEVICE_ASSERT, SCATTER, diagnosed, explained, pointed_text, rules_of, traceback
 from tests.mmlab.cases import shared_cases
 
 NOISE = "".join(SCATTER.format(thread) for thread in range(32))
@@ -54,16 +54,16 @@ CASES = [(folder.name, case["observed"]) for folder, case in shared_cases().item
 @pytest.mark.parametrize("report", REPORTS)
 def test_the_public_reports_get_their_cause_first(report, form):
     text, rule = REPORTS[report]
-    assert rules_of(explained(FORMS[form](text)))[0] == rule
+    assert rules_of(diagnosed(FORMS[form](text)))[0] == rule
 
 
 def test_a_wrong_folder_level_is_among_the_causes_of_a_label_out_of_range():
-    assert "prefix-too-high" in rules_of(explained(REPORTS["image folder"][0]))
+    assert "prefix-too-high" in rules_of(diagnosed(REPORTS["image folder"][0]))
 
 
 def test_causes_of_another_task_are_left_out():
     text = traceback("IndexError: Target 3 is out of bounds.", "mmcls/models/losses/cross_entropy_loss.py:forward")
-    assert rules_of(explained(text)) == [
+    assert rules_of(diagnosed(text)) == [
         "head-num-classes",
         "label-out-of-range",
         "prefix-too-high",
@@ -73,17 +73,17 @@ def test_causes_of_another_task_are_left_out():
 
 @pytest.mark.skipif(not CASES, reason="needs ../shared/cases")
 def test_every_error_of_the_shared_cases_is_known():
-    assert [name for name, observed in CASES if not explained(observed).suspects] == []
+    assert [name for name, observed in CASES if not any(d.suspects for d in explained(observed).diagnoses)] == []
 
 
 def test_a_new_rule_is_a_cause_by_its_own_declaration(monkeypatch):
     crash = Signs({Symptom("the moon is full", "it is night"): 1, LOSS_TARGET: 9}, clue="tides")
     rule = all_rules()["zero-loss"]._replace(name="full-moon", crash=crash)
     monkeypatch.setattr(causes, "all_rules", lambda: {**all_rules(), rule.name: rule})
-    (suspect,) = explained("ValueError: the moon is full").suspects
+    (suspect,) = diagnosed("ValueError: the moon is full").suspects
     assert (suspect.cause.rule, suspect.cause.text) == ("full-moon", rule.summary)
-    for frame, position in (("train.py:main", -1), ("tides.py:rise", 0)):
-        assert rules_of(explained(traceback("IndexError: Target 3 is out of bounds.", frame)))[position] == "full-moon"
+    for frame, position in (("mmseg/train.py:main", -1), ("tides.py:rise", 0)):
+        assert rules_of(diagnosed(traceback("IndexError: Target 3 is out of bounds.", frame)))[position] == "full-moon"
 
 
 @pytest.mark.parametrize(
@@ -96,13 +96,13 @@ def test_a_new_rule_is_a_cause_by_its_own_declaration(monkeypatch):
     ],
 )
 def test_a_specific_text_wins_over_a_general_one(error, rule):
-    assert rules_of(explained(error))[0] == rule
+    assert rules_of(diagnosed(error))[0] == rule
 
 
 @pytest.mark.parametrize("error", ["ZeroDivisionError: oops", "AssertionError", "IndexError: list index out of range"])
 def test_an_unknown_error_is_unknown(error):
     text = traceback(error, "mine/hooks.py:after_epoch")
-    explanation = explained(text)
+    explanation = diagnosed(text)
     assert (explanation.meaning, explanation.suspects) == (None, ())
     assert pointed_text(text, explanation.error.span) == error
 
@@ -116,7 +116,7 @@ def test_the_aftermath_does_not_hide_the_error():
         + traceback("OSError: closed", "tempfile.py:close")
         + traceback("torch.distributed.elastic.multiprocessing.errors.ChildFailedError: ", "torch/run.py:main")
     )
-    assert explained(text).error.text == "KeyError: 'gt_masks'"
+    assert diagnosed(text).error.text == "KeyError: 'gt_masks'"
 
 
 def test_a_notebooks_frames_count():
@@ -125,11 +125,11 @@ def test_a_notebooks_frames_count():
         "/content/mmseg/core/seg/sampler/ohem_pixel_sampler.py in sample(self, seg_logit, seg_label)\n"
         f"---> 64     sort_prob = seg_prob[valid_mask].sort()\n\n{DEVICE_ASSERT}\n"
     )
-    assert explained(text).suspects[0].frame.function == "sample"
+    assert diagnosed(text).suspects[0].frame.function == "sample"
 
 
 def test_a_warning_is_no_crash_but_a_nan_loss_is():
     healthy = "a.py:3: UserWarning: ImportError: No such file or directory\n- mmseg - INFO - Iter [50/80] loss: 0.5\n"
-    assert explained(healthy).error is None
-    diverged = explained(healthy + "- mmseg - INFO - Iter [60/80] loss: nan\n")
+    assert not explained(healthy).diagnoses
+    diverged = diagnosed(healthy + "- mmseg - INFO - Iter [60/80] loss: nan\n")
     assert any("mixed precision" in suspect.cause.text for suspect in diverged.suspects)

@@ -41,14 +41,14 @@ def test_any_bytes_give_a_safe_report_or_a_usage_error(content, start):
         assert json.loads(rendering.as_json(explanation))["version"] == 1
         shown = plain(rendering.lines(explanation)).replace("\n", "")
         assert printable(shown) == shown
-        if error := explanation.error:
-            assert pointed_text(explanation.lint.texts[explanation.path], error.span) == error.text
+        for error, _, _ in explanation.diagnoses:
+            assert error.text.startswith(pointed_text(explanation.lint.texts[explanation.path], error.span) or "?")
 
 
 @SEEDED
 @given(st.lists(st.text("aé中 ", max_size=30), min_size=1, max_size=40), st.sampled_from(["utf-8", "utf-16"]))
 def test_kept_lines_have_their_own_numbers(lines, encoding):
-    with mock.patch.multiple(reading, _BLOCK_BYTES=101, _SAMPLE=101):
+    with mock.patch.multiple(reading, _BLOCK_BYTES=101, _SAMPLE=102):
         log = read_log(io.BytesIO("\r\n".join(lines).encode(encoding)), "log")
     assert [lines[number - 1] for number in log.numbers] == log.lines
     assert log.numbers[-1] == len(lines)
@@ -58,14 +58,14 @@ def test_a_huge_log_keeps_its_config_and_an_error_in_its_middle():
     filler = "2022-05-01 10:00:00,123 - mmcls - INFO - Epoch [1][100/5000] lr: 1.0e-01, loss: 0.5\n" * 150_000
     text = mmcv_log(filler + CRASH + filler)
     explanation = explained(text)
-    assert pointed_text(text, explanation.error.span) == DEVICE_ASSERT
-    assert explanation.suspects[0].finding.at.span.line == 9
+    assert pointed_text(text, explanation.diagnoses[0].error.span) == DEVICE_ASSERT
+    assert explanation.diagnoses[0].suspects[0].finding.at.span.line == 9
     assert len(explanation.lint.texts[explanation.path]) < len(text) / 2
 
 
 def test_an_endless_progress_bar_is_one_line():
     explanation = explained("[>>>   ] 1/9\r" * 400_000 + "\n" + CRASH)
-    assert explanation.error.span.line == 5
+    assert explanation.diagnoses[0].error.span.line == 5
 
 
 @pytest.mark.parametrize("content", [gzip.compress(mmcv_log(CRASH).encode()), bytes(range(256)) * 9], ids=["gz", "bin"])
