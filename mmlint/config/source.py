@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import codecs
 import functools
 import itertools
 import os
@@ -12,6 +11,7 @@ from typing import BinaryIO
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
 from mmlint.config.problems import LoadProblem, Unreadable, record
+from mmlint.encoding import likely_encoding
 from mmlint.findings import Finding, Severity, Span
 
 _FILE_TEMPLATE = r"\{\{\s*(?P<file>fileDirname|fileBasenameNoExtension|fileBasename|fileExtname)\s*\}\}"
@@ -37,17 +37,16 @@ def read_text(path: str, problems: list[Finding]) -> str:
         raise Unreadable(LoadProblem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
     if len(content) > MOST_BYTES:
         raise LimitExceeded(f"the file is larger than {MOST_BYTES // 2**20} MiB", Span(path, 1, 1))
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        problems.append(LoadProblem.SYNTAX.at(Span(path, 1, 1), "the file is saved as UTF-16", "save it as UTF-8"))
-        return content.decode("utf-16", "replace")
     try:
         return content.decode()
     except UnicodeDecodeError as error:
-        before = content[: error.start].decode().split("\n")
+        before, likely = content[: error.start].decode().split("\n"), likely_encoding(error)
         span = Span(path, len(before), len(before[-1]) + 1)
-        message = f"the file is not UTF-8: it holds the byte 0x{content[error.start]:02x}"
+        looks = f" (it looks like {likely})" if likely else ""
+        message = f"the file is not UTF-8{looks}: it holds the byte 0x{content[error.start]:02x}"
         problems.append(LoadProblem.SYNTAX.at(span, message, "save it as UTF-8; a coding line does not help"))
-        return content.decode(errors="replace")
+        # A guess at a code page could turn paths and names into others, which would be further findings.
+        return content.decode(likely if likely and likely.startswith("UTF") else "utf-8", "replace")
 
 
 class SourceText:

@@ -6,6 +6,7 @@ import os
 import sys
 from typing import Any, Iterable, NamedTuple
 
+from mmlint.encoding import readable
 from mmlint.experiment.memory import parse_size
 from mmlint.rules import all_rules
 from mmlint.toolboxes import TOOLBOXES
@@ -110,8 +111,7 @@ def _read(path: str) -> Settings | None:
     own_file = path.endswith("mmlint.toml")
     try:
         with open(path, "rb") as file:
-            content = file.read()
-        text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+            text = readable(file.read())
         if not own_file and "mmlint" not in text:
             return None
         document = _parse_toml(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -28,7 +28,8 @@ _FRAME = re.compile(
 # What the launcher and the other ranks say once one rank has died.
 _AFTERMATH = re.compile(
     r"ChildFailedError|CalledProcessError|SignalException|BrokenPipeError|Connection ?([Rr]eset|closed)"
-    r"|NCCL communicator was aborted|DataLoader worker \(pid\(s\)|ProcessExitedException|Caught \w+ in (DataLoader|replica|pin)"
+    r"|NCCL communicator was aborted|DataLoader worker \(pid\(s\)|ProcessExitedException"
+    r"|Caught \w+ in (DataLoader|replica|pin)"
 )
 _LATE_GPU_ERROR = re.compile(
     r"device-side assert|illegal memory access|cuDNN error|CUDNN_STATUS|CUBLAS_STATUS|valid cuDNN algorithm"

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import unicodedata
 from typing import Mapping
 
-from mmlint.encoding import likely_encoding
+from mmlint.encoding import readable
 from mmlint.findings import Span, shown_path
 
 # Control characters, line and direction marks, and the surrogates that stand for undecodable bytes.
@@ -58,9 +57,6 @@ def _read(path: str) -> str:
         if not os.path.isfile(path):
             return ""
         with open(path, "rb") as file:
-            # Incrementally, since the limit may cut a character in two.
-            return codecs.getincrementaldecoder("utf-8")().decode(file.read(_MOST_READ))
-    except UnicodeDecodeError as error:
-        return error.object.decode(likely_encoding(error) or "utf-8", "replace")
+            return readable(file.read(_MOST_READ))
     except OSError:
         return ""

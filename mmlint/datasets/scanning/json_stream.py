@@ -58,10 +58,11 @@ class JsonStream:
         head = self._file.read(4)
         if not head:
             raise UnreadableFile(Cause.EMPTY)
-        if head.startswith(codecs.BOM_UTF8):
+        encoding = json.detect_encoding(head)
+        if encoding == "utf-8-sig":
             raise UnreadableFile(Cause.BOM, line=1, column=1)
-        if b"\0" in head[:2]:
-            raise UnreadableFile(Cause.ENCODING, "it starts with a NUL byte", 1, hint="UTF-16")
+        if encoding != "utf-8":
+            raise UnreadableFile(Cause.ENCODING, line=1, hint=encoding[: len("utf-16")].upper())
         self._start_at(0)
 
     def _start_at(self, offset: int) -> None:

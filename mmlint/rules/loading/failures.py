@@ -37,7 +37,7 @@ def evaluation_error(run: Experiment) -> Verdicts:
     return _found(run, LoadProblem.EVALUATION)
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"incorrect module is defined in `with read_base", "a base does not exist"))
 def missing_base(run: Experiment) -> Verdicts:
     """A base config does not exist.
 
