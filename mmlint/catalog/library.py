@@ -12,6 +12,8 @@ from mmlint.catalog.package import Package
 from mmlint.catalog.snapshot import PARTIAL, load_snapshot
 
 _LONGEST_TRAIL = 200
+_IN_BOTH_GENERATIONS = ("mmrotate", "mmdet3d", "mmpose")
+"""And not pinned in both."""
 
 
 class Binding(NamedTuple):
@@ -80,7 +82,7 @@ class Library:
 
     def _open(self, name: str) -> Package | None:
         snapshot = load_snapshot(name, self.generation)
-        if snapshot is None:
+        if snapshot is None and name not in _IN_BOTH_GENERATIONS:
             location = self.environment.locate(name)
         else:
             location = self.environment.package_dir(name)

@@ -54,6 +54,8 @@ def choose_toolbox(
 
 def _by_project(config: Config, project: Project, script: Script | None) -> str | None:
     generation, root = config.generation, config.root
+    if told := _by_telltales(root, generation):
+        return told
     imported = [name for name in (script.packages if script else ()) if name in OPENMMLAB_PACKAGES]
     recorded = [name for name in imported if (name, generation) in _BY_PACKAGE]
     # A toolbox on top of another trains that one's models too.
@@ -71,6 +73,13 @@ def _by_project(config: Config, project: Project, script: Script | None) -> str 
     if len(nearby) == 1:
         return nearby[0]
     return imported[0] if imported and not nearby else looks
+
+
+def _by_telltales(root: Node, generation: int) -> str | None:
+    records = [record for record in TOOLBOXES.values() if record.telltales and record.generation == generation]
+    parts = (root["model"], *root["data"]["train"].dicts()) if records else ()
+    types = {node["type"].text for node in parts}
+    return next((record.packages[0] for record in records if types.intersection(record.telltales)), None)
 
 
 def _extended_by(package: str, config: Config, project: Project) -> str:

@@ -30,6 +30,8 @@ class Toolbox:
     reader: Callable[[Subject], Describes]
     model_keys: tuple[str, ...] = ()
     """Keys of `model` that show a config to be this toolbox's."""
+    telltales: tuple[str, ...] = ()
+    """Types that show the same beyond doubt, for a toolbox whose classes are in no snapshot."""
     builds_on: str | None = None
     """The package whose models it uses too."""
 

@@ -13,7 +13,7 @@ from typing import Iterable, Iterator, Mapping, NamedTuple
 from mmlint.catalog.history.members import FINGERPRINT_LENGTH, MARK_LENGTH, Member
 
 FOLDER = os.path.join(os.path.dirname(__file__), "packages")
-PACKAGES = ("mmcls", "mmpretrain", "mmseg", "mmdet", "mmyolo", "mmrotate", "mmdet3d", "mmcv", "mmengine")
+PACKAGES = ("mmcls", "mmpretrain", "mmseg", "mmdet", "mmyolo", "mmrotate", "mmdet3d", "mmpose", "mmcv", "mmengine")
 
 
 class Version(NamedTuple):

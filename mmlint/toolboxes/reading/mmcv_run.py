@@ -52,6 +52,8 @@ _HOOK_LIST = Shape("a list of dicts", lambda node: node.off or (isinstance(node.
 class MmcvReader(Reader):
     read_keys = MMCV_KEYS | spellings.COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
     ignored_keys = spellings.NEW_KEYS_IN_OLD_CONFIGS
+    usual_trainer = True
+    """The toolbox's training function reads the settings that those of the others read."""
     reads_instance_names = False
     """A dataset's constructor starts from `self.CLASSES`, rather than from the class's."""
     dataset_keys_consumed = ("separate_eval",)
@@ -71,7 +73,7 @@ class MmcvReader(Reader):
         return f"`{shown_path(script.path, self.root)}` trains with " + (f"`{module}`" if module else "code of its own")
 
     def read_run(self) -> None:
-        config, known = self.config, bool(self.toolbox.packages)
+        config, known = self.config, bool(self.toolbox.packages) and self.usual_trainer
         if why := self.own_loop():
             self.skip("the run's own settings", why)
             return
