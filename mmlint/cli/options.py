@@ -15,7 +15,9 @@ CFG_OPTIONS = typer.Option(
 )
 GPUS = typer.Option(None, metavar="N", help="The number of GPUs that training uses.")
 FULL = typer.Option(False, "--full", help="Decode every image.")
-FRAMEWORK = typer.Option(None, metavar="NAME", help="Such as mmseg-1 or mmdet-2. Detected by default.")
+FRAMEWORK = typer.Option(
+    None, metavar="NAME", help="Such as mmseg-1, or with a release mmseg==0.18. Detected by default."
+)
 PYTHON = typer.Option(
     None, metavar="PATH", help="The training environment's interpreter. Found by default; never imported from."
 )

@@ -16,13 +16,14 @@ from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked, what_was_not
 from mmlint.engine.discovery import candidates, is_fragment
+from mmlint.engine.releases import in_doubt_of_source, with_releases
 from mmlint.engine.result import Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
 from mmlint.experiment.run import Experiment
-from mmlint.findings import COMMAND_LINE, Finding, Skipped
+from mmlint.findings import COMMAND_LINE, Finding, Severity, Skipped
 from mmlint.project import Project, find_script
 from mmlint.rules import Rule, all_rules
-from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox
+from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 
@@ -90,18 +91,20 @@ class Linter:
 
     def load(self, path: str) -> Config:
         settings = self.settings_for(path)
-        generation = TOOLBOXES[settings.framework].generation if settings.framework else None
+        named = named_toolbox(settings.framework or "")[0]
+        generation = named.generation if named else None
         config = self._workspace(settings).loader.load(path, generation, settings.cfg_options)
         return self.resolve(config, settings) if self.resolve else config
 
-    def describe(self, config: Config) -> Experiment:
+    def describe(self, config: Config, release: str | None = None) -> Experiment:
         settings = self.settings_for(config.path)
         workspace = self._workspace(settings)
         project, scanner = workspace.project, None if settings.data is False else workspace.scanner
         invocation = self.invocation or Invocation(script=project.script)
-        invocation = invocation._replace(distributed=_is_distributed(config, settings))
+        invocation = invocation._replace(gpus=settings.gpus, launcher=settings.launcher)
         toolbox, package = choose_toolbox(config, settings.framework, project, invocation.script)
-        return toolbox.reader(Subject(config, toolbox, package, invocation, project, scanner)).describe()
+        release = release or named_toolbox(settings.framework or "")[2]
+        return toolbox.reader(Subject(config, toolbox, package, invocation, project, scanner, release)).describe()
 
     def lint(self, paths: Sequence[str], *, only_configs: bool = False) -> Result:
         """Check files, and the training configs in folders. With `only_configs`, files are sifted like a folder's."""
@@ -148,6 +151,7 @@ class Linter:
             if self.probe:
                 run = self.probe(run, settings, self._workspace(settings).project)
             findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
+            findings = self._for_release(findings, config, run, result)
             skipped.extend(what_was_not(run))
             result.checked.append(what_was_checked(run))
             result.experiments.extend([run] if self.keep_experiments else [])
@@ -155,6 +159,19 @@ class Linter:
         suppressions = read_suppressions(config.annotated)
         told = fold_consequences([finding for finding in findings if not is_suppressed(finding, suppressions)])
         return sorted(told, key=lambda finding: (-finding.level.rank, finding.at.span.path, finding.at.span.line or 0))
+
+    def _for_release(self, findings: list[Finding], config: Config, run: Experiment, result: Result) -> list[Finding]:
+        installed, record = run.context.toolbox, TOOLBOXES.get(run.context.framework)
+        if installed and installed.stand_in:
+            return [in_doubt_of_source(finding, installed) for finding in findings]
+        rules = [all_rules()[name] for name in dict.fromkeys(f.rule for f in findings if f.level is not Severity.NOTE)]
+        if not (rules and installed and record and record.releases) or installed.number or run.dry_run:
+            return findings
+
+        def judge(release: str) -> list[Finding]:
+            return apply_rules(rules, self.describe(config, release), result)[0]
+
+        return with_releases(findings, installed.package, record.releases.boundaries(), judge)
 
 
 def apply_rules(rules: Iterable[Rule], run: Experiment, result: Result) -> tuple[list[Finding], list[Skipped]]:
@@ -196,13 +213,6 @@ def _record_failure(result: Result, config: Config, during: str) -> None:
     import traceback
 
     result.failures.append(Failure(config.path, during, traceback.format_exc()))
-
-
-def _is_distributed(config: Config, settings: Settings) -> bool:
-    if settings.launcher is not None or settings.gpus is not None:
-        return settings.launcher not in (None, "none") or (settings.gpus or 0) > 1
-    launcher, gpu_ids = config.root["launcher"].text, config.root["gpu_ids"].data
-    return launcher not in (None, "none") or (isinstance(gpu_ids, (list, tuple, range)) and len(gpu_ids[:2]) > 1)
 
 
 def no_such_path(path: str) -> UsageError:

@@ -9,7 +9,7 @@ from typing import Any, Iterable, NamedTuple
 from mmlint.encoding import readable
 from mmlint.experiment.memory import parse_size
 from mmlint.rules import all_rules
-from mmlint.toolboxes import TOOLBOXES
+from mmlint.toolboxes import TOOLBOXES, named_toolbox
 from mmlint.wording import did_you_mean, listing, near_matches
 
 LAUNCHERS = ("none", "pytorch", "slurm", "mpi")
@@ -54,7 +54,9 @@ class Settings(NamedTuple):
             _one_of("rule", name, rule_selectors())
         if self.launcher is not None:
             _one_of("launcher", self.launcher, LAUNCHERS)
-        if self.framework is not None:
+        if self.framework is not None and named_toolbox(self.framework)[0] is None:
+            if "=" in self.framework:
+                raise UsageError(f"`{self.framework}` is not a toolbox and its release, such as `mmseg==0.18`")
             _one_of("framework", self.framework, TOOLBOXES)
         if self.gpus is not None and self.gpus < 0:
             raise UsageError("the number of GPUs cannot be negative")

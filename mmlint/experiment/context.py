@@ -20,9 +20,16 @@ class SyncBn(Enum):
 
 class Launch(NamedTuple):
     distributed: bool = False
-    """There is a process group, or more than one GPU."""
+    """There is a process group."""
     sync_bn: SyncBn | None = None
     """None if it is not known."""
+    processes: int | None = 1
+    """None if a launcher starts an unknown number."""
+    further_gpus: int = 0
+    """Those that a lone process is given beyond its first."""
+    uses_further_gpus: bool = False
+    syncs_all: bool = False
+    """Every BatchNorm is turned into SyncBN."""
 
 
 class Vocabulary(NamedTuple):
@@ -50,6 +57,8 @@ class Installed(NamedTuple):
     """Of its release."""
     folder: str | None
     """None where mmlint's snapshot stood in."""
+    stand_in: str | None = None
+    """The release of that source, if the user has named another."""
 
 
 class Context(NamedTuple):

@@ -15,6 +15,8 @@ class Shape(NamedTuple):
     """Completes "it must be ..."."""
     fits: Callable[[Node], bool]
     choices: Sequence[str] = ()
+    outcome: str = "an exception, where the framework first uses it"
+    help: str | None = None
 
 
 class Keys(NamedTuple):

@@ -70,6 +70,7 @@ class Head:
     """Heads that share this text must agree with each other, or fail as it says."""
     binary: bool = False
     """One sigmoid output stands for two classes."""
+    may_be_binary: bool = False
     ignore_index: Node | None = None
     skipped_label: int | None = None
     """A label that the loss passes over although no setting says so."""

@@ -23,6 +23,10 @@ class DataLoader(NamedTuple):
     """The length of a run that is not counted in epochs."""
     stacks_images: bool = False
     """The images of a batch must have one size."""
+    fixed: frozenset[str] = frozenset()
+    """The settings that no config can change."""
+    pads_ranks: bool = True
+    """Under a launcher, samples are repeated until every process has the same number."""
 
 
 class Wrapper(NamedTuple):

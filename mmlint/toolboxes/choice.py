@@ -7,6 +7,7 @@ import os
 from collections import Counter
 
 from mmlint.catalog import toolboxes_defining
+from mmlint.catalog.versions import version_key
 from mmlint.config import Config, Node
 from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.experiment.components import Component
@@ -28,7 +29,20 @@ def _find_records() -> dict[str, Toolbox]:
 
 TOOLBOXES = _find_records()
 _BY_PACKAGE = {(package, record.generation): record for record in TOOLBOXES.values() for package in record.packages}
+_DISTRIBUTIONS = {"mmsegmentation": "mmseg", "mmdetection": "mmdet", "mmclassification": "mmcls"}
 _TELLING_KEYS = ("pipeline", "train", "dataset", "backbone", "neck")
+
+
+def named_toolbox(framework: str) -> tuple[Toolbox | None, str | None, str | None]:
+    """For a record's name or `package==release`: the record, the package and the release."""
+    name, _, release = (part.strip() for part in framework.partition("=="))
+    if not release:
+        return TOOLBOXES.get(framework), None, None
+    package, number = _DISTRIBUTIONS.get(name, name), version_key(release)
+    records = [_BY_PACKAGE[package, generation] for generation in (1, 2) if (package, generation) in _BY_PACKAGE]
+    # A record's name ends in the major number that it starts at.
+    started = [record for record in records if number and int(record.name.partition("-")[2] or 1) <= number[0]]
+    return (started[-1] if started else records[0] if records and number else None), package, release
 
 
 def choose_toolbox(
@@ -41,10 +55,10 @@ def choose_toolbox(
         # A scope that is a toolbox's name but for a slip is a mistake, which the reader of that toolbox reports.
         meant = _by_types(root, generation) or _by_looks(root, generation)
         scope = meant if meant and is_typo(scope, meant) else scope
-    if framework:
-        record = TOOLBOXES[framework]
+    record, named, _ = named_toolbox(framework or "")
+    if record:
         own_scope = scope and (scope, generation) not in _BY_PACKAGE and project.environment.package_dir(scope)
-        return record, scope if scope and (own_scope or scope in record.packages) else record.packages[0]
+        return record, scope if scope and (own_scope or scope in record.packages) else named or record.packages[0]
     package = scope or _by_project(config, project, script) or ""
     generic = MMCV if generation == 1 else MMENGINE
     if (package, generation) in _BY_PACKAGE or not package:

@@ -24,7 +24,8 @@ _REFERENCE = re.compile(r"\$\{([\w.]*)\}", re.ASCII)
 class Invocation(NamedTuple):
     """The script that trains a config, and how it is started."""
 
-    distributed: bool = False
+    gpus: int | None = None
+    launcher: str | None = None
     flags: Flags = Flags()
     script: Script | None = None
     """None for the toolbox's stock script."""
@@ -154,4 +155,5 @@ def _move_data(revision: Revision, invocation: Invocation) -> None:
 MMENGINE_FLAGS = Edit(_mmengine_flags)
 MMCV_FLAGS = Edit(_mmcv_flags)
 FILL_IN_REFERENCES = Edit(_fill_in_references, "replace_cfg_vals")
+IGNORE_RUNNER = Edit(lambda revision, invocation: revision.remove(("runner",)))
 MOVE_DATA = Edit(_move_data, "update_data_root")

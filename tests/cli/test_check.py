@@ -111,8 +111,8 @@ def test_a_wrong_call_exits_with_2_and_says_why(words, message, tmp_path):
         ("mmseg1", "", [], ["note"]),
         ("mmcls0", "", ["--gpus", "2"], []),
         ("mmcls0", "", ["--launcher", "slurm"], []),
-        ("mmcls0", "gpu_ids = range(4)", [], []),
-        ("mmdet3", "launcher = 'pytorch'", [], []),
+        ("mmcls0", "gpu_ids = range(4)", [], ["error"]),
+        ("mmdet3", "launcher = 'pytorch'", [], ["note"]),
         ("mmdet3", "launcher = 'pytorch'", ["--launcher", "none"], ["note"]),
     ],
 )

@@ -8,7 +8,7 @@ import sys
 from tests.mmlab.installation import CHECKOUT
 
 SHARED = CHECKOUT.parent / "shared"
-TIERS = ("core", "data", "config", "projects")
+TIERS = ("core", "data", "config", "projects", "releases")
 """Those that mmlint is held to. The folder has others."""
 
 

@@ -78,6 +78,10 @@ class Fixture:
         return int(count) if count else None
 
     @property
+    def launcher(self) -> str | None:
+        return self._setting("launcher")
+
+    @property
     def why_not_trained(self) -> str | None:
         return self._setting("not trained")
 

@@ -100,6 +100,10 @@ class Conventions(NamedTuple):
     """The argument that gives it names, with a gap for them."""
     plain_type: str | None = None
     """A type of the same format that has no names of its own."""
+    names_key: str = "classes"
+    """Where it looks for names in `metainfo`."""
+    counts_folders: bool = True
+    """It refuses class folders whose number is not that of the names."""
     needs_names: bool = False
     """Its metrics count the names."""
     rejects_letters: bool = False

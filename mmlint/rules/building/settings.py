@@ -91,8 +91,8 @@ def _wrong_value(node: Node, shape: Shape) -> Finding:
     return Finding(
         f"`{node.path}` is {written} but must be {shape.description}",
         node.place(),
-        outcome="an exception, where the framework first uses it",
-        help=did_you_mean(matches) or (f"write {right}" if curable else f"make it {shape.description}"),
+        outcome=shape.outcome,
+        help=did_you_mean(matches) or (f"write {right}" if curable else shape.help or f"make it {shape.description}"),
         fix=(SetValue(node.key, right),) if curable else (),
         fix_is_safe=isinstance(right, int) or same_letters(node.text or "", matches),
         explains=(node.key,),

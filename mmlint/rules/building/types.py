@@ -41,7 +41,7 @@ def unknown_type(run: Experiment) -> Verdicts:
         if doubt := catalog.doubt(component.registry, component.scope, name):
             yield Skipped(f"the type `{name}`", doubt)
             continue
-        if catalog.unimported(component.name):
+        if catalog.unimported(component.name) or run.context.script_that_finds(component):
             continue
         respelled = run.context.vocabulary.respell(component, None)
         elsewhere = run.context.vocabulary.home_of(component)
@@ -78,22 +78,28 @@ def class_not_imported(run: Experiment) -> Verdicts:
     it, this is a warning, and `--script` settles it.
     """
     for component in _unfound(run):
-        found = run.context.catalog.unimported(component.name)
-        if found and not run.context.catalog.doubt(component.registry, component.scope, component.type_name):
-            script = run.context.script_that_finds(component)
+        catalog = run.context.catalog
+        if catalog.doubt(component.registry, component.scope, component.type_name):
+            continue
+        found, script = catalog.unimported(component.name), run.context.script_that_finds(component)
+        place, defined = (
+            component.place("not registered"),
+            [Place("defined here", found.span)] if found and found.span else [],
+        )
+        outcome = f"KeyError: {component.name} is not in the registry"
+        if script:
             used = f"`{run.show(run.context.script)}`" if run.context.script else "the stock script"
             yield Finding(
-                f"`{component.name}` is defined in `{found.module}`, which "
-                + (f"`{run.show(script)}` imports but {used} does not" if script else "nothing imports"),
-                component.place("not registered"),
-                (Place("defined here", found.span),) if found.span else (),
-                outcome=f"KeyError: {component.name} is not in the registry"
-                + (f", if {used} trains it" if script else ""),
-                help=f"say `--script {run.show(script)}` if that is the script that trains"
-                if script
-                else _import_line(run, found.module),
-                severity=Severity.WARNING if script else Severity.ERROR,
+                f"`{run.show(script)}` imports `{component.name}`, but {used} does not",
+                place,
+                tuple(defined),
+                f"{outcome}, if {used} trains it",
+                f"say `--script {run.show(script)}` if that is the script that trains",
+                severity=Severity.WARNING,
             )
+        elif found:
+            message = f"`{component.name}` is defined in `{found.module}`, which nothing imports"
+            yield Finding(message, place, tuple(defined), outcome, _import_line(run, found.module))
 
 
 def _import_line(run: Experiment, module: str) -> str:

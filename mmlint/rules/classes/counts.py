@@ -149,7 +149,9 @@ def _help(head: Head, target: int, places: int) -> str:
     help = f"set `{head.node.name}={max(target, 1)}`" + everywhere(places)
     if head.ignore_index is not None and head.count == target - 1:
         return help + (
-            "; one output needs `use_sigmoid=True` on its loss" if target == 2 else "; background counts as a class"
+            "; one output needs `use_sigmoid=True` on its loss"
+            if target == 2 and head.may_be_binary
+            else "; background counts as a class"
         )
     return help + ("; background is not counted" if head.surplus_crash and head.count == target + 1 else "")
 

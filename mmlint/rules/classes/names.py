@@ -222,28 +222,29 @@ def ignored_class_names(run: Experiment) -> Verdicts:
     for group in lacking.values():
         source, node, help = group[0]
         instead = f"its own {plural(len(source.names.names), 'name')}" if source.names else "no names"
-        misspelt = node.parent is not None and node.parent.name == "metainfo" and node.name != "classes"
+        key = source.conventions.names_key
+        misspelt = node.parent is not None and node.parent.name == "metainfo" and node.name != key
         yield Finding(
             f"these class names never reach `{source.dataset.node.path}`",
             node.key_place("not used"),
             tuple(member.dataset.place(f"`{member.dataset.name}` has {instead}") for member, _, _ in group),
             outcome=f"the dataset goes on with {instead}",
             help=help,
-            fix=tuple(RenameKey(entry.key, "classes") for _, entry, _ in group) if misspelt else (),
-            fix_is_safe=same_letters(node.name, ["classes"]),
+            fix=tuple(RenameKey(entry.key, key) for _, entry, _ in group) if misspelt else (),
+            fix_is_safe=same_letters(node.name, [key]),
             explains=tuple(member.dataset.node.key for member, _, _ in group),
         )
 
 
 def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
-    dataset = source.dataset
+    dataset, key = source.dataset, source.conventions.names_key
     for entry in dataset.node["metainfo"].children():
-        if entry.name != "classes" and entry.name.lower() in ("classes", "class", "class_names") and entry.on:
-            return entry, "name the key `classes`"
+        if entry.name != key and entry.name.lower() in ("classes", "class", "class_names") and entry.on:
+            return entry, f"name the key `{key}`"
     if source.conventions.overlooked:
         return source.conventions.overlooked
     root = run.config.root
-    for variable, names in ((root["metainfo"], root["metainfo"]["classes"]), (root["classes"], root["classes"])):
+    for variable, names in ((root["metainfo"], root["metainfo"][key]), (root["classes"], root["classes"])):
         written = names.list_of(str)
         # Class folders name themselves, and a dataset of the user's may need no names.
         matters = source.names is not None or source.conventions.needs_names

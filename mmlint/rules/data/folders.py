@@ -140,7 +140,8 @@ def folder_count_mismatch(run: Experiment) -> Verdicts:
     """
     reported = set()
     for source, scan in scanned_folders(run):
-        names, folders = source.class_names, [folder.name for folder in scan.classes]
+        names = source.class_names if source.conventions.counts_folders else None
+        folders = [folder.name for folder in scan.classes]
         if names is None or source.names is None or len(names) == len(folders) or tuple(folders) in reported:
             continue
         reported.add(tuple(folders))

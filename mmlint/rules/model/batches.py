@@ -118,20 +118,23 @@ def persistent_workers_without_workers(run: Experiment) -> Verdicts:
 
     ## Fix safety
 
-    Safe. It sets `persistent_workers=False`.
+    Safe. It sets `persistent_workers=False`, or one worker where the release ignores that setting.
     """
     loaders = [
         split.loader for split in run.splits if split.loader.workers.integer == 0 and split.loader.persistent_workers.on
     ]
     if loaders:
         flags = list({loader.persistent_workers.key: loader.persistent_workers for loader in loaders}.values())
+        settable = flags[0].name not in loaders[0].fixed
         yield Finding(
             "`persistent_workers` is on but there are no workers",
             loaders[0].workers.place("no workers"),
             tuple(flag.place("persistent workers" + ("" if flag.written else ", by default")) for flag in flags),
             outcome="ValueError: persistent_workers option needs num_workers > 0",
-            help=f"set `{flags[0].path}=False`",
-            fix=tuple(SetValue(flag.key, False) for flag in flags),
+            help=f"set `{flags[0].path}=False`"
+            if settable
+            else f"set `{loaders[0].workers.path}` to 1 or more, as this release cannot switch it off",
+            fix=tuple(SetValue(flag.key, False) if settable else SetValue(loaders[0].workers.key, 1) for flag in flags),
             fix_is_safe=True,
         )
 

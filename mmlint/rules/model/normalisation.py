@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from mmlint.experiment.context import SyncBn
 from mmlint.experiment.run import Experiment
-from mmlint.findings import Finding, SetValue, Severity, Skipped
+from mmlint.experiment.splits import Split
+from mmlint.findings import Finding, Place, SetValue, Severity, Skipped
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom, own_error
@@ -28,9 +29,10 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
 
     ## Why it matters
 
-    SyncBN needs a process group. mmcls 0.x and mmdet 2.x crash without one: an error. In mmseg 0.x only the stock
-    `tools/train.py` converts it to BN, and a script of your own crashes: a warning. mmengine always converts it: a
-    note. With `--gpus` above 1 or a launcher there is no finding.
+    SyncBN needs a process group. mmcls 0.x, mmdet 2.x and mmseg before 0.18 crash without one: an error. In later
+    mmseg 0.x only the stock `tools/train.py` converts it to BN, so with no script in sight it is a warning. It is a
+    note where the script, mmengine or torch 2 makes it act as BN, and under a launcher with one GPU. With `--gpus`
+    above 1 there is no finding.
 
     ## Fix safety
 
@@ -38,7 +40,7 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
     Weights are the same in both, so checkpoints stay valid.
     """
     nodes = run.network.sync_norms
-    if run.launch.distributed or not nodes:
+    if run.launch.processes != 1 or not nodes:
         return
     severity, outcome = {
         SyncBn.CRASHES: (Severity.ERROR, f"RuntimeError: {_CRASH}"),
@@ -46,7 +48,7 @@ def sync_bn_single_gpu(run: Experiment) -> Verdicts:
             Severity.WARNING,
             f'the stock tools/train.py turns it into BN; any other script fails with "{_CRASH}"',
         ),
-        SyncBn.CONVERTED: (Severity.NOTE, "it is turned into plain BN, which sees only one process's batch"),
+        SyncBn.CONVERTED: (Severity.NOTE, "it acts as plain BN, which sees only one process's batch"),
         None: (Severity.WARNING, f'unless the script turns it into BN, it fails with "{_CRASH}"'),
     }[run.launch.sync_bn]
     first, *others = (node for index, node in enumerate(nodes) if all(node.span != seen.span for seen in nodes[:index]))
@@ -82,11 +84,18 @@ def batch_of_one(run: Experiment) -> Verdicts:
 
     Unsafe. It sets `drop_last=True` where only the last batch is at fault, which leaves a sample out of each epoch.
     """
-    norms = [norm for norm in run.network.pooled_norms if not (run.launch.distributed and norm.synchronised)]
-    if not norms or run.train is None:
+    launch = run.launch
+    alone = [norm for norm in run.network.pooled_norms if not (norm.synchronised or launch.syncs_all)]
+    norms = run.network.pooled_norms if launch.processes == 1 else alone
+    if run.train is None:
         return
-    loader, (owner, norm, why, _) = run.train.loader, norms[0]
+    loader = run.train.loader
     batch = loader.batch_size.integer
+    if not norms:
+        if run.network.pooled_norms and batch == 1 and launch.processes is None:
+            yield Skipped("the batch of one", "it fails if the launcher starts one process; --gpus gives their number")
+        return
+    owner, norm, why, _ = norms[0]
     evidence = (norm.place(f"`{owner.name}` {why}"),)
     outcome = "ValueError: Expected more than 1 value per channel when training"
     if batch == 1:
@@ -98,17 +107,27 @@ def batch_of_one(run: Experiment) -> Verdicts:
             outcome,
             help,
         )
-    elif batch and loader.drop_last.off and loader.finite and not run.launch.distributed:
-        size = run.train.size()
-        if size is None:
-            yield Skipped("the size of the last batch", "the number of training samples is unknown")
-        elif size % batch == 1 and (loader.by_epoch or (loader.steps or 0) > size // batch):
-            yield Finding(
-                f"{plural(size, 'sample')} in batches of {batch} leave a last batch of one, "
-                "which BatchNorm on a 1x1 map rejects",
-                loader.batch_size.place(f"batch size {batch}"),
-                evidence,
-                outcome + ", at the end of the first epoch",
-                help=f"set `{loader.drop_last.path}=True`",
-                fix=(SetValue(loader.drop_last.key, True),),
-            )
+    elif batch and loader.drop_last.off and loader.finite:
+        yield from _last_batch(run.train, batch, launch.processes, evidence, outcome)
+
+
+def _last_batch(train: Split, batch: int, processes: int | None, evidence: tuple[Place], outcome: str) -> Verdicts:
+    loader, size = train.loader, train.size()
+    if size is None or processes is None:
+        unknown = "training samples is unknown" if size is None else "processes is unknown; --gpus gives it"
+        yield Skipped("the size of the last batch", f"the number of {unknown}")
+        return
+    shares = {-(-size // processes), *([] if loader.pads_ranks else [size // processes])}
+    if any(share % batch == 1 and (loader.by_epoch or (loader.steps or 0) > share // batch) for share in shares):
+        spread, settable = f" on {processes} GPUs" * (processes > 1), loader.drop_last.name not in loader.fixed
+        yield Finding(
+            f"{plural(size, 'sample')} in batches of {batch}{spread} leave a last batch of one, "
+            "which BatchNorm on a 1x1 map rejects",
+            loader.batch_size.place(f"batch size {batch}"),
+            evidence,
+            outcome + ", at the end of the first epoch",
+            help=f"set `{loader.drop_last.path}=True`"
+            if settable
+            else "choose another batch size, as this release cannot drop the last batch",
+            fix=(SetValue(loader.drop_last.key, True),) if settable else (),
+        )

@@ -94,7 +94,11 @@ def _swin(backbone: Component) -> Stages:
     if backbone["arch"].unset:
         widths = _doubling(backbone)
         return (widths, (backbone["embed_dims"],)) if widths else None
-    return None if backbone["out_after_downsample"].on else _by_arch("arch_zoo", _doubling)(backbone)
+    stages = None if backbone["out_after_downsample"].on else _by_arch("arch_zoo", _doubling)(backbone)
+    if stages is None or backbone.accepts("out_after_downsample"):
+        return stages
+    # Before it had that switch, each stage's output was taken after the merging of patches.
+    return [*stages[0][1:], stages[0][-1]], stages[1]
 
 
 def _mix_vision_transformer(backbone: Component) -> Stages:

@@ -13,11 +13,13 @@ _PARSING = "parse_data_info _parse_ann_info _parse_instance_info get_ann_info fi
 _LISTING = "load_annotations load_data_list"
 
 FOLDERS_OR_LIST = Behaviour(
-    "mmcls.CustomDataset mmpretrain.CustomDataset",
+    "mmcls.CustomDataset mmpretrain.CustomDataset mmcls.ImageNet",
     f"{_SAMPLING} _find_samples is_valid_file",
     defines=_LISTING,
     check=DATA,
 )
+_COUNTS_FOLDERS = kin("CustomDataset")
+"""`ImageNet` was a class by itself before mmcls 0.22."""
 HAS_SPLITS = kin("ImageNet ImageNet21k")
 MULTI_LABEL = Behaviour("MultiLabelDataset", "parse_data_info", defines=_LISTING, check=DATA)
 MULTI_TASK = Behaviour("MultiTaskDataset", "parse_data_info", defines=_LISTING, check=DATA)
@@ -62,18 +64,20 @@ def _keeps_own_names(dataset: Component) -> bool:
     return dataset.node["classes"].unset and dataset.node["metainfo"]["classes"].unset
 
 
-def conventions(dataset: Component) -> Conventions:
+def conventions(dataset: Component, names_key: str, *, validates_by_names: bool) -> Conventions:
     new = dataset.catalog.generation == 2
     plain_type = (
         "XMLDataset" if dataset in VOC else "BaseSegDataset" if dataset in _NEW_SEGMENTATION else "CustomDataset"
     )
     misplaced = dataset.attribute("CLASSES" if new else "METAINFO")
     is_misplaced = not dataset.stock and (misplaced.is_list if new else misplaced.is_dict)
-    advice = "write `METAINFO = dict(classes=...)`" if new else "write `CLASSES = (...)`"
+    advice = f"write `METAINFO = dict({names_key}=...)`" if new else "write `CLASSES = (...)`"
     return Conventions(
-        naming="metainfo=dict(classes={})" if new else "classes={}",
-        plain_type=plain_type,
-        needs_names=dataset in _COUNTS_NAMES and dataset.accepts("seg_map_suffix"),
+        naming=f"metainfo=dict({names_key}={{}})" if new else "classes={}",
+        names_key=names_key,
+        counts_folders=dataset in _COUNTS_FOLDERS,
+        plain_type=None if dataset in FOLDERS_OR_LIST and dataset not in _COUNTS_FOLDERS else plain_type,
+        needs_names=validates_by_names and dataset in _COUNTS_NAMES and dataset.accepts("seg_map_suffix"),
         rejects_letters=dataset in ANY_XML,
         refuses_empty=dataset.accepts("serialize_data"),
         # A type's own names say nothing of the labels in a list of the user's.

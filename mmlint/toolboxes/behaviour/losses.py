@@ -11,6 +11,7 @@ WEIGHT_CRASH = "RuntimeError: weight tensor should be defined either for all or 
 _CRITERIA = "cross_entropy binary_cross_entropy soft_cross_entropy _expand_onehot_labels"
 CROSS_ENTROPY = Behaviour("CrossEntropyLoss", functions=_CRITERIA, check="the labels and weights")
 FOCAL = Behaviour("FocalLoss")
+DICE = Behaviour("mmseg.DiceLoss")
 SEESAW = Behaviour("SeesawLoss")
 LABEL_SMOOTHING = Behaviour("LabelSmoothLoss")
 COUNTS_CLASSES = Behaviour("LabelSmoothLoss SeesawLoss")

@@ -58,3 +58,5 @@ START_METHOD = one_of("fork", "spawn", "forkserver")
 
 
 LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")
+HOOK_LIST = Shape("a list of dicts", lambda node: node.off or (isinstance(node.data, list) and DICTS.fits(node)))
+HOOK_LIST_OR_DICT = HOOK_LIST._replace(fits=lambda node: node.is_dict or HOOK_LIST.fits(node))

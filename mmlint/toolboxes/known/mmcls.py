@@ -10,6 +10,37 @@ from mmlint.experiment.sources.base import Role
 from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.classification import ClassificationOnMmcv, ClassificationOnMmengine
+from mmlint.toolboxes.releases import Quirk, Releases
+
+_RELEASES_0 = Releases(
+    "0.15",
+    "0.25.0",
+    (
+        Quirk("0.14", "datasets/builder.py", "build_dataloader", dict(persistent_workers=False)),
+        Quirk(
+            "0.21",
+            "models/classifiers/image.py",
+            "ImageClassifier.__init__",
+            dict(mixing_keys={"mixup": "BatchMixup", "cutmix": "BatchCutMix"}),
+        ),
+        Quirk("0.21", "tools/train.py", "train.py:main", dict(spreads_over_gpus=True)),
+        Quirk("0.22", "datasets/base_dataset.py", "BaseDataset.__init__", dict(expands_home=False)),
+        Quirk("0.22.1", "apis/train.py", "train_model", dict(loader_keys=())),
+    ),
+)
+_RELEASES_1 = Releases(
+    "1.0.0rc0",
+    "1.2.0",
+    (
+        Quirk("1.0.0rc1", "tools/train.py", "train.py:merge_args", dict(persistent_workers=False, stacks_images=False)),
+        Quirk(
+            "1.0.0rc3",
+            "models/utils/data_preprocessor.py",
+            "ClsDataPreprocessor.forward",
+            dict(augments_count_classes=True),
+        ),
+    ),
+)
 
 MMCLS_0 = replace(
     MMCV,
@@ -17,6 +48,7 @@ MMCLS_0 = replace(
     title="mmcls 0.x",
     packages=("mmcls",),
     reader=ClassificationOnMmcv,
+    releases=_RELEASES_0,
     model_keys=("head",),
     sync_bn=SyncBn.CRASHES,
     persistent_workers=True,
@@ -36,6 +68,7 @@ MMPRETRAIN_1 = replace(
     title="{package} 1.x",
     packages=("mmpretrain", "mmcls"),
     reader=ClassificationOnMmengine,
+    releases=_RELEASES_1,
     model_keys=("head",),
     persistent_workers=True,
     stacks_images=True,

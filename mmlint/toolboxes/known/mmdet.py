@@ -3,17 +3,119 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Iterator, Sequence
 
+from mmlint.config import Node
 from mmlint.datasets.coco.facts import BoxFault
+from mmlint.experiment.components import Component
 from mmlint.experiment.context import SyncBn
-from mmlint.experiment.expectations import PipelineNeeds
+from mmlint.experiment.expectations import Expectation, NeededStep, PipelineNeeds, Shape
 from mmlint.experiment.sources.base import Role
 from mmlint.toolboxes import scripts
 from mmlint.toolboxes.behaviour import transforms as steps
+from mmlint.toolboxes.behaviour.record import Behaviour
+from mmlint.toolboxes.behaviour.shapes import HOOK_LIST
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.detection import DetectionOnMmcv, DetectionOnMmengine
+from mmlint.toolboxes.releases import Quirk, Releases
 
 _HEADS = ("bbox_head", "roi_head", "panoptic_head")
+_PIPELINES_2 = PipelineNeeds(
+    {
+        Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.TO_TENSOR, steps.COLLECT, steps.FLIP),
+        Role.VAL: (steps.LOAD_IMAGE, steps.TEST_AUGMENT, steps.TO_TENSOR, steps.COLLECT),
+    },
+    {
+        (Role.TRAIN, "Collect"): ("img", "gt_bboxes", "gt_labels"),
+        (Role.VAL, "Collect"): ("img",),
+        (Role.VAL, "ImageToTensor"): ("img",),
+    },
+)
+_PIPELINES_3 = PipelineNeeds(
+    {
+        Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackDetInputs")),
+        Role.VAL: (steps.LOAD_IMAGE, steps.pack("PackDetInputs"), steps.RESIZE),
+    },
+    {(Role.VAL, "PackDetInputs"): ("scale_factor",)},
+)
+_DISTORTS_COLOURS = Behaviour("mmdet.PhotoMetricDistortion", "__call__")
+_FLIP_TO_PACK = NeededStep(
+    ("Flip",), "`PackDetInputs` reads `flip`; a probability of 0 will do", ("PackDetInputs", "meta_keys")
+)
+
+
+def _also(needs: PipelineNeeds, step: NeededStep, *roles: Role) -> PipelineNeeds:
+    return needs._replace(steps={role: (*needs.steps[role], *[step] * (role in roles)) for role in needs.steps})
+
+
+def _one_length(config: Node, parts: Sequence[Component]) -> Iterator[Expectation]:
+    if (epochs := config["runner"]["max_epochs"].integer) is not None:
+        help = "remove it, as `runner.max_epochs` has replaced it"
+        shape = Shape(f"{epochs}, as `runner.max_epochs` is", lambda n: n.data == epochs, (), "AssertionError", help)
+        yield Expectation(config["total_epochs"], shape)
+
+
+def _floats_to_distort(config: Node, parts: Sequence[Component]) -> Iterator[Expectation]:
+    outcome = "AssertionError: PhotoMetricDistortion needs the input image of dtype np.float32"
+    for pipeline in (part.node.parent for part in parts if part in _DISTORTS_COLOURS and part.node.parent):
+        kinds = [step["type"].text for step in pipeline.children()]
+        before = kinds[: kinds.index("PhotoMetricDistortion")] if "PhotoMetricDistortion" in kinds else []
+        if before[:1] == ["LoadImageFromFile"] and {*before[1:]} <= {"LoadAnnotations", "Resize", "RandomFlip"}:
+            help = "add `to_float32=True`"
+            shape = Shape("a loader of floats before mmdet 2.19", lambda n: n["to_float32"].on, (), outcome, help)
+            yield Expectation(pipeline[0], shape)
+
+
+_RELEASES_2 = Releases(
+    "2.11",
+    "2.28.2",
+    (
+        Quirk("2.0", "models/bbox_heads/bbox_head.py", "BBoxHead.__init__", dict(background_classes=1)),
+        Quirk(
+            "2.10",
+            "apis/train.py",
+            "train_detector",
+            dict(length_keys=("total_epochs",), edits=(scripts.MMCV_FLAGS, scripts.IGNORE_RUNNER)),
+        ),
+        Quirk("2.19", "apis/train.py", "train_detector build_dataloader", dict(loader_keys=(), custom_hooks=HOOK_LIST)),
+        Quirk("2.19", "datasets/pipelines/transforms.py", "PhotoMetricDistortion.__call__", limit=_floats_to_distort),
+        Quirk(
+            "2.19",
+            "datasets/pipelines/formating.py",
+            "DefaultFormatBundle.__call__",
+            dict(pipelines=_also(_PIPELINES_2, steps.NORMALIZE, Role.TRAIN)),
+        ),
+        Quirk("2.20", "tools/train.py", "train.py:main", dict(spreads_over_gpus=True)),
+        Quirk("2.23", "tools/train.py", "train.py:main", dict(edits=(scripts.MMCV_FLAGS,))),
+        Quirk(
+            "2.24",
+            "apis/train.py",
+            "train_detector",
+            dict(loader_keys=("persistent_workers",), required_data=MMCV.required_data),
+        ),
+        Quirk("2.25", "tools/train.py", "train.py:main", dict(edits=(scripts.MOVE_DATA, scripts.MMCV_FLAGS))),
+    ),
+    landmarks={"models/anchor_heads": "1.2"},
+)
+_RELEASES_3 = Releases(
+    "3.0.0rc0",
+    "3.3.0",
+    (
+        Quirk(
+            "3.0.0rc5",
+            "datasets/coco.py",
+            """CocoDataset.load_data_list CocoMetric.compute_metrics CocoMetric.gt_to_coco_json
+            XMLDataset.load_data_list XMLDataset.parse_data_info NumClassCheckHook._check_head""",
+            dict(names_key="CLASSES"),
+        ),
+        Quirk(
+            "3.2",
+            "datasets/transforms/formatting.py",
+            "PackDetInputs.transform",
+            dict(pipelines=_also(_PIPELINES_3, _FLIP_TO_PACK, *Role)),
+        ),
+    ),
+)
 
 MMDET_2 = replace(
     MMCV,
@@ -21,6 +123,7 @@ MMDET_2 = replace(
     title="mmdet 2.x",
     packages=("mmdet",),
     reader=DetectionOnMmcv,
+    releases=_RELEASES_2,
     model_keys=_HEADS,
     edits=(scripts.FILL_IN_REFERENCES, scripts.MOVE_DATA, scripts.MMCV_FLAGS),
     sync_bn=SyncBn.CRASHES,
@@ -28,18 +131,8 @@ MMDET_2 = replace(
     fills_batches=True,
     required_data=("train", "val", "test"),
     val_keys_consumed=("samples_per_gpu",),
-    hooks_in_tuple=False,
-    pipelines=PipelineNeeds(
-        {
-            Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.TO_TENSOR, steps.COLLECT, steps.FLIP),
-            Role.VAL: (steps.LOAD_IMAGE, steps.TEST_AUGMENT, steps.TO_TENSOR, steps.COLLECT),
-        },
-        {
-            (Role.TRAIN, "Collect"): ("img", "gt_bboxes", "gt_labels"),
-            (Role.VAL, "Collect"): ("img",),
-            (Role.VAL, "ImageToTensor"): ("img",),
-        },
-    ),
+    limits=(_one_length,),
+    pipelines=_PIPELINES_2,
     mask_crashes={
         BoxFault.NO_SEGMENTATION: "TypeError: 'NoneType' object is not subscriptable",
         BoxFault.EMPTY_SEGMENTATION: "IndexError: list index out of range",
@@ -54,14 +147,9 @@ MMDET_3 = replace(
     title="mmdet 3.x",
     packages=("mmdet",),
     reader=DetectionOnMmengine,
+    releases=_RELEASES_3,
     model_keys=_HEADS,
-    pipelines=PipelineNeeds(
-        {
-            Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackDetInputs")),
-            Role.VAL: (steps.LOAD_IMAGE, steps.pack("PackDetInputs"), steps.RESIZE),
-        },
-        {(Role.VAL, "PackDetInputs"): ("scale_factor",)},
-    ),
+    pipelines=_PIPELINES_3,
     mask_crashes=dict.fromkeys(
         (BoxFault.NO_SEGMENTATION, BoxFault.EMPTY_SEGMENTATION, BoxFault.CROWD_WITHOUT_SEGMENTATION), "KeyError: 'mask'"
     ),

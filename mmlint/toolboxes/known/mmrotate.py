@@ -41,6 +41,7 @@ MMROTATE_0 = replace(
     reader=RotatedOnMmcv,
     model_keys=(),
     builds_on="mmdet",
+    releases=None,
     edits=MMCV.edits,
 )
 MMROTATE_1 = replace(
@@ -51,4 +52,5 @@ MMROTATE_1 = replace(
     reader=RotatedOnMmengine,
     model_keys=(),
     builds_on="mmdet",
+    releases=None,
 )

@@ -149,5 +149,12 @@ class Yolo(DetectionOnMmengine):
 
 
 MMYOLO = replace(
-    MMDET_3, name="mmyolo", title="mmyolo", packages=("mmyolo",), reader=Yolo, model_keys=(), builds_on="mmdet"
+    MMDET_3,
+    name="mmyolo",
+    title="mmyolo",
+    packages=("mmyolo",),
+    reader=Yolo,
+    model_keys=(),
+    builds_on="mmdet",
+    releases=None,
 )

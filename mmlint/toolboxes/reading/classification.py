@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import abstractmethod
 from dataclasses import replace
-from typing import Any, Iterator
+from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.batches import BatchHandling, Mixing, Normalisation, OneHot
@@ -86,7 +86,7 @@ class Classification(Reader):
     def evaluated_top_k(self, task: str | None) -> list[Node]: ...
 
     def expand(self, path: str) -> str:
-        return os.path.expanduser(path)
+        return os.path.expanduser(path) if self.toolbox.expands_home else path
 
     def has_single_labels(self) -> bool:
         sources = self.train.sources if self.train else []
@@ -161,7 +161,8 @@ def _one_hot_widths(model: Component, batches: BatchHandling) -> Iterator[SizedS
     drawn = [part["num_classes"] for part in augments if unchanged(part) and (part["prob"].data != 0 or part is lender)]
     for count in [batches.one_hot.width] if batches.one_hot and batches.one_hot.width else drawn:
         if count.integer is not None and count.parent:
-            owner = model.beside(count.parent, "batch_augment")
+            owner = next((part for part in augments if part.node.key == count.parent.key), None)
+            owner = owner or model.beside(count.parent, "batch_augment")
             yield SizedSetting(Sized.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH)
 
 
@@ -195,9 +196,21 @@ class ClassificationOnMmcv(Classification, MmcvReader):
             return BatchHandling(
                 self.pipeline_normalisation(), mixing=self.read_mixing(model, node), one_hot=OneHot(node)
             )
+        settings = model.node["train_cfg"]
+        named = {name: kind for name, kind in self.toolbox.mixing_keys.items() if not settings[name].unset}
+        if named and node.unset:
+            return self._mixing_by_key([model.beside(settings[name], "batch_augment", named[name]) for name in named])
         if node.unknown:
             self.skip("Mixup and CutMix", f"`{node.path}` is unknown")
         return BatchHandling(self.pipeline_normalisation(), indexed_labels=node.unset and self.has_single_labels())
+
+    def _mixing_by_key(self, augments: Sequence[Component]) -> BatchHandling:
+        first, *others = augments
+        alone = Shape(f"None beside `{first.node.name}`", lambda node: False, help="list both under `augments`")
+        self.expects(alone, *(other.node for other in others if first.node.given))
+        self.builds(first, "prob", consumed=("cutmix_prob",))
+        mixing = Mixing(first.node, [first], [], None, False)
+        return BatchHandling(self.pipeline_normalisation(), mixing=mixing, one_hot=OneHot(first.node))
 
     def evaluated_top_k(self, task: str | None) -> list[Node]:
         evaluation = self.config["evaluation"]
@@ -262,7 +275,8 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         settings = model.node["train_cfg"] if node["batch_augments"].absent else node["batch_augments"]
         if settings.on and settings["augments"].given:
             mixing = self.read_mixing(model, settings["augments"], settings["probs"])
-            return BatchHandling(normalisation, mixing=mixing, one_hot=OneHot(mixing.node, node["num_classes"]))
+            width = None if self.toolbox.augments_count_classes else node["num_classes"]
+            return BatchHandling(normalisation, mixing=mixing, one_hot=OneHot(mixing.node, width))
         if node["to_onehot"].on:
             return BatchHandling(normalisation, one_hot=OneHot(node["to_onehot"], node["num_classes"]))
         return BatchHandling(

@@ -34,6 +34,7 @@ from mmlint.toolboxes.reading.reader import Learning, Reader
 from mmlint.toolboxes.reading.trained import Trained
 
 _ON = Shape("True, as the model learns from it", lambda node: node.on)
+_VOC_FOLDERS = {"ann_subdir": "Annotations", "img_subdir": "JPEGImages"}
 _OFF = Shape("False in a training set", lambda node: node.off)
 
 
@@ -92,6 +93,9 @@ class Detection(Reader):
         stuff = LabelSpace(found.stuff, stuff_claim, None, noun="stuff class")
         if claim and stuff.settled and not panoptic:
             claim = replace(claim, count=claim.count - stuff.settled)
+        if claim and (extra := self.toolbox.background_classes):
+            claim = replace(claim, count=claim.count + extra, subject=f"{claim.subject} and the background")
+            train = None  # its labels start at 1
         if not found.things and not found.unknown:
             self.skip_head(f"`{model.name}` has no head that counts the dataset's classes")
         elif claim is None:
@@ -111,7 +115,10 @@ class Detection(Reader):
         if not file or not folder or annotations.off or not dataset.hands_on("ann_file") or _renames_late(dataset):
             return None
         if dataset in datasets.XML:
-            xml, images = (self.path(prefix, root, dataset[name].text or "\0") for name in ("ann_subdir", "img_subdir"))
+            xml, images = (
+                self.path(prefix, root, dataset[name].defaulting_to(usual).text or "\0")
+                for name, usual in _VOC_FOLDERS.items()
+            )
             if xml is None or images is None:
                 return None
             dated = old and dataset in datasets.VOC
@@ -242,4 +249,5 @@ class DetectionOnMmengine(Detection, MmengineReader):
         return bool(self._coco_metrics) and all(evaluation.file.path == file.path for evaluation in self._evaluations)
 
     def panoptic_names(self, dataset: Component, kind: str) -> Node:
-        return self.metainfo(dataset, f"{kind}_classes")
+        key = f"{kind}_classes"
+        return self.metainfo(dataset, key.upper() if self.toolbox.names_key.isupper() else key)

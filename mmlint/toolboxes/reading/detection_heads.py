@@ -11,7 +11,7 @@ from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
 # Proposals are class-agnostic, and a re-identification head counts people.
 _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg")
-_MAIN_SLOTS = ("bbox_head", "mask_head", "query_head", "panoptic_head", "head_module")
+_MAIN_SLOTS = ("bbox_head", "mask_head", "query_head", "panoptic_head", "panoptic_fusion_head", "head_module")
 SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
 
 

@@ -46,9 +46,6 @@ _WORKFLOW = Shape(
 )
 
 
-_HOOK_LIST = Shape("a list of dicts", lambda node: node.off or (isinstance(node.data, list) and DICTS.fits(node)))
-
-
 class MmcvReader(Reader):
     read_keys = MMCV_KEYS | spellings.COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
     ignored_keys = spellings.NEW_KEYS_IN_OLD_CONFIGS
@@ -85,7 +82,8 @@ class MmcvReader(Reader):
         if config["runner"].is_dict:
             runner = self.component(config["runner"], "runner")
             self.builds(runner, "model", "logger", consumed=("options_cfg", "ipu_model_cfg"))  # for IPUs
-        for hook in (*config["custom_hooks"].each(), *config["log_config"]["hooks"].each()):
+        custom = config["custom_hooks"].each() if self.toolbox.custom_hooks else ()
+        for hook in (*custom, *config["log_config"]["hooks"].each()):
             if hook.is_dict:
                 self.builds(self.component(hook, "hook"), "interval", consumed=("priority",))
         if config["checkpoint_config"].is_dict:
@@ -102,18 +100,17 @@ class MmcvReader(Reader):
         if len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer")):
             self.skip("the run's own settings", "the file is not a whole training config")
             return
-        if all(config[name].absent for name in ("runner", "total_epochs", "total_iters")):
-            missing.append(config["runner"])
+        if all(config[name].absent for name in self.toolbox.length_keys):
+            missing.append(config[self.toolbox.length_keys[0]])
         missing += [
-            data[name]
-            for name in self.toolbox.required_data
-            if data.is_dict and data[name].absent and data["train_dataloader"][name].absent
+            node for name in self.toolbox.required_data if data.is_dict and (node := self._setting(name)).absent
         ]
         help = "add it, or inherit the toolbox's runtime and schedule bases"
         self.missing += [Required(node, f"AttributeError or TypeError, for `{node.name}`", help) for node in missing]
         self.expects(DICT, config["model"], data, config["optimizer"], config["runner"], config["evaluation"])
         self.expects(optional(DICT), *(config[f"{name}_config"] for name in ("lr", "optimizer", "checkpoint", "log")))
-        self.expects(optional(DICTS) if self.toolbox.hooks_in_tuple else _HOOK_LIST, config["custom_hooks"])
+        if self.toolbox.custom_hooks:
+            self.expects(self.toolbox.custom_hooks, config["custom_hooks"])
         self.expects(DICTS, config["log_config"]["hooks"])
         self.expects(optional(TEXT), config["load_from"], config["resume_from"])
         self.expects(POSITIVE, data["samples_per_gpu"])
@@ -163,16 +160,31 @@ class MmcvReader(Reader):
         if (role is Role.VAL and not self._validates()) or data[role.value].unset:
             return None
 
-        def setting(name: str, default: object = None) -> Node:
-            specific = data[f"{role.value}_dataloader"][name]
-            return (data[name] if specific.absent else specific).defaulting_to(default)
+        def setting(name: str, default: object) -> Node:
+            node = self._setting(name, role) if reads(name) else Node(None, (*data.key, name), data)
+            return node.defaulting_to(default)
 
-        batch, drop_last = setting("samples_per_gpu"), setting("drop_last", toolbox.drops_last and role is Role.TRAIN)
-        workers, persistent = setting("workers_per_gpu"), setting("persistent_workers", toolbox.persistent_workers)
+        def reads(name: str) -> bool:
+            return toolbox.loader_keys is None or name in toolbox.loader_keys
+
+        batch, workers = (
+            self._setting(name, role).defaulting_to(None) for name in ("samples_per_gpu", "workers_per_gpu")
+        )
+        drop_last = setting("drop_last", toolbox.drops_last and role is Role.TRAIN)
+        persistent = setting("persistent_workers", toolbox.persistent_workers)
         by_epoch = self.config["runner"]["type"].text == "EpochBasedRunner"
         finite, steps = (
-            self.config["sampler"].unset and not toolbox.fills_batches,
+            self.config["sampler"].unset and data["sampler"].unset and not toolbox.fills_batches,
             self.config["runner"]["max_iters"].integer,
         )
         loader = DataLoader(data, batch, workers, persistent, drop_last, finite, by_epoch, steps, toolbox.stacks_images)
-        return self.read_split(role, loader, data[role.value])
+        fixed = frozenset(name for name in ("drop_last", "persistent_workers") if not reads(name))
+        return self.read_split(role, loader._replace(fixed=fixed), data[role.value])
+
+    def _setting(self, name: str, role: Role = Role.TRAIN) -> Node:
+        data = self.config["data"]
+        specific = data[f"{role.value}_dataloader"][name]
+        if not specific.absent and self.toolbox.loader_keys is None:
+            return specific
+        renamed = data["imgs_per_gpu"]  # mmdet 2 still takes this name, and prefers it
+        return renamed if name == "samples_per_gpu" and renamed.given and self.toolbox.fills_batches else data[name]

@@ -121,9 +121,9 @@ class MmengineReader(Reader):
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         if dataset.info is None or not unchanged(dataset, "_load_metainfo"):
             return None, False
-        if assigned := dataset.assigned("_metainfo", "classes"):
+        if assigned := dataset.assigned("_metainfo", self.toolbox.names_key):
             return self.names_in(assigned[0]) if assigned[1] else None, False
-        node = self.metainfo(dataset, "classes")
+        node = self.metainfo(dataset, self.toolbox.names_key)
         return self.names_in(node, tolerated=True), node.unset
 
     def metainfo(self, dataset: Component, key: str) -> Node:
@@ -159,6 +159,7 @@ class MmengineReader(Reader):
             node["persistent_workers"].defaulting_to(defaults and toolbox.persistent_workers),
             node["drop_last"].defaulting_to(False),
             finite=sampler in hooks.FINITE_SAMPLER and node["batch_sampler"].unset,
+            pads_ranks=not sampler["round_up"].off,
             by_epoch=by_epoch,
             steps=loop["max_iters"].integer,
             stacks_images=(node["collate_fn"]["type"].text or "").endswith("default_collate")

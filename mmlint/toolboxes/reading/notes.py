@@ -17,23 +17,28 @@ from mmlint.experiment.expectations import Built, Expectation, Keys, Required, S
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming
 from mmlint.findings import Skipped
 from mmlint.toolboxes.behaviour import hooks
+from mmlint.toolboxes.reading.release import find_release, gaps_of
 from mmlint.toolboxes.record import Subject
+from mmlint.toolboxes.scripts import as_built
 
 
 class Notes:
     def __init__(self, subject: Subject) -> None:
-        config, self.toolbox, self.package, self.invocation, self.project, self.scanner = subject
-        self.loaded, self.config = config, config.root
+        config, self.toolbox, self.package, self.invocation, self.project, self.scanner, _ = subject
         self.environment = self.project.environment
         self.root = self.environment.root
         self.imports = [*custom_imports(config), *self.invocation.imports]
         self.catalog = self.project.catalog(self.package, self.toolbox.generation, self.imports)
+        self.installed = find_release(subject, self.toolbox_package, self.catalog)
+        self.toolbox = self.toolbox.at(self.installed.number)
+        self.loaded = as_built(config, self.toolbox.edits, self.invocation)
+        self.config = self.loaded.root
         self.title = self.toolbox.title.format(package=self.toolbox_package or "an unknown toolbox")
         self.built: list[Built] = []
         self.expectations: list[Expectation] = []
         self.missing: list[Required] = []
         self.files: list[DataPath] = []
-        self.skipped: list[Skipped] = []
+        self.skipped = list(gaps_of(self.installed, self.toolbox))
         self.uncounted_heads = False
 
     @property

@@ -10,7 +10,7 @@ from mmlint.config import Node
 from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.components import Component
-from mmlint.experiment.context import Context, Installed, Launch, SyncBn, Vocabulary
+from mmlint.experiment.context import Context, Vocabulary
 from mmlint.experiment.expectations import Demands, PipelineNeeds
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.network import Network
@@ -18,20 +18,19 @@ from mmlint.experiment.run import Checkpoint, Experiment
 from mmlint.experiment.scoring import Scoring
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.project.script import SYNC_BN_CONVERTER
 from mmlint.toolboxes.behaviour import datasets, models, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.features import trace_features
-from mmlint.toolboxes.reading.installation import read_installation, torch_is
+from mmlint.toolboxes.reading.installation import read_installation
+from mmlint.toolboxes.reading.launch import read_launch
 from mmlint.toolboxes.reading.norms import sync_norms
-from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
+from mmlint.toolboxes.reading.own_builders import allow_for, edited_builders
 from mmlint.toolboxes.reading.splits import SplitReader
 from mmlint.toolboxes.reading.trained import Trained, trained_models
 from mmlint.toolboxes.record import Subject
-from mmlint.toolboxes.scripts import as_built
 
 
 class Learning(NamedTuple):
@@ -52,7 +51,7 @@ class Reader(SplitReader):
     """The keys under which a model of this task has its main head."""
 
     def __init__(self, subject: Subject) -> None:
-        super().__init__(subject._replace(config=as_built(subject.config, subject.toolbox.edits, subject.invocation)))
+        super().__init__(subject)
         self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
         self.built.extend(model_parts(self.model) if self.model else ())
         self.train, self.val = self.split(Role.TRAIN), self.split(Role.VAL)
@@ -79,7 +78,7 @@ class Reader(SplitReader):
         return Experiment(
             self.loaded,
             self._context(),
-            Launch(self.invocation.distributed, self._sync_bn()),
+            read_launch(self, own_loop=bool(self.own_loop())),
             self._demands(learning),
             self.train,
             self.val,
@@ -106,7 +105,6 @@ class Reader(SplitReader):
 
     def _context(self) -> Context:
         environment, package = self.environment, self.toolbox_package
-        folder = self.catalog.folder_of(package)
         is_toolbox = self.toolbox.packages or package in OPENMMLAB_PACKAGES
         return Context(
             self.toolbox.name,
@@ -122,7 +120,7 @@ class Reader(SplitReader):
                 spellings.new_spelling,
                 spellings.home_of,
             ),
-            Installed(package, folder and environment.version(package), folder) if is_toolbox else None,
+            self.installed if is_toolbox else None,
             environment.script,
             environment.python,
             self.project.python_is_named,
@@ -158,6 +156,8 @@ class Reader(SplitReader):
     def _demands(self, learning: Learning) -> Demands:
         built = [entry for entry in self.built if not self.is_ambiguous(entry.component)]
         of_parts = [expectation for entry in built for expectation in expectations_of(entry.component)]
+        unedited = [entry.component for entry in built if entry.component.info and is_published(entry.component.info)]
+        of_parts += [expectation for limit in self.toolbox.limits for expectation in limit(self.config, unedited)]
         demands = Demands(
             built, [*self.expectations, *of_parts], self.missing, self.files, learning.pipelines or PipelineNeeds()
         )
@@ -174,18 +174,6 @@ class Reader(SplitReader):
         for record in RECORDS if not is_published(part.info) else (record for record in RECORDS if record.functions):
             if record.check != datasets.DATA and (change := record.lapse(part)):
                 self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
-
-    def _sync_bn(self) -> SyncBn | None:
-        if torch_is(">=", "2.0", self):  # its SyncBatchNorm acts as BN where there is no process group
-            return SyncBn.CONVERTED
-        script, trainer = self.invocation.script, self.catalog.changed_function(*TRAINERS)
-        if trainer and any(map(SYNC_BN_CONVERTER.search, trainer.words)):
-            return SyncBn.CONVERTED
-        if script and script.converts_sync_bn is False and self.own_loop():
-            return None
-        if script is None or self.toolbox.sync_bn is SyncBn.CONVERTED:
-            return self.toolbox.sync_bn
-        return {True: SyncBn.CONVERTED, False: SyncBn.CRASHES, None: None}[script.converts_sync_bn]
 
     def _checkpoints(self) -> Iterator[Checkpoint]:
         resumed = self.config["resume_from"]

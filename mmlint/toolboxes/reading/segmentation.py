@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from abc import abstractmethod
 from dataclasses import replace
 from typing import Any, Iterator, Sequence
@@ -60,9 +61,6 @@ class Segmentation(Reader):
     @abstractmethod
     def read_batches(self, model: Component) -> BatchHandling: ...
 
-    def weights_are_indexed_by_label(self) -> bool:
-        return False
-
     def _head(self, part: Component) -> Head | None:
         count = part["num_classes"]
         if count.integer is None:
@@ -78,14 +76,25 @@ class Segmentation(Reader):
             return replace(head, spare_labels=1, sized_settings=weights)
         used = list(map(losses.read_loss, part.parts("loss_decode"))) if part in heads.DECODES else []
         one_channel = count.integer == 1 or (part["out_channels"].integer == 1 and count.integer == 2)
-        binary = one_channel and bool(used) and not any(loss.softmax for loss in used)
+        binary = self.toolbox.takes_one_logit and one_channel and bool(used) and not any(loss.softmax for loss in used)
         weights = [] if binary else [setting for loss in used if (setting := self._weights(loss.component))]
-        head = replace(head, losses=used, binary=binary, sized_settings=weights, outputs=part.node["out_channels"])
+        head = replace(
+            head,
+            losses=used,
+            binary=binary,
+            sized_settings=weights,
+            outputs=part.node["out_channels"],
+            may_be_binary=self.toolbox.takes_one_logit,
+        )
         sampler = part.part("sampler", "pixel_sampler")
         if sampler and sampler["thresh"].given:
             return replace(head, crash="RuntimeError: index {label} is out of bounds, in the OHEM sampler")
-        indexes = any(loss.component in losses.INDEXES_BY_LABEL for loss in used)
-        return head if indexes else replace(head, spare_labels=None)
+        if any(loss.component in losses.INDEXES_BY_LABEL for loss in used):
+            return head
+        if any(loss.component in losses.FOCAL for loss in used) and not one_channel:
+            crash = "RuntimeError: Class values must be smaller than num_classes, for the label {label}"
+            return replace(head, spare_labels=self.toolbox.focal_spare_labels, crash=crash)
+        return replace(head, spare_labels=None)
 
     def _weights(self, loss: Component) -> SizedSetting | None:
         node = loss.node["class_weight"]
@@ -104,7 +113,7 @@ class Segmentation(Reader):
         if size is None:
             return None
         crash = losses.WEIGHT_CRASH if focal or loss in losses.INDEXES_BY_LABEL else None
-        indexed = loss in losses.CROSS_ENTROPY and self.weights_are_indexed_by_label()
+        indexed = loss in losses.CROSS_ENTROPY and self.toolbox.weights_indexed_by_label
         return SizedSetting(Sized.WEIGHTS, loss, node, size, crash, 0, file and file.path, indexed)
 
     def restricted(self, names: ClassNames | None, of_type: Node) -> ClassNames | None:
@@ -127,17 +136,19 @@ class Segmentation(Reader):
             **common,
             image_folder=images,
             mask_folder=masks,
-            split_file=split if paths[2].on else None,
+            split_file=split if paths[2].on and (self.toolbox.needs_split_file or os.path.isfile(split.path)) else None,
             image_suffix=suffixes[0],
             mask_suffix=suffixes[1],
-            replaces_everywhere=self.toolbox.generation == 1,
+            replaces_everywhere=self.toolbox.replaces_suffix_everywhere,
             reduces_zero=reduces,
             table=self.label_table(_label_map(names), reduces.on) if known else None,
             loads_masks=loader,
         )
 
-    @abstractmethod
-    def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]: ...
+    def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:
+        if reduces and self.toolbox.maps_before_reducing:
+            return [_REDUCED[label] for label in label_map]
+        return [label_map[label] for label in _REDUCED] if reduces else label_map
 
 
 def _head_parts(model: Component) -> Iterator[Component]:
@@ -182,9 +193,6 @@ class SegmentationOnMmcv(Segmentation, MmcvReader):
         sources = [self.mask_source(dataset, common, row, reduces, loader) for row in rows]
         return [source for source in sources if source] if all(sources) else None
 
-    def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:
-        return [_REDUCED[label] for label in label_map] if reduces else label_map
-
     def read_batches(self, model: Component) -> BatchHandling:
         if self.is_scored_by(metrics.SEGMENTATION_DATASET):
             best = self.config["evaluation"]["save_best"]
@@ -212,9 +220,6 @@ class SegmentationOnMmengine(Segmentation, MmengineReader):
         source = self.mask_source(dataset, common, paths, dataset.passed_as("reduce_zero_label"), loader)
         return [source] if source else None
 
-    def label_table(self, label_map: Sequence[int], reduces: bool) -> Sequence[int]:
-        return [label_map[label] for label in _REDUCED] if reduces else label_map
-
     def read_batches(self, model: Component) -> BatchHandling:
         preprocessor = self.preprocessor(model)
         self.expects(DICT, model.node["data_preprocessor"])
@@ -224,7 +229,3 @@ class SegmentationOnMmengine(Segmentation, MmengineReader):
             Normalisation(preprocessor["mean"], preprocessor["std"], broadcasts=True),
             Padding(preprocessor["seg_pad_val"], preprocessor["size"], None, preprocessor["size_divisor"]),
         )
-
-    def weights_are_indexed_by_label(self) -> bool:
-        # Releases 1.0 and 1.1 did not yet weight the average in this way.
-        return not (self.environment.version("mmseg") or "").startswith(("1.0", "1.1."))

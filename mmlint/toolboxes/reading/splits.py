@@ -73,7 +73,9 @@ class SplitReader(Notes, ABC):
             pipeline=transforms.make_pipeline(dataset.node["pipeline"], self._steps(dataset), outer),
             names=names,
             nameless=nameless,
-            conventions=datasets.conventions(dataset),
+            conventions=datasets.conventions(
+                dataset, self.toolbox.names_key, validates_by_names=self.toolbox.needs_class_names(self.config)
+            ),
             is_subset=is_subset,
             repeats=None if is_subset else times,
         )

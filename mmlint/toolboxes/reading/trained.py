@@ -67,6 +67,7 @@ def in_doubt(head: Head, doubt: str | None) -> Head:
         head.count,
         spare_labels=None,
         binary=head.binary,
+        may_be_binary=head.may_be_binary,
         ignore_index=head.ignore_index,
         sized_settings=widths,
         doubt=doubt,

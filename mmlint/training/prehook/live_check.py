@@ -20,13 +20,14 @@ from mmlint.findings import Finding, Place, Span, format_key
 from mmlint.project.script import read_script
 from mmlint.toolboxes import Invocation
 from mmlint.training.prehook.live_classes import LiveClasses
+from mmlint.training.prehook.ranks import Process
 from mmlint.training.prehook.script import cfg_options, flags, names_in_callers, script_frames
 
 _GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _NO_FILE = "<config>"
 
 
-def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Result:
+def check_live(cfg: Any, process: Process, deadline: float, *, final: bool) -> Result:
     """Unless `cfg` is `final`, the script may have yet to apply its command line."""
     if not hasattr(cfg, "items"):
         raise UsageError(f"`preflight` takes a Config, not a {type(cfg).__name__}; `mmlint.check` takes a path")
@@ -35,7 +36,9 @@ def check_live(cfg: Any, launcher: str, deadline: float, *, final: bool) -> Resu
     path = _file_of(cfg)
     # The toolbox has been imported, and so has what the config imports.
     passed = ("missing-import", "incompatible-package")
-    settings = Settings(launcher=launcher, gpus=1, python=sys.executable, root=os.getcwd(), ignore=passed)
+    settings = Settings(
+        launcher=process.launcher, gpus=process.world_size, python=sys.executable, root=os.getcwd(), ignore=passed
+    )
     options = cfg_options() if path and _is_on_command_line(path) else ()
     linter = Linter(settings._replace(cfg_options=options), deadline=deadline, invocation=_invocation(final=final))
     written = replace(linter.load(path), generation=generation) if path else _empty(generation)

@@ -11,7 +11,7 @@ import weakref
 from typing import TYPE_CHECKING, Any
 
 from mmlint.training.guard.hook import register_label_guard
-from mmlint.training.prehook.ranks import Verdict, this_process
+from mmlint.training.prehook.ranks import Process, Verdict, this_process
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say, scan_seconds
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Prehook:
             if process.rank:
                 stop = verdict.says_stop(scan_seconds() + _SLACK_SECONDS)
             else:
-                result = _check_and_report(cfg, process.launcher, mode, final=final)
+                result = _check_and_report(cfg, process, mode, final=final)
                 stop = result is not None and not result.ok and mode is Mode.STOP
                 verdict.announce(stop=stop)
         if stop:
@@ -97,11 +97,11 @@ def _file_being_loaded(error: Exception) -> str | None:
     return None
 
 
-def _check_and_report(cfg: Any, launcher: str, mode: Mode, *, final: bool) -> Result | None:
+def _check_and_report(cfg: Any, process: Process, mode: Mode, *, final: bool) -> Result | None:
     with never_fatal("the check"):
         from mmlint.training.prehook.live_check import check_live
 
-        result = check_live(cfg, launcher, time.monotonic() + scan_seconds(), final=final)
+        result = check_live(cfg, process, time.monotonic() + scan_seconds(), final=final)
         _print_report(result)
         if not result.ok:
             stopped = "training is stopped; MMLINT=warn would let it go on"

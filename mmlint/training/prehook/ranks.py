@@ -13,7 +13,11 @@ from typing import Any, NamedTuple
 from mmlint.training.prehook.script import flags
 
 # Under Slurm and MPI, `RANK` is set only inside `init_dist`.
-_RANK_VARIABLES = {"pytorch": "RANK", "slurm": "SLURM_PROCID", "mpi": "OMPI_COMM_WORLD_RANK"}
+_RANK_VARIABLES = {
+    "pytorch": ("RANK", "WORLD_SIZE"),
+    "slurm": ("SLURM_PROCID", "SLURM_NTASKS"),
+    "mpi": ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
+}
 _FAREWELL_SECONDS = 5.0
 _rounds = itertools.count()
 
@@ -21,20 +25,21 @@ _rounds = itertools.count()
 class Process(NamedTuple):
     launcher: str
     rank: int
+    world_size: int | None
 
 
 def this_process(configured: object = None, *, final: bool = False) -> Process:
     """`configured` is the config's `launcher`. Unless the config is `final`, the command line may yet replace it."""
     if group := _process_group():
-        return Process("pytorch", group.get_rank())
+        return Process("pytorch", group.get_rank(), group.get_world_size())
     launcher = configured
     if not final:
         by_torchrun = "pytorch" if "TORCHELASTIC_RUN_ID" in os.environ else None
         launcher = next(iter(flags().get("--launcher") or ()), None) or configured or by_torchrun
     if not isinstance(launcher, str) or launcher not in _RANK_VARIABLES:
-        return Process("none", 0)
-    rank = os.environ.get(_RANK_VARIABLES[launcher], "")
-    return Process(launcher, int(rank) if rank.isdecimal() else 0)
+        return Process("none", 0, 1)
+    rank, count = (os.environ.get(name, "") for name in _RANK_VARIABLES[launcher])
+    return Process(launcher, int(rank) if rank.isdecimal() else 0, int(count) if count.isdecimal() else None)
 
 
 class Verdict:
