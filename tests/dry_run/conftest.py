@@ -1,3 +1,4 @@
+import functools
 import textwrap
 
 import pytest
@@ -27,3 +28,12 @@ def check(mmlab, trainer, tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def dry_run(check):
+    return functools.partial(check, dry_run=True, select=["running"])
+
+
+def gaps(result):
+    return "\n".join(f"{entry.what}: {entry.why}" for entry in result.skipped)

@@ -1,9 +1,12 @@
 """Dry-runs the shared cases and prints those it gets wrong: `python -m tests.dry_run.shared_cases [-v] [PART...]`.
 
 Only the dry run's own rules count. A case is chosen if its name holds one of the parts.
+Cases of `tools/test.py` are left out.
 """
 
+import contextlib
 import json
+import runpy
 import sys
 from collections import Counter
 from unittest import mock
@@ -12,7 +15,7 @@ import mmlint
 from mmlint.findings import format_key
 from mmlint.training.dry_run import process
 from tests.dry_run.preloaded import forking
-from tests.mmlab.cases import shared_cases
+from tests.mmlab.cases import SHARED
 from tests.mmlab.installation import TOOLBOXES, MMLab
 from tests.mmlab.trainer import Trainer
 
@@ -23,14 +26,17 @@ def read_case(folder):
 
 def dry_run(folder, mmlab, trainer):
     case = read_case(folder)
-    with mock.patch.object(process, "execute", forking(trainer, case["framework"])):
+    laid_out = runpy.run_path(str(SHARED / "tools/casebook.py"))["laid_out"]
+    # A preloaded process has the installed toolbox, where a checkout's is wanted.
+    preloaded = mock.patch.object(process, "execute", forking(trainer, case["framework"]))
+    with laid_out(folder, case) as root, contextlib.nullcontext() if "checkout" in case else preloaded:
         return mmlint.check(
-            folder / case.get("config", "config.py"),
+            root / case.get("config", "config.py"),
             cfg_options=case.get("args", [])[1:],
             python=mmlab.python(TOOLBOXES[case["framework"]].generation),
-            root=folder,
+            script=root / case["entry"] if "entry" in case else None,
+            root=root,
             select=["running", "merge-conflict"],
-            cache=False,
             dry_run=True,
         )
 
@@ -50,7 +56,8 @@ def mistake(case, result):
 
 def main(arguments):
     parts = [argument for argument in arguments if argument != "-v"] or [""]
-    folders = [folder for folder in shared_cases() if any(part in folder.name for part in parts)]
+    folders = [file.parent for file in SHARED.glob("cases/*/*/case.json") if "checkpoint" not in read_case(file.parent)]
+    folders = [folder for folder in folders if any(part in folder.name for part in parts)]
     mmlab, right, total = MMLab.locate(), Counter(), Counter()
     for framework in TOOLBOXES:
         with Trainer(mmlab) as trainer:

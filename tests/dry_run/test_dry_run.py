@@ -1,9 +1,8 @@
-import functools
-
 import pytest
 
 from mmlint.findings import format_key
 from tests.dry_run import shared_cases
+from tests.dry_run.conftest import gaps
 from tests.mmlab.cases import SHARED
 from tests.mmlab.installation import TOOLBOXES
 
@@ -19,15 +18,6 @@ HOOK = """
             {}
 """
 USE_HOOK = "custom_hooks = [dict(type='Own')]"
-
-
-@pytest.fixture
-def dry_run(check):
-    return functools.partial(check, dry_run=True, select=["running"])
-
-
-def gaps(result):
-    return "\n".join(f"{entry.what}: {entry.why}" for entry in result.skipped)
 
 
 @pytest.mark.parametrize("framework", TOOLBOXES)
@@ -69,7 +59,8 @@ def test_a_crash_in_own_code_names_its_line(dry_run, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("torch.zeros(1).cuda()", "needs a GPU"),
+        ("torch.zeros(1).cuda()", "needs a GPU, so the dry run passed over it"),
+        ("torch.zeros(1, device='cuda')", "needs a GPU"),
         ("open('cache.txt', 'w')", "writes to cache.txt"),
         ("raise OSError('check your internet connection')", "needs the network"),
         ("raise MemoryError", "memory ran out"),
@@ -139,3 +130,22 @@ def test_a_config_that_does_not_load_is_not_run(dry_run):
 def test_a_static_error_is_not_repeated(check):
     findings = check("mmseg-1", "model = dict(auxiliary_head=dict(chanels=8))", dry_run=True).findings
     assert [finding.rule for finding in findings] == ["unknown-argument"]
+
+
+def test_a_loss_that_fails_only_on_a_cpu_is_passed(dry_run):
+    result = dry_run("mmseg-1", "model = dict(decode_head=dict(loss_decode=dict(type='FocalLoss', use_sigmoid=True)))")
+    assert result.findings == []
+    assert result.checked[0].what[-1].endswith("the metric)")
+    assert "only on a GPU" in gaps(result)
+
+
+def test_own_code_that_has_another_way_on_a_gpu_gets_a_warning(dry_run):
+    (finding,) = dry_run("mmseg-1", USE_HOOK, code=HOOK.format("1 / torch.ones(1).is_cuda")).findings
+    assert finding.severity.value == "warning"
+
+
+def test_an_old_torch_computes_and_says_so(dry_run):
+    result = dry_run("mmcls-0", code="import sys\nsys.modules['torch.utils._python_dispatch'] = None")
+    assert (result.findings, result.checked[0].memory) == ([], None)
+    assert result.checked[0].what[-1].startswith("a dry run with real arithmetic")
+    assert "torch 1.13" in gaps(result)

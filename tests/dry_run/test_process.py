@@ -1,13 +1,18 @@
 """The child as a real process. A few lines stand in for mmengine, so that no framework is needed."""
 
+import ast
+import contextlib
 import json
 import math
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import time
 import venv
+from pathlib import Path
 
 import pytest
 
@@ -132,3 +137,78 @@ def test_both_options_from_the_command_line(mmlab, generation, base):
     done = subprocess.run(command, cwd=folder, env=mmlab.env(), capture_output=True)
     assert done.returncode == 0, done.stdout
     assert json.loads(done.stdout)["checked"][0]["what"][-1].endswith("the metric)")
+
+
+def test_every_module_of_the_child_is_python_3_7():
+    for path in Path(process.CHILD).parent.rglob("*.py"):
+        tree = ast.parse(path.read_text("utf-8"), feature_version=(3, 7))
+        absolute = [node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and not node.level]
+        assert not [module for module in absolute if module.startswith("mmlint")]
+
+
+def test_gpus_are_hidden_by_a_value_that_windows_keeps(project):
+    config = project("x = {}[__import__('os').environ['CUDA_VISIBLE_DEVICES']]")
+    (finding,) = mmlint.check(config, dry_run=True, select=["running"]).findings
+    assert finding.message.endswith("KeyError: '-1'")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and named pipes")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_the_child_ends_with_mmlint(project, tmp_path, ending):
+    # The child holds a pipe open for as long as it lives.
+    os.mkfifo(tmp_path / "alive")
+    config = project("x = open('alive').read()")
+    command = [sys.executable, "-m", "mmlint", config, "--dry-run"]
+    (tmp_path / "scratch").mkdir()
+    options = {"env": {**os.environ, "TMPDIR": str(tmp_path / "scratch")}, "stderr": subprocess.PIPE}
+    # A shell ignores Ctrl-C in its background jobs, which may include these tests.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **options) as parent, open(tmp_path / "alive", "wb", buffering=0) as pipe:
+        parent.send_signal(getattr(signal, ending))
+        with pytest.raises(BrokenPipeError):
+            wait_until(lambda: not pipe.write(b"."))
+        assert b"Traceback" not in parent.stderr.read()
+    assert ending == "SIGKILL" or list((tmp_path / "scratch").iterdir()) == []
+
+
+def test_on_windows_the_whole_tree_of_processes_is_ended(tmp_path, monkeypatch):
+    started, real = [], subprocess.Popen
+
+    def popen(command, creationflags, **options):
+        started.append(creationflags)
+        return real(command, **options)
+
+    monkeypatch.setattr(process, "_WINDOWS", True)
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: started.append(command[1:3]))
+    sleeper = [sys.executable, "-c", "import time; time.sleep(60)"]
+    assert process.execute(sleeper, str(tmp_path), tmp_path / "log", 0.1, lambda: None) is None
+    assert started == [0x200, ["/F", "/T"]]  # CREATE_NEW_PROCESS_GROUP, then taskkill's options
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in interpreter is a shell script")
+@pytest.mark.parametrize(
+    ("place", "named", "started"), [("project", False, False), ("project", True, True), ("home", False, True)]
+)
+def test_an_interpreter_in_the_checkout_is_started_only_if_named(tmp_path, monkeypatch, place, named, started):
+    environment = tmp_path / place / ".venv"
+    (environment / "lib/python3.10/site-packages/mmengine").mkdir(parents=True)
+    (environment / "lib/python3.10/site-packages/mmengine/__init__.py").touch()
+    (environment / "pyvenv.cfg").write_text("version = 3.10.0\n")
+    (environment / "bin").mkdir()
+    python = environment / "bin/python"
+    python.write_text(f"#!/bin/sh\ntouch {tmp_path}/started\n")
+    python.chmod(0o755)
+    monkeypatch.setenv("VIRTUAL_ENV", str(environment))
+    (tmp_path / "project").mkdir(exist_ok=True)
+    settings = Settings(root=str(tmp_path / "project"), python=str(python) if named else None)
+    with contextlib.suppress(mmlint.UsageError):
+        process.run_job({"task": "load", "config": "config.py", "generations": [2]}, settings, 30)
+    assert (tmp_path / "started").exists() == started

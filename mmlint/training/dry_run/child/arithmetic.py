@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-from typing import Any, Iterator
+from typing import Any, Iterator, Sequence
 
 from .journal import Journal
 
@@ -27,7 +27,7 @@ class Arithmetic:
     def begin_stage(self) -> None:
         self.steered_lately = False
 
-    def begin_batch(self, batch_bytes: int) -> None:
+    def begin_batch(self, tensors: Sequence[Any]) -> None:
         pass
 
     @contextlib.contextmanager

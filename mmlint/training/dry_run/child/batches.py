@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence
 
 from . import largest
@@ -11,6 +12,8 @@ from .journal import LOADING_BATCH, Finished, Journal
 _MOST_STEPS = 8
 _MOST_VALIDATION_STEPS = 64
 _MOST_TRIED_SAMPLES = 8
+# A batch of hundreds of images is filled up with copies of this many.
+_DISTINCT = 32
 # In tensor elements: a batch holds ten 224x224 images, or two of 512x512.
 _BATCH_SIZE = 1_500_000
 _PHASE_SIZE = 2 * _BATCH_SIZE
@@ -115,7 +118,7 @@ class Batches:
         if batch:
             arrays = list(arrays_in(batch.data))
             self._last, self._elements = batch, self._elements + sum(map(_length, arrays))
-            self._arithmetic.begin_batch(sum(_length(a) * a.element_size() for a in arrays if hasattr(a, "numel")))
+            self._arithmetic.begin_batch([array for array in arrays if hasattr(array, "numel")])
         return batch
 
     def _takes_final_step(self, loader: Any) -> bool:
@@ -145,13 +148,17 @@ class Batches:
 
     def _load(self, loader: Any, indices: Sequence[int]) -> LoadedBatch:
         # A sampler that knows the batch size composes its batches, as in semi-supervised training.
-        shrinks = not self._arithmetic.may_skip and not hasattr(loader.sampler, "batch_size")
+        divisible = not hasattr(loader.sampler, "batch_size")
+        shrinks = divisible and not self._arithmetic.may_skip
         samples: list[Any] = []
         elements = 0
         for index in indices:
             if shrinks and elements >= _BATCH_SIZE and len(samples) % 2 == 0:
                 break
-            samples.append(loader.dataset[index])
+            repeats = (
+                divisible and loader is not self._val_loader and elements >= _PHASE_SIZE and len(samples) >= _DISTINCT
+            )
+            samples.append(copy.deepcopy(samples[-_DISTINCT]) if repeats else loader.dataset[index])
             elements += sum(map(_length, arrays_in(samples[-1])))
         image = _image_size(samples)
         return LoadedBatch(loader.collate_fn(samples), len(samples), len(indices), image)

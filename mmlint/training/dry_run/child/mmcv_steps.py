@@ -144,6 +144,8 @@ def _observe(batches: Batches, journal: Journal) -> Any:
             runner.register_hook(self, "LOWEST")
 
         def before_run(self, runner: Any) -> None:
+            for hook in self.evaluations:
+                hook.before_run(runner)
             switches = later_stages(runner, runner, journal) if runner.max_epochs else ()
             batches.begin_training(runner.model, runner.hooks, switches)
             journal.enter(TRAINING, "model", *_HOOKS)

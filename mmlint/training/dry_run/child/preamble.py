@@ -51,7 +51,9 @@ def _flattened(block: Sequence[ast.AST], nested: bool) -> Iterator[tuple[ast.stm
     statements = [node for node in block if isinstance(node, ast.stmt)]
     yield from ((node, nested) for node in statements if not (nested and hasattr(node, "body")))
     for node in statements:
-        if not isinstance(node, ast.ClassDef) and (nested or isinstance(node, ast.FunctionDef) or _starts(node)):
+        # A function that sets up runs whole where it is called.
+        is_whole = isinstance(node, ast.ClassDef) or _SETS_UP.search(getattr(node, "name", ""))
+        if not is_whole and (nested or isinstance(node, ast.FunctionDef) or _starts(node)):
             yield from _flattened(list(ast.iter_child_nodes(node)), nested=True)
 
 

@@ -34,9 +34,9 @@ class Meter:
     def is_like_a_weight(self, shape: Any) -> bool:
         return shape in self._weight_shapes
 
-    def begin_batch(self, size: int) -> None:
+    def begin_batch(self, tensors: Sequence[Any]) -> None:
         self._ledger.restart()
-        self._batch = size
+        self._batch = _bytes(tensors)
 
     def note_gradients(self) -> None:
         weights = (weight for module in self._modules for weight in module.parameters())

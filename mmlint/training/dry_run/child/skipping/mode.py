@@ -18,9 +18,12 @@ from .operations import Operation, operation_of, tensors_in
 # A model is computed until one forward pass, or what it holds, outgrows these.
 _MOST_MULTIPLICATIONS = 5_000_000_000
 _MOST_BYTES = 400 * 2**20
+# With this many weights and this many values in a batch, that is not waited for.
+_MANY_WEIGHTS, _MANY_VALUES = 3_000_000, 1_000_000
 # Once skipping has begun: what is still cheap in multiplications, and what is too large even for derived targets.
 _CHEAP = 10_000_000
 _HUGE = 16 * LARGE
+_ENORMOUS = 2**27
 _COMPUTE = object()
 
 
@@ -30,7 +33,7 @@ class WatchedArithmetic(Arithmetic, TorchDispatchMode):  # type: ignore[misc]
         self.may_skip = may_skip
         self.ledger = Ledger()
         self._meter = Meter(self.ledger)
-        self._work_before = 0
+        self._work_before = self._weights = 0
         self._in_backward = False
         self._watch_backward()
         for name in ("numpy", "tolist"):
@@ -42,10 +45,13 @@ class WatchedArithmetic(Arithmetic, TorchDispatchMode):  # type: ignore[misc]
 
     def adopt(self, model: Any, hooks: Any) -> None:
         self._meter.adopt(model, hooks)
+        self._weights = sum(weight.numel() for weight in model.parameters())
         kernels.imitate_gpu_kernels(self)
 
-    def begin_batch(self, batch_bytes: int) -> None:
-        self._meter.begin_batch(batch_bytes)
+    def begin_batch(self, tensors: Sequence[Any]) -> None:
+        self._meter.begin_batch(tensors)
+        if self.may_skip and self._weights > _MANY_WEIGHTS:
+            self.skipping |= sum(tensor.numel() for tensor in tensors) > _MANY_VALUES
         self._work_before = self.work
 
     @contextlib.contextmanager
@@ -113,24 +119,33 @@ class WatchedArithmetic(Arithmetic, TorchDispatchMode):  # type: ignore[misc]
         layouts = layouts_in(layouts_of(operation, arguments, keywords))
         if not layouts or layouts[0].shape.numel() < LARGE or str(keywords.get("device") or "cpu") != "cpu":
             return _COMPUTE, REAL
-        # An optimizer's state would be filled from invented gradients.
-        return untouched(layouts[0]), BLANK if self._meter.is_like_a_weight(layouts[0].shape) else REAL
+        # Gradients and an optimizer's state are about to be filled with invented values.
+        is_blank = self._in_backward or self._meter.is_like_a_weight(layouts[0].shape)
+        return untouched(layouts[0]), BLANK if is_blank else REAL
 
     def _skip(self, operation: Operation, inputs: list[Any], arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         """Labels, indices and mixed types go to the real kernel, which alone can refuse them."""
-        types = {tensor.dtype for tensor in inputs if tensor.dim() or operation.is_heavy} - {torch.bool}
-        if self._in_backward:
-            types.discard(torch.int64)
-        elif operation.sized_by_mask:
+        if operation.writes and not operation.in_place:
             return _COMPUTE
-        if len(types) != 1 or not types.pop().is_floating_point or (operation.writes and not operation.in_place):
+        types = {tensor.dtype for tensor in inputs if tensor.dim() or operation.is_heavy} - {torch.bool}
+        checked = self._in_backward or self._has_only_invented_indices(operation, inputs)
+        floats = types - {torch.int64} if checked else types
+        if len(floats) > 1 or not all(kind.is_floating_point for kind in floats):
+            return _COMPUTE
+        if not checked and (operation.sized_by_mask or not floats):
             return _COMPUTE
         result = layouts_of(operation, arguments, keywords)
         layouts = layouts_in(result)
-        indices_do = self._in_backward or operation.may_invent_indices(arguments)
+        indices_do = checked or operation.may_invent_indices(arguments)
         if not layouts or not (indices_do or all(layout.dtype.is_floating_point for layout in layouts)):
             return _COMPUTE
         return arguments[0] if operation.in_place else invented(result)
+
+    def _has_only_invented_indices(self, operation: Operation, inputs: list[Any]) -> bool:
+        """Such as a tokenizer's. Below a size that no labels have, they may be labels that a prediction picked."""
+        indices = [tensor for tensor in inputs[operation.in_place :] if tensor.dtype is torch.int64]
+        enormous = any(tensor.numel() >= _ENORMOUS for tensor in inputs)
+        return enormous and bool(indices) and all(map(self.is_invented, indices))
 
     def _may_fail_by_invention(self, operation: Operation, arguments: Sequence[Any], keywords: dict[str, Any]) -> bool:
         inputs = tensors_in((*arguments, *keywords.values()))
