@@ -14,6 +14,9 @@ from tests.command import FIXTURES
 from tests.mmlab.installation import CHECKOUT
 
 CAN_COMPILE = bool(shutil.which("cc")) and Path(sysconfig.get_path("include"), "Python.h").exists()
+WAYS = [("wheel", True), ("git", False)]
+if os.environ.get("MMLINT_ALL_INSTALLS"):  # each takes a quarter of a minute
+    WAYS += [("wheel", False), ("git", True)]
 
 pytestmark = pytest.mark.xdist_group("install")
 
@@ -45,8 +48,7 @@ def environment(tmp_path_factory):
     return TrainingEnvironment(tmp_path_factory.mktemp("env"))
 
 
-@pytest.mark.parametrize("compiler", [True, False], ids=["compiler", "no-compiler"])
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize(("source", "compiler"), WAYS)
 def test_it_runs_outside_the_checkout_and_changes_no_version(environment, source, compiler, tmp_path):
     if (compiler and not CAN_COMPILE) or (source == "git" and not (CHECKOUT / ".git").exists()):
         pytest.skip("this machine has no compiler, or this is no clone")
