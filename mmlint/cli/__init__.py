@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import errno
 import gc
 import importlib
 import os
 import sys
-from typing import TYPE_CHECKING, Sequence
+from typing import TYPE_CHECKING, NoReturn, Sequence
 
 if TYPE_CHECKING:
     import typer
@@ -31,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # torch.distributed.launch puts `--local_rank` before all other arguments.
         words[:2] = "run", words[0]
     name = words.pop(0) if words and words[0] in (*COMMANDS, "__complete") else "check"
+    for stream in ("stdin", "stdout", "stderr") if name != "run" else ():
+        if getattr(sys, stream) is None:  # it was closed, as by `2>&-`
+            setattr(sys, stream, open(os.devnull, "r+"))  # noqa: SIM115
     try:
         if instruction := os.environ.get(COMPLETE_VARIABLE):
             importlib.import_module("mmlint.cli.completion").answer(instruction)
@@ -43,12 +48,39 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _dispatch(name, words)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(2)
+    except OSError as error:
+        if (trouble := _trouble_around(error)) is None:
+            raise
+        _give_up(trouble)
     finally:
         if arguments is None and name != "run":
             gc.freeze()  # The process is ending, and Python would search every object for cycles.
+
+
+def _trouble_around(error: Exception) -> str | None:
+    """What to say of an error that comes from the machine rather than from mmlint. Of a closed pipe, nothing."""
+    if not isinstance(error, OSError):
+        return None
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO):
+        return f"{'the output' if error.filename is None else repr(error.filename)} cannot be written: {error.strerror}"
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        return "the working folder no longer exists; change to another"
+    return "" if isinstance(error, BrokenPipeError) else None
+
+
+def _give_up(trouble: str) -> NoReturn:
+    if trouble:
+        with contextlib.suppress(OSError):
+            print(f"mmlint: {trouble}", file=sys.stderr, flush=True)
+    # Python flushes the streams once more as it exits, and would fail on them again.
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(2)
 
 
 def application(name: str) -> typer.Typer:
@@ -76,9 +108,9 @@ def _dispatch(name: str, words: list[str]) -> None:
     except UsageError as error:
         print(f"mmlint: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
-    except BrokenPipeError:
-        raise
-    except Exception:
+    except Exception as error:
+        if _trouble_around(error) is not None:
+            raise
         import traceback
 
         traceback.print_exc()

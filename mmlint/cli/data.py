@@ -14,6 +14,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.engine import UsageError
 from mmlint.engine.linter import no_such_path
 from mmlint.experiment.balance import MOST_CLASSES
+from mmlint.experiment.sources.bare import TABLE_SUFFIXES
 from mmlint.survey.bare import Request
 from mmlint.survey.kinds import KINDS, detect_kind
 from mmlint.survey.output import FORMATS, write_survey
@@ -30,6 +31,7 @@ def command(
     ignore_index: Optional[int] = typer.Option(None, metavar="I", help="The label that the loss ignores; else -100."),
     kind: Optional[str] = typer.Option(None, metavar="NAME", help=f"{listing(KINDS, 9, 'or')}. Detected by default."),
     dtype: Optional[str] = typer.Option(None, metavar="NAME", help="The type of the values in .bin files; else int64."),
+    label_column: Optional[str] = typer.Option(None, metavar="NAME", help="Of a CSV file: its name or number."),
     class_weight: bool = typer.Option(False, "--class-weight", help="Also print a `class_weight` line."),
     format: str = typer.Option("full", metavar="NAME", help=f"{listing(FORMATS, 9, 'or')}."),
     full: bool = options.FULL,
@@ -43,18 +45,21 @@ def command(
 ) -> None:
     """Show a dataset's classes, labels and counts, and check them.
 
-    PATH is a config, a folder of class folders, a label list, a folder of masks, a COCO file, or point labels in .npy
-    or .bin files. Exits with 1 on an error, such as a label outside 0..N-1 that is not the ignored one.
+    PATH is a config, a folder of class folders, a label list or CSV file, a folder of masks or of images and masks,
+    a COCO file, or point labels in .npy or .bin files. Exits with 1 on an error, such as a label outside 0..N-1 that
+    is not the ignored one.
     """
     options.choose("format", format, FORMATS)
     options.choose("kind", kind, KINDS)
     options.choose("dtype", dtype, DTYPES)
     if not os.path.exists(path):
         raise no_such_path(path)
-    for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype)
+    for_data = _given(num_classes=num_classes, ignore_index=ignore_index, dtype=dtype, label_column=label_column)
     with running.progress_bar() as progress:
         scanner = Scanner(Cache(None if no_cache else user_cache_folder()), full, progress=progress)
         kind = kind or detect_kind(os.path.abspath(path), scanner)
+        if not path.lower().endswith(TABLE_SUFFIXES):
+            _refuse(_given(label_column=label_column), "is for a .csv or .tsv file")
         if kind == "config":
             _refuse(for_data, "is for data without a config; a config says it itself")
             settings = options.settings(context)

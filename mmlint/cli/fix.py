@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 import sys
 
@@ -10,6 +9,7 @@ from mmlint.cli import running
 from mmlint.engine import Linter, Settings, UsageError
 from mmlint.findings import Finding
 from mmlint.fixes import Declined, Outcome, files, fix_text
+from mmlint.fixes.diff import unified_diff
 from mmlint.report import terminal
 from mmlint.report.text import printable, relative
 
@@ -43,7 +43,7 @@ def fix_files(paths: list[str], settings: Settings, *, write: bool, unsafe: bool
             # Children see their named base as fixed, even if nothing is written.
             linter.buffers = {**linter.buffers, path: outcome.content}
             notes.extend(_notes(path, outcome, "fixed" if write else "would fix"))
-            diffs.extend(_diff(path, old, outcome.content))
+            diffs.extend(unified_diff(path, old, outcome.content))
     if notes:
         terminal.show([*notes, []] if write else notes, sys.stderr)
     if diffs and not write:
@@ -64,14 +64,6 @@ def _named(finding: Finding) -> str:
 
 def _note(path: str, verb: str, colour: str, text: str) -> terminal.Line:
     return [(f"{printable(relative(path))}: ", "bold"), (verb, f"bold {colour}"), (f": {printable(text)}", "")]
-
-
-def _diff(path: str, old: str, new: str) -> list[str]:
-    name = printable(relative(path))
-    # `patch` knows no other line end than this one.
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", content) for content in (old, new))
-    lines = difflib.unified_diff(before, after, name, name)
-    return [line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines]
 
 
 def _print_diff(lines: list[str]) -> None:

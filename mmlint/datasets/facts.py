@@ -29,6 +29,8 @@ class Cause(str, Enum):
     BOM = "starts with a byte order mark"
     SYNTAX = "cannot be parsed"
     STRUCTURE = "does not have the expected structure"
+    WHICH_COLUMN = "has no column that is clearly the label"
+    """`detail` tells which there are."""
     NOT_IMAGE = "is not an image"
     FOREIGN_FORMAT = "has a format that OpenCV cannot decode"
     """`hint` is the format."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mmlint.datasets.checkpoints.facts import SavedWeights
     from mmlint.datasets.classification.facts import ClassFolders, LabelFile, LabelList
     from mmlint.datasets.coco.facts import Coco
+    from mmlint.datasets.images.twins import Twins
     from mmlint.datasets.points.facts import PointLabelFiles, Scene
     from mmlint.datasets.voc.facts import Voc
 
@@ -80,11 +81,11 @@ class Scanner:
 
         return self._read(read_label_list, path, self._workers)
 
-    def label_table(self, path: str) -> LabelList | Problem:
-        """The labels of a CSV file."""
-        from mmlint.datasets.classification.labels import read_label_table
+    def label_table(self, path: str, column: str | None = None) -> LabelList | Problem:
+        """The labels of a CSV file. `column` is a name or a number from 1; without it, only a clear case is read."""
+        from mmlint.datasets.classification.tables import read_label_table
 
-        return self._read(read_label_table, path)
+        return self._read(read_label_table, path, column)
 
     def label_file(self, path: str) -> LabelFile | Problem:
         """The JSON `ann_file` of a MultiLabelDataset or a MultiTaskDataset."""
@@ -97,6 +98,12 @@ class Scanner:
         from mmlint.datasets.images.reader import scan_images
 
         return self._once(scan_images, folder, _packed(names), decoding, self._full, self._workers)
+
+    def twins(self, first: Iterable[str], second: Iterable[str]) -> tuple[Twins, ...]:
+        """The paths in `second` that lead to a file of `first`, or to a copy of one."""
+        from mmlint.datasets.images.twins import find_twins
+
+        return find_twins(list(first), list(second), self._workers)
 
     def segmentation_pairs(
         self,

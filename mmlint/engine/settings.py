@@ -70,7 +70,8 @@ class Settings(NamedTuple):
 
     def runs(self, rule: str, topic: str) -> bool:
         names = {rule, topic, "all"}
-        return bool(names.intersection(self.select or ["all"])) and names.isdisjoint(self.ignore or ())
+        selectors = {rule} if all_rules()[rule].on_request else names
+        return bool(selectors.intersection(self.select or ["all"])) and names.isdisjoint(self.ignore or ())
 
 
 _TYPES: dict[str, type] = {

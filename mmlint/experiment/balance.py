@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from enum import Enum
 from typing import Iterator, NamedTuple, Sequence
 
 from mmlint.experiment.labels import LabelSpace
@@ -13,12 +14,21 @@ from mmlint.experiment.splits import Split
 MOST_CLASSES = 1_000_000
 
 
+class Standing(Enum):
+    CLASS = "class"
+    IGNORED = "ignored"
+    OUT_OF_RANGE = "out of range"
+
+
 class ClassShare(NamedTuple):
     label: int
     name: str
     amount: int
-    remark: str = ""
-    """"ignored" or "out of range", for a label that is no class."""
+    standing: Standing = Standing.CLASS
+
+    @property
+    def is_class(self) -> bool:
+        return self.standing is Standing.CLASS
 
 
 class Balance(NamedTuple):
@@ -30,7 +40,7 @@ class Balance(NamedTuple):
 
     def class_weights(self) -> list[float]:
         """Inverse frequencies, scaled so that a balanced set gets all ones. An ignored or unused class gets 0."""
-        amounts = {share.label: share.amount for share in self.shares if share.amount and not share.remark}
+        amounts = {share.label: share.amount for share in self.shares if share.amount and share.is_class}
         mean = sum(amounts.values()) / max(len(amounts), 1)
         return [float(f"{mean / amounts[label]:.4g}") if label in amounts else 0.0 for label in range(self.classes)]
 
@@ -59,8 +69,10 @@ def balance_of(space: LabelSpace, split: Split) -> Balance | None:
     count = count or max((label + 1 for label in amounts if label != ignored and 0 <= label < MOST_CLASSES), default=0)
     shares = []
     for label in sorted({*range(max(count, len(names))), *amounts}):
-        remark = "ignored" if label == ignored else "" if 0 <= label < count else "out of range"
-        shares.append(ClassShare(label, names[label] if 0 <= label < len(names) else "", amounts[label], remark))
+        standing = (
+            Standing.IGNORED if label == ignored else Standing.CLASS if 0 <= label < count else Standing.OUT_OF_RANGE
+        )
+        shares.append(ClassShare(label, names[label] if 0 <= label < len(names) else "", amounts[label], standing))
     return Balance(split.role.value + (f" ({space.task})" if space.task else ""), split.sources[0].unit, shares, count)
 
 

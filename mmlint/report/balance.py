@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import Iterator, Sequence
 
-from mmlint.experiment.balance import Balance, ClassShare
+from mmlint.experiment.balance import Balance, ClassShare, Standing
 from mmlint.report.terminal import Line, escaped
 from mmlint.report.text import printable, width
 from mmlint.wording import plural
@@ -15,13 +15,13 @@ _WIDEST_NAME = 32
 _EIGHTHS = "▏▎▍▌▋▊▉█"
 _MOST_REMARKED = 12
 _MOST_UNUSED_IN_A_ROW = 3
-_STYLES = {"": "cyan", "ignored": "dim", "out of range": "bold red"}
+_STYLES = {Standing.CLASS: "cyan", Standing.IGNORED: "dim", Standing.OUT_OF_RANGE: "bold red"}
 
 
 def table(balance: Balance, encoding: str) -> Iterator[Line]:
     """`encoding` is the console's. Names are escaped for it here, so that the columns still line up."""
     total = sum(share.amount for share in balance.shares)
-    classes = sum(not share.remark for share in balance.shares)
+    classes = sum(share.is_class for share in balance.shares)
     yield [(printable(balance.title), "bold"), (f": {plural(total, balance.unit)}, {plural(classes, 'class')}", "")]
     shares = list(_condensed(balance.shares))
     rows = [(label, _name(share, encoding), f"{share.amount:,}", _part(share.amount, total)) for label, share in shares]
@@ -31,16 +31,16 @@ def table(balance: Balance, encoding: str) -> Iterator[Line]:
     largest = max((share.amount for _, share in shares), default=0)
     blocks = has_blocks(encoding)
     for row, (_, share) in zip(rows, shares):
-        style = _STYLES[share.remark]
+        style = _STYLES[share.standing]
         drawing = bar(share.amount / largest, blocks) if share.amount else ""
-        yield [(_aligned(row, widths), style if share.remark else ""), (f"  {drawing}", style)]
+        yield [(_aligned(row, widths), "" if share.is_class else style), (f"  {drawing}", style)]
 
 
 def _condensed(shares: Sequence[ClassShare]) -> Iterator[tuple[str, ClassShare]]:
     """Long runs of unused labels, or of the values that JPEG invents, get one row each."""
-    for (remark, unused), group in groupby(shares, lambda share: (share.remark, not (share.amount or share.name))):
+    for (_, unused), group in groupby(shares, lambda share: (share.standing, not (share.amount or share.name))):
         run = list(group)
-        if len(run) > (_MOST_UNUSED_IN_A_ROW if unused else _MOST_REMARKED) and (unused or remark):
+        if len(run) > (_MOST_UNUSED_IN_A_ROW if unused else _MOST_REMARKED) and (unused or not run[0].is_class):
             yield f"{run[0].label}..{run[-1].label}", run[0]._replace(amount=sum(share.amount for share in run))
         else:
             yield from ((str(share.label), share) for share in run)
@@ -53,7 +53,7 @@ def _name(share: ClassShare, encoding: str) -> str:
         while width(name) > _WIDEST_NAME - 3:
             name = name[:-1]
         name += "..."
-    return f"{name} ({share.remark})".lstrip() if share.remark else name
+    return name if share.is_class else f"{name} ({share.standing.value})".lstrip()
 
 
 def _part(amount: int, total: int) -> str:

@@ -28,6 +28,8 @@ class Rule(NamedTuple):
     catch_all: bool
     """It sees that something fails but not why, so any error in the same place is the better finding."""
     crash: Signs | None
+    on_request: bool = False
+    """It is too slow for every save, and runs only where it is selected by name."""
 
     @property
     def summary(self) -> str:
@@ -44,13 +46,20 @@ _declared: dict[str, Rule] = {}
 
 
 def rule(
-    severity: Severity, *, causes: Sequence[str] = (), catch_all: bool = False, crash: Signs | None = None
+    severity: Severity,
+    *,
+    causes: Sequence[str] = (),
+    catch_all: bool = False,
+    crash: Signs | None = None,
+    on_request: bool = False,
 ) -> Callable[[Check], Check]:
     """The function's name is the rule's name, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
-        _declared[name] = Rule(name, check.__module__.split(".")[-2], severity, check, causes, catch_all, crash)
+        _declared[name] = Rule(
+            name, check.__module__.split(".")[-2], severity, check, causes, catch_all, crash, on_request
+        )
         return check
 
     return declare

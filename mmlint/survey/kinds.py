@@ -7,14 +7,13 @@ import re
 
 from mmlint.config.bases import CONFIG_SUFFIXES
 from mmlint.datasets.facts import Problem
-from mmlint.datasets.images.reader import spread_evenly
-from mmlint.datasets.masks.facts import Mask
 from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.engine import UsageError
 from mmlint.experiment.sources.bare import POINT_SUFFIXES, TABLE_SUFFIXES
 from mmlint.report.text import relative
 from mmlint.survey.bare import TITLES
+from mmlint.survey.layouts import MASK_FOLDER, holds_indices, sample_of, segmentation_layout
 from mmlint.wording import listing
 
 KINDS = ("config", *TITLES)
@@ -27,10 +26,7 @@ _BY_SUFFIX = {
 }
 _CONFIG_KEY = re.compile(rb'"(?:_base_|model|train_dataloader|dataset_type)"\s*:')
 _COCO_KEY = re.compile(rb'"(?:images|annotations|categories)"\s*:\s*\[')
-_MASK_FOLDER = re.compile(r"masks?|labels?|annotations?|ann(_dir)?|gt(fine|coarse)?|seg(mentation\w*|_?maps?)?")
 _HEAD_BYTES = 1 << 16
-_SAMPLES = 9
-_MOST_MASK_VALUES = 32
 
 
 def detect_kind(path: str, scanner: Scanner) -> str:
@@ -63,22 +59,14 @@ def _kind_of_folder(path: str, scanner: Scanner) -> str:
     if len(pictures) * 2 < len(listed.names):
         return "points"
     is_flat = sum(os.sep in name for name in pictures) * 2 < len(pictures)
-    own, parent = (
-        bool(_MASK_FOLDER.fullmatch(os.path.basename(part).lower())) for part in (path, os.path.dirname(path))
-    )
+    own, parent = (bool(MASK_FOLDER.fullmatch(os.path.basename(part))) for part in (path, os.path.dirname(path)))
+    if not is_flat and segmentation_layout(path, scanner):
+        return "segmentation"
     if own or (parent and is_flat):
         return "masks"
-    chosen = [pictures[index] for index in spread_evenly(range(len(pictures)), _SAMPLES)]
-    sample = scanner.masks(path, chosen).files
     if is_flat:
         # Photographs here mean that the path is one level too low.
+        sample = sample_of(path, pictures, scanner)
         are_photographs = sample and all(mask.is_jpeg and mask.channels > 1 and not mask.grey for mask in sample)
         return "folders" if are_photographs else "masks"
-    return "masks" if sample and all(map(_holds_indices, sample)) else "folders"
-
-
-def _holds_indices(mask: Mask) -> bool:
-    """Grey pictures, such as handwritten digits, have many values or bright ones."""
-    values = set(mask.values) - {255}
-    is_plain = mask.channels == 1 and mask.mode != "1" and not mask.is_jpeg and set(mask.values) != {0, 255}
-    return is_plain and len(values) <= _MOST_MASK_VALUES and max(values, default=0) < 200
+    return "masks" if holds_indices(path, pictures, scanner) else "folders"

@@ -16,12 +16,14 @@ from mmlint.survey.surveys import Survey
 from mmlint.survey.weights import Weights
 from mmlint.wording import listing
 
-FORMATS = ("full", "json")
+FORMATS = ("full", "json", "html")
 
 
 def write_survey(survey: Survey, format: str, stream: IO[str], *, class_weight: bool) -> None:
     if format == "json":
         terminal.write(json_text(_document(survey, class_weight), 1), stream)
+    elif format == "html":
+        terminal.write(_page(survey, class_weight), stream)
     else:
         terminal.show(_lines(survey, getattr(stream, "encoding", None) or "utf-8", class_weight), stream)
 
@@ -34,6 +36,17 @@ def _lines(survey: Survey, encoding: str, class_weight: bool) -> Iterator[Line]:
     if class_weight and not survey.weights:
         yield [("no class_weight", "bold"), (": the training labels could not be read", "")]
     yield from full.lines(survey.result)
+
+
+def _page(survey: Survey, class_weight: bool) -> str:
+    from mmlint.report.html.markup import tag
+    from mmlint.report.html.page import render as render_page
+
+    cards = [
+        tag("div.card", tag("p.muted", _remark(weights)), tag("p.path", f"class_weight={list(weights.values)},"))
+        for weights in (survey.weights if class_weight else ())
+    ]
+    return render_page(survey.result, cards)
 
 
 def _remark(weights: Weights) -> str:
@@ -51,7 +64,12 @@ def _document(survey: Survey, class_weight: bool) -> dict[str, Any]:
 
 def _split(balance: Balance) -> dict[str, Any]:
     classes = [
-        {"label": share.label, "name": share.name or None, "count": share.amount, "remark": share.remark or None}
+        {
+            "label": share.label,
+            "name": share.name or None,
+            "count": share.amount,
+            "remark": None if share.is_class else share.standing.value,
+        }
         for share in balance.shares
     ]
     return {"name": balance.title, "unit": balance.unit, "classes": classes}

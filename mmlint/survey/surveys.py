@@ -14,6 +14,7 @@ from mmlint.engine.linter import apply_rules
 from mmlint.experiment.balance import Balance, balance_of, balances, labelled_spaces
 from mmlint.experiment.expectations import Demands
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.bare import BareList
 from mmlint.experiment.splits import Split
 from mmlint.findings import Finding, Skipped, Span
 from mmlint.report.text import relative
@@ -32,13 +33,16 @@ class Survey(NamedTuple):
 
 def survey_path(request: Request, scanner: Scanner) -> Survey:
     run, path = describe(request, scanner), request.path
-    result = Result(checked=[Checked(path, request.kind, run.context.title, _data_read(run))])
-    rules = [rule for rule in all_rules().values() if rule.topic == "data" or rule.name == "head-num-classes"]
+    columns = [source.lines.column for source in run.sources(BareList) if source.lines and source.lines.column]
+    title = f"the column `{columns[0]}`" if columns else run.context.title
+    result = Result(checked=[Checked(path, request.kind, title, _data_read(run))], experiments=[run])
+    rules = [all_rules()[name] for name in ("head-num-classes", *_data_rules())]
     findings, skipped = apply_rules(rules, run, result)
     told = sorted(fold_consequences(findings), key=lambda finding: -finding.level.rank)
     result.findings = [_without_settings(finding, path) for finding in told]
     result.skipped = [replace(entry, config=path) for entry in (*skipped, *run.skipped)]
-    return Survey(result, [balance._replace(title=relative(path)) for balance in balances(run)], _train_weights(run))
+    tables = [balance if run.val else balance._replace(title=relative(path)) for balance in balances(run)]
+    return Survey(result, tables, _train_weights(run))
 
 
 def _without_settings(finding: Finding, path: str) -> Finding:
@@ -54,18 +58,23 @@ def _without_settings(finding: Finding, path: str) -> Finding:
 def survey_config(path: str, settings: Settings, linter_for: Callable[[Settings], Linter]) -> Survey:
     if os.path.isdir(path):
         raise UsageError(f"`{path}` is a folder; name one config")
-    linter = linter_for(settings._replace(select=("loading", "data"), ignore=_MODEL_RULES, data=True))
+    linter = linter_for(settings._replace(select=("loading", *_data_rules()), ignore=_MODEL_RULES, data=True))
     linter.keep_experiments = True
     result = linter.lint([path])
     if not result.experiments:
         return Survey(result)
     run = result.experiments[0]
-    result.checked = [entry._replace(what=_data_read(run)) for entry in result.checked]
+    result.checked = [entry._replace(what=_data_read(run), class_count=None) for entry in result.checked]
     for split in run.splits:
         if why := _why_no_table(run, split):
             result.skipped.append(Skipped(f"{split.role.value} labels", why, run.config.path))
     result.skipped.append(Skipped("the model", f"`mmlint {relative(run.config.path)}` checks it", run.config.path))
     return Survey(result, list(balances(run)), _train_weights(run))
+
+
+def _data_rules() -> list[str]:
+    """By name, so that those run too which are too slow for every save."""
+    return [rule.name for rule in all_rules().values() if rule.topic == "data"]
 
 
 def _data_read(run: Experiment) -> Sequence[str]:

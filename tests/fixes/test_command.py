@@ -55,6 +55,23 @@ def test_diff_writes_nothing_and_can_be_applied(config, mmlint, text):
     assert config.read_bytes() == text.replace("=2", "=4").encode()
 
 
+@posix_only
+@pytest.mark.parametrize("program", [["git", "apply"], ["patch", "--force"]], ids=["git", "patch"])
+@pytest.mark.parametrize(
+    "name", ["my config.py", "配置 (1).py", 'a"b\\c.py', "tab\there.py", " lead.py", "sub dir/it's.py", "link.py"]
+)
+def test_a_diff_applies_whatever_the_name(config, mmlint, program, name):
+    if not shutil.which(program[0]):
+        pytest.skip(f"needs {program[0]}")
+    target = config.parent / name
+    target.parent.mkdir(exist_ok=True)
+    if name == "link.py":
+        target.symlink_to(config)
+    target.write_text(BROKEN.replace("base.py", str(config.with_name("base.py"))))
+    subprocess.run([*program, "-p0"], input=mmlint(name, "--diff")[1].encode(), check=True)
+    assert "num_classes=4" in target.read_text()
+
+
 def test_diff_shows_escapes_as_text(config, mmlint):
     config.write_text(BROKEN.replace("ours", "\x1b[2J"))
     assert "# \\x1b[2J" in mmlint("config.py", "--diff")[1]

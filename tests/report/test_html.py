@@ -8,7 +8,7 @@ from PIL import Image
 
 from mmlint.engine import Linter, Result
 from mmlint.engine.result import Failure
-from mmlint.experiment.balance import Balance, ClassShare
+from mmlint.experiment.balance import Balance, ClassShare, Standing
 from mmlint.findings import Skipped
 from mmlint.report import html
 from mmlint.report.html import balance
@@ -102,7 +102,9 @@ def test_mask_that_cannot_be_read_has_no_thumbnail(tmp_path):
 
 
 def test_size_is_bounded_for_many_classes_and_configs(project, monkeypatch):
-    shares = [ClassShare(n, f"class {n}", n + 1, "" if n < 1000 else "out of range") for n in range(1100)]
+    shares = [
+        ClassShare(n, f"class {n}", n + 1, Standing.CLASS if n < 1000 else Standing.OUT_OF_RANGE) for n in range(1100)
+    ]
     many = Balance("train", "image", shares, 1000)
     monkeypatch.setattr(balance, "balances", lambda run: [many, many])
     spoil_mask(MASKS / "train_00.png")

@@ -44,6 +44,7 @@ class LineFault(str, Enum):
     SEMICOLON = "separates the label with a semicolon"
     NO_LABEL = "has no label"
     EMPTY_CELL = "has nothing in the label column"
+    EXTRA_CELLS = "has more cells than the header"
     HEADER = "is a header row"
     NOT_INTEGER = "has a label that is not an integer"
     BOM = "starts with a byte order mark"
@@ -61,6 +62,10 @@ class LabelList(NamedTuple):
     labels: Mapping[int, LabelUse]
     """In ascending order."""
     faults: Mapping[LineFault, Tally]
+    column: str | None = None
+    """The one that was read, in a table."""
+    class_names: tuple[str, ...] = ()
+    """Where a table has names for labels: sorted, so that the position is the label."""
 
 
 class SampleFault(str, Enum):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections import defaultdict
 from itertools import count
 from typing import Any, Iterable, Iterator, Sequence
@@ -20,8 +19,6 @@ MAX_LABEL_DIGITS = 100
 """int() takes quadratic time, and no label this long fits a tensor."""
 
 _SEPARATORS = {"\t": LineFault.TAB, ",": LineFault.COMMA, ";": LineFault.SEMICOLON}
-_INT64_DIGITS = 18
-_LABEL_COLUMNS = ("label", "target", "class", "class_id", "category")
 
 
 class _LabelCounter:
@@ -64,31 +61,6 @@ def _image_names(
             faults.add(LineFault.DOUBLE_SPACE, number, line)
         else:
             yield name
-
-
-def read_label_table(path: str) -> LabelList:
-    """The labels are in the column that a header calls so, or else in the last. As in pandas, blank lines are fine."""
-    lines = [line.lstrip(BOM) for line in read_lines(path).lines] or [""]
-    delimiter = max(",\t;", key=lines[0].count)
-    header = _cells(lines[0].lower(), delimiter)
-    column = next((header.index(name) for name in _LABEL_COLUMNS if name in header), len(header) - 1)
-    counter = _LabelCounter()
-    faults: Tallies[LineFault] = Tallies()
-    for number, line in enumerate(lines, 1):
-        cell = "".join(_cells(line, delimiter)[column : column + 1])
-        if len(cell) <= _INT64_DIGITS and (label := _integer(cell)) is not None:
-            counter.add(label, number)
-        elif number > 1 and line.strip():
-            faults.add(LineFault.NOT_INTEGER if cell else LineFault.EMPTY_CELL, number, line)
-    labels = counter.result()
-    return LabelList(path, sum(use.samples for use in labels.values()), Names(), labels, faults.result())
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] or [""]
-    except csv.Error:
-        return [""]
 
 
 def _integer(text: str) -> int | None:

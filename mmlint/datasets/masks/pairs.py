@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+from typing import Sequence
 
 from mmlint.datasets.facts import FileFaults, Names, Problem, TextLines
 from mmlint.datasets.masks.facts import OtherImages, SegmentationPairs
@@ -60,3 +62,27 @@ def _other_images(
         with_mask = 0 if mask_folder is None else len(find_files(mask_folder, masks, workers)[0])
         others[suffix] = OtherImages(Names(names), with_mask)
     return others
+
+
+def pair_by_name(images: Sequence[str], masks: Sequence[str]) -> dict[str, str | None] | None:
+    """Each image's mask, where no config says how they are named: `a.jpg` has `a.png`, `img_7.tif` has `7_mask.png`.
+
+    None if no more than half of the images get one.
+    """
+    for keys in _stems, _distinctive_parts:
+        by_key = dict(zip(keys(masks), masks))
+        found = {image: by_key.get(key) for key, image in zip(keys(images), images)}
+        if sum(mask is not None for mask in found.values()) * 2 > len(found):
+            return found
+    return None
+
+
+def _stems(names: Sequence[str]) -> list[tuple[str, ...]]:
+    return [(os.path.splitext(name)[0],) for name in names]
+
+
+def _distinctive_parts(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """The words of each name, without those that all of them have."""
+    words = [re.findall(r"\d+|[^\W\d_]+", stem) for (stem,) in _stems(names)]
+    common = {word for word in words[0] if word.isalpha()}.intersection(*words) if words else set()
+    return [tuple(word for word in own if word not in common) for own in words]

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Hashable, Iterator, Sequence
+from typing import ClassVar, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.classification.facts import LabelList
 from mmlint.datasets.facts import Cause, Listing, Names, Problem
-from mmlint.datasets.masks.facts import Mask, Masks
+from mmlint.datasets.masks.facts import Mask, Masks, SizeMismatch
+from mmlint.datasets.masks.pairs import pair_by_name
 from mmlint.datasets.points.facts import PointLabelFiles, PointLabels
 from mmlint.datasets.scanning.files import FaultLog
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
-from mmlint.experiment.sources.base import DataPath, FileGroup, Numbering, Source, fact, problems_of
+from mmlint.experiment.sources.base import DataPath, FileGroup, Numbering, Role, Source, fact, problems_of
 from mmlint.experiment.sources.classification import FolderSource, ListSource
 from mmlint.experiment.sources.detection import CocoSource
 from mmlint.experiment.sources.segmentation import MaskFiles, PointSource
@@ -24,24 +26,36 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 POINT_SUFFIXES = (".npy", ".bin")
 
 
+def role_of(folder: str) -> Role | None:
+    """The split that a folder's name stands for."""
+    match = re.fullmatch(r"(?:(train(?:ing)?)|val(?:id(?:ation)?)?)(?:[-_ ]?(?:set|data|\d{4}))?", folder.lower())
+    return match and (Role.TRAIN if match[1] else Role.VAL)
+
+
 class BareFolders(FolderSource):
     """As torchvision's ImageFolder reads them."""
 
     bare = True
 
 
+@dataclass(frozen=True, eq=False)
 class BareList(ListSource):
+    column: str | None = None
+    """Of a table, as the user names it."""
     bare = True
     unit = "sample"
 
     @cached_property
     def _scan(self) -> LabelList | Problem | None:
         if self.scanner and self.file.path.lower().endswith(TABLE_SUFFIXES):
-            return self.scanner.label_table(self.file.path)
+            return self.scanner.label_table(self.file.path, self.column)
         return super()._scan
 
     def image_files(self) -> None:
         return None
+
+    def numbering(self) -> Numbering | None:
+        return Numbering(self.lines.class_names, self.file.place()) if self.lines and self.lines.class_names else None
 
 
 class BareCoco(CocoSource):
@@ -129,6 +143,55 @@ class BareMasks(_LabelFiles, MaskFiles):
         # Positions are known by the low byte, so they are given only where no other value shares it.
         is_alone = sum(other % 256 == value % 256 for other in mask.values) == 1
         return super().first_position(mask, value % 256) if is_alone and not mask.raw_values else None
+
+
+@dataclass(frozen=True, eq=False)
+class BarePairs(BareMasks):
+    """Masks beside a folder of images. Which belong together is told from their names."""
+
+    image_folder: DataPath
+
+    @property
+    def location(self) -> DataPath:
+        return self.mask_folder
+
+    @cached_property
+    def _found(self) -> Listing | Problem:
+        found = super()._found
+        if isinstance(found, Problem):
+            return found
+        # Cityscapes has several pictures for each image.
+        return found._replace(names=Names(name for name in found.names if "labelTrainIds" in name) or found.names)
+
+    @cached_property
+    def _pictures(self) -> Listing | None:
+        return fact(self.scanner.files(self.image_folder.path, PICTURE_SUFFIXES)) if self.scanner else None
+
+    @cached_property
+    def mask_of(self) -> Mapping[str, str | None] | None:
+        """For each image's name. None if the names do not tell."""
+        found = fact(self._found)
+        return pair_by_name(self._pictures.names, found.names) if found and self._pictures else None
+
+    def image_files(self) -> tuple[DataPath, Iterable[str]] | None:
+        return self._pictures and (self.image_folder, self._pictures.names)
+
+    @cached_property
+    def size_mismatches(self) -> tuple[SizeMismatch, ...]:
+        if not (self.mask_of and self.masks and self.images):
+            return ()
+        sizes = {mask.path: mask.size for mask in self.masks.files}
+        pairs = (
+            (
+                os.path.join(self.image_folder.path, name),
+                size,
+                os.path.join(self.masks.folder, self.mask_of[name] or ""),
+            )
+            for name, size in self.images.size_of.items()
+        )
+        return tuple(
+            SizeMismatch(image, size, mask, sizes[mask]) for image, size, mask in pairs if sizes.get(mask, size) != size
+        )
 
 
 def _uncast(mask: Mask) -> Mask:

@@ -30,6 +30,10 @@ class MaskFiles(Source):
     def masks(self) -> Masks | None:
         raise NotImplementedError
 
+    @cached_property
+    def size_mismatches(self) -> tuple[SizeMismatch, ...]:
+        return ()
+
     def label_of(self, value: int) -> int:
         return value
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import Iterator, Sequence
 
-from mmlint.experiment.balance import Balance, ClassShare, balances
+from mmlint.experiment.balance import Balance, ClassShare, Standing, balances
 from mmlint.experiment.run import Experiment
 from mmlint.report.html.markup import Markup, tag
 from mmlint.wording import plural
@@ -15,6 +15,7 @@ _MOST_CLASSES = 24
 _AT_EACH_END = 6
 _MOST_COLUMNS = 100
 _LONGEST_NAME = 80
+_ROWS = {Standing.CLASS: "tr", Standing.IGNORED: "tr.ignored", Standing.OUT_OF_RANGE: "tr.out-of-range"}
 
 
 def balance_charts(run: Experiment) -> Markup | None:
@@ -23,7 +24,7 @@ def balance_charts(run: Experiment) -> Markup | None:
 
 
 def _chart(balance: Balance) -> Markup:
-    classes = [share for share in balance.shares if not share.remark]
+    classes = [share for share in balance.shares if share.is_class]
     ranked = sorted(classes, key=lambda share: -share.amount)
     total = sum(share.amount for share in balance.shares)
     return tag(
@@ -56,7 +57,8 @@ def _rows(balance: Balance, classes: Sequence[ClassShare], ranked: Sequence[Clas
     amounts = [share.amount for share in balance.shares]
     total, largest = max(sum(amounts), 1), max(*amounts, 1)
     other_labels = sorted(
-        (share for share in balance.shares if share.remark), key=lambda share: share.remark != "ignored"
+        (share for share in balance.shares if not share.is_class),
+        key=lambda share: share.standing is not Standing.IGNORED,
     )
     for shares, rest in ((classes if len(classes) <= _MOST_CLASSES else ranked, "class"), (other_labels, "label")):
         if len(shares) <= _MOST_CLASSES:
@@ -68,11 +70,11 @@ def _rows(balance: Balance, classes: Sequence[ClassShare], ranked: Sequence[Clas
 
 
 def _row(share: ClassShare, total: int, largest: int) -> Markup:
-    name = (share.remark or share.name)[:_LONGEST_NAME]
+    name = (share.name if share.is_class else share.standing.value)[:_LONGEST_NAME]
     part = share.amount / total
     bar = tag("div.bar", style=f"width:{share.amount / largest:.1%}") if share.amount else "none"
     return tag(
-        f"tr.{share.remark.replace(' ', '-')}" if share.amount else "tr.empty",
+        _ROWS[share.standing] if share.amount else "tr.empty",
         tag("td.figure.muted", str(share.label)),
         tag("th", name, scope="row", title=name),
         tag("td.track", bar),

@@ -9,6 +9,7 @@ from typing import Iterable, Iterator
 from mmlint import __version__
 from mmlint.engine import Result
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.base import Source
 from mmlint.findings import Severity
 from mmlint.report.html.balance import balance_charts
 from mmlint.report.html.claims import claims_table
@@ -26,7 +27,7 @@ _MOST_ROWS = 50
 _POLICY = Markup("default-src 'none'; img-src data:; style-src 'unsafe-inline'")
 
 
-def render(result: Result) -> str:
+def render(result: Result, class_weights: Iterable[Content] = ()) -> str:
     faults = Counter(config for finding in result.findings for config in (finding.config, *finding.also_in))
     runs = sorted(result.experiments, key=lambda run: not faults[run.config.path])
     sections: dict[str, tuple[str, Iterable[Content]]] = {
@@ -34,6 +35,7 @@ def render(result: Result) -> str:
         "findings": ("Findings", _findings(result)),
         "memory": ("GPU memory", memory_cards(result)),
         "classes": ("Classes", _classes(runs, named=len(result.checked) > 1)),
+        "class-weights": ("Class weights", class_weights),
         "not-checked": ("Not checked", [_not_checked(result)]),
         "checked": ("Checked", [_checked(result, faults)]),
     }
@@ -117,7 +119,9 @@ def _findings(result: Result) -> Iterator[Content]:
 
 def _classes(runs: list[Experiment], *, named: bool) -> Iterator[Content]:
     for index, run in enumerate(runs[:_MOST_EXPERIMENTS]):
-        parts = [part for part in (*map(claims_table, run.spaces), balance_charts(run)) if part]
+        # Without a config, nothing but the data makes a claim.
+        spaces = () if any(source.bare for source in run.sources(Source)) else run.spaces
+        parts = [part for part in (*map(claims_table, spaces), balance_charts(run)) if part]
         if parts and named:
             title = tag("summary", tag("span.path", relative(run.config.path)))
             yield tag("details.config", title, parts, **({} if index else {"open": ""}))

@@ -23,6 +23,7 @@ _CURES = {
     LineFault.HEADER: "delete it",
     LineFault.BOM: "save the file as UTF-8 without BOM",
     LineFault.EMPTY_CELL: "give every row a label",
+    LineFault.EXTRA_CELLS: "put quotes around a cell that holds the separator",
     LineFault.NOT_INTEGER: "write the index of the class, from 0",
 }
 

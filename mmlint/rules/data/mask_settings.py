@@ -9,10 +9,11 @@ from typing import Sequence
 from mmlint.datasets.classification.facts import ClassFolders
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.bare import BarePairs
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.classification import FolderSource
-from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
-from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.experiment.sources.segmentation import IGNORED, MaskFiles, MaskSource
+from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.rules import symptoms
 from mmlint.rules.data.folders import scanned_folders
 from mmlint.rules.registry import Verdicts, rule
@@ -133,6 +134,18 @@ def images_left_out(run: Experiment) -> Verdicts:
             )
     for folders, scan in scanned_folders(run):
         yield from _left_out_of_folders(folders, scan)
+    for pairs in run.sources(BarePairs):
+        if pairs.mask_of is None:
+            yield Skipped("images against their masks", "their names do not tell which belong together")
+        elif lone := [os.path.join(pairs.image_folder.path, name) for name, mask in pairs.mask_of.items() if not mask]:
+            yield Finding(
+                f"there is no mask for {len(lone):,} of the {plural(len(pairs.mask_of), 'image')}",
+                Place("has no mask", Span(lone[0])),
+                (*(Place("nor this", Span(path)) for path in lone[1:3]), pairs.mask_folder.place("the masks")),
+                outcome="FileNotFoundError in a loader that lists the images; one that lists the masks leaves them out",
+                help="add the masks, or move the images away",
+                files=tuple(lone),
+            )
 
 
 def _left_out_of_folders(source: FolderSource, scan: ClassFolders) -> Verdicts:
@@ -167,13 +180,13 @@ def mask_size_mismatch(run: Experiment) -> Verdicts:
     In training this is harmless if a resize comes first; otherwise the two are cropped out of line. Validation
     compares the prediction, at the image's size, with the mask as it is on disk, and fails.
     """
-    for source in run.sources(MaskSource):
+    for source in run.sources(MaskFiles):
         mismatches = () if source.relabelled else source.size_mismatches
         if not mismatches or (source.role is Role.TRAIN and source.pipeline.resizes_first):
             continue
-        first, in_val = mismatches[0], source.role is Role.VAL
+        first, in_val = mismatches[0], source.role is Role.VAL and not source.bare
         yield Finding(
-            "a {} mask is {}x{} but its image is {}x{}".format(source.role.value, *first.mask_size, *first.image_size)
+            "a {} is {}x{} but its image is {}x{}".format(source.its("mask"), *first.mask_size, *first.image_size)
             + (f", like {len(mismatches) - 1:,} more" if mismatches[1:] else ""),
             source.file_place(first.mask),
             (Place("its image", Span(first.image)), source.mask_folder.node.place("masks are read from here")),

@@ -113,4 +113,7 @@ def _check_and_report(cfg: Any, process: Process, mode: Mode, *, final: bool) ->
 def _print_report(result: Result) -> None:
     from mmlint.report.output import write_report
 
-    write_report(result, "full", sys.stdout)
+    try:
+        write_report(result, "full", sys.stdout or sys.stderr)
+    except (OSError, ValueError, AttributeError) as error:  # the verdict holds all the same
+        say(f"the report cannot be written: {error}")
