@@ -1,4 +1,7 @@
-"""Projects with a known outcome, where a folder of them lies beside the checkout. Run as a module, it scores them."""
+"""Projects with a known outcome, where a folder of them lies beside the checkout.
+
+Run as a module, it scores them, and tries the awkward input that the folder has.
+"""
 
 import json
 import os
@@ -8,7 +11,7 @@ import sys
 from tests.mmlab.installation import CHECKOUT
 
 SHARED = CHECKOUT.parent / "shared"
-TIERS = ("core", "data", "config", "projects", "releases")
+TIERS = ("core", "data", "config", "projects", "releases", "untidy")
 """Those that mmlint is held to. The folder has others."""
 
 
@@ -20,4 +23,6 @@ def shared_cases():
 
 if __name__ == "__main__" and (folders := shared_cases()):
     mmlint = os.path.join(os.path.dirname(sys.executable), "mmlint")
-    sys.exit(subprocess.call([SHARED / "tools/score-cases", *folders], env={**os.environ, "MMLINT": mmlint}))
+    commands = [SHARED / "tools/score-cases", *folders], [SHARED / "tools/try-rough-edges"]
+    running = [subprocess.Popen(command, env={**os.environ, "MMLINT": mmlint}) for command in commands]
+    sys.exit(max(abs(process.wait()) for process in running))
