@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from enum import Enum
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple, overload
 
 MAX_EXAMPLES = 5
@@ -78,12 +78,11 @@ class Names(Sequence[str]):
     def __init__(self, names: Iterable[str] = (), listed_in: str | None = None) -> None:
         self.listed_in = listed_in
         """The folder whose listing gave these names, which proves that they exist there."""
-        pieces, lengths, rest = [], array("I"), iter(names)
+        pieces, bounds, rest = [], array("Q", [0]), iter(names)
         while batch := list(islice(rest, 4096)):
             pieces.append("".join(batch))
-            lengths.fromlist(list(map(len, batch)))
-        self._text = "".join(pieces)
-        self._bounds = array("Q", accumulate(chain((0,), lengths)))
+            bounds.fromlist(list(accumulate(map(len, batch), initial=bounds.pop())))
+        self._text, self._bounds = "".join(pieces), bounds
 
     def __len__(self) -> int:
         return len(self._bounds) - 1

@@ -42,7 +42,10 @@ def read_class_folders(
 def _read_class(
     name: str, folders: list[tuple[str, Entries]], suffixes: tuple[str, ...], torchvision: bool
 ) -> tuple[ClassFolder, list[str]]:
-    subfolders = tuple(folders[0][1].folders)
+    prefix, entries = folders[0]
+    subfolders = tuple(entries.folders)
+    if not (subfolders or entries.others or entries.loops) and _all_alike(entries.files, suffixes):
+        return ClassFolder(name, len(entries.files), {}, ()), [prefix + file for file in sorted(entries.files)]
     images: list[str] = []
     skipped: Counter[str] = Counter()
     # ImageFolder sorts the folders and then the files of each; CustomDataset sorts whole paths.
@@ -56,3 +59,10 @@ def _read_class(
     if subfolders and not torchvision:
         images.sort()
     return ClassFolder(name, len(images), dict(sorted(skipped.items())), subfolders), images
+
+
+def _all_alike(files: list[str], suffixes: tuple[str, ...]) -> bool:
+    """Whether all are visible and have one suffix that is taken, as in most folders: found without a step for each."""
+    suffix = files[0][files[0].rfind(".") :] if files else ""
+    text = "/" + "/".join(files) + "/"
+    return suffix.lower() in suffixes and text.count(suffix + "/") == len(files) and "/." not in text

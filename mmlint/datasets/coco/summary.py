@@ -27,7 +27,7 @@ class _Use:
 
     def __init__(self, first: int) -> None:
         self.first = first
-        self.images: list[int] = []
+        self.images = array("i")
         self.crowds = self.dropped = self.unlisted = 0
         self.faults: dict[BoxFault, tuple[array[int], array[int], list[Example]]] = {}
 

@@ -5,6 +5,7 @@ JPEG and PNG are parsed here, several times faster than Pillow opens them. The r
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import struct
@@ -18,6 +19,8 @@ MAX_SEGMENTS = 200_000
 """The most JPEG segments or PNG chunks that are walked in one file."""
 MAX_SEARCH_BYTES = 256 << 20
 """How far the end of a JPEG is looked for, and how much of a PNG has its checksums verified."""
+
+OPENCV_MAX_PIXELS = 1 << 30
 
 HEAD_BYTES = 2048
 _TAIL_BYTES = 12
@@ -94,13 +97,16 @@ def sniff_format(head: bytes) -> str | None:
     return _BRANDS.get(head[8:12]) if head[4:8] == b"ftyp" else None
 
 
-def plain_jpeg_size(source: ImageFile) -> Size | None:
+def plain_jpeg_header(source: ImageFile) -> Header | None:
     """A short cut for whole JPEG files without metadata, which is what most datasets hold."""
     match = _PLAIN_JPEG.match(source.head)
-    if match is None or not source.tail.endswith(_JPEG_END):
-        return None
-    height, width = struct.unpack(">HH", match[1])
-    return width, height
+    return _header_of_frame(match[1]) if match and source.tail.endswith(_JPEG_END) else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _header_of_frame(size: bytes) -> Header | None:
+    height, width = struct.unpack(">HH", size)
+    return Header((width, height)) if width * height <= OPENCV_MAX_PIXELS else None
 
 
 def jpeg_header(source: ImageFile) -> Header:

@@ -11,10 +11,11 @@ from typing import Sequence
 from mmlint.datasets.facts import Cause, Names, Problem, Size
 from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.images.headers import (
+    OPENCV_MAX_PIXELS,
     Header,
     ImageFile,
     jpeg_header,
-    plain_jpeg_size,
+    plain_jpeg_header,
     png_header,
     rotated,
     sniff_format,
@@ -25,7 +26,6 @@ from mmlint.datasets.scanning.folders import find_files
 from mmlint.datasets.scanning.workers import Workers
 
 MAX_PROBED = 20_000
-OPENCV_MAX_PIXELS = 1 << 30
 
 _ORIENTATION_TAG = 0x0112
 _OPENCV_CHANNELS = {("WEBP", "RGB"): 3, ("WEBP", "RGBA"): 4, ("PPM", "RGB"): 3, ("PPM", "L"): 1}
@@ -42,7 +42,8 @@ def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, worke
     paths = [
         prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
     ]
-    headers = (workers.map_heavy if full else workers.map_light)("images", partial(_probe, decoding, full), paths)
+    probe = partial(_probe, decoding, full, not (full or decoding.keeps_bands))
+    headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
     log, probed, unchecked = FaultLog(), 0, 0
     size_of: dict[str, Size] = {}
     shared: dict[Size, Size] = {}
@@ -77,15 +78,13 @@ def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
     return [indices[step * last // (limit - 1)] for step in range(limit)]
 
 
-def _probe(decoding: Decoding, decode: bool, path: str) -> Header | Problem:
+def _probe(decoding: Decoding, decode: bool, size_is_enough: bool, path: str) -> Header | Problem:
     try:
         descriptor = os.open(path, READ_FLAGS)
         try:
             source = ImageFile(descriptor)
-            size = None if decode or decoding.keeps_bands else plain_jpeg_size(source)
-            if size is not None and size[0] * size[1] <= OPENCV_MAX_PIXELS:
-                return Header(size)
-            return _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
+            header = plain_jpeg_header(source) if size_is_enough else None
+            return header or _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
         finally:
             os.close(descriptor)
     except UnreadableFile as error:
