@@ -22,12 +22,25 @@ from mmlint.catalog.history.releases import published_releases
 from mmlint.catalog.versions import version_key
 from mmlint.toolboxes import TOOLBOXES
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, NO_BEHAVIOUR
+from mmlint.toolboxes.behaviour.heads import LOSS_METHODS
 from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.reading.own_builders import BUILDERS
+from mmlint.toolboxes.releases import Releases
 from tests.mmlab.installation import MMLab
 
 REVIEWED = Path(__file__).with_name("reviewed.txt")
 SCRIPT = "train.py"
+FOUNDATIONS = (
+    ("mmcv", Releases("1.3.0", "1.7.2")),
+    ("mmcv", Releases("2.0.0rc1", "2.2.0")),
+    ("mmengine", Releases("0.1.0", "0.10.7")),
+)
+"""The releases that the known toolboxes run on."""
+ASKED_BY_READERS = (
+    ("BaseDecodeHead ClsHead BBoxHead FCNMaskHead", LOSS_METHODS),
+    ("CustomDataset BaseDataset", "get_classes get_classes_and_palette _load_metainfo"),
+)
+"""Readers ask of any class whether these are unchanged, so no record lists them."""
 _DEFINITION = re.compile(rb"^(?:class|def) (\w+)", re.MULTILINE)
 
 
@@ -84,9 +97,9 @@ class Source:
     def relied_on(self):
         """All the code that records rest on, by the class or function that brings it in."""
         found = {}
-        for record in RECORDS:
-            names = (name.removeprefix(f"{self.package}.") for name in record.classes.split())
-            methods = set(record.methods.split())
+        for classes, listed in (*((record.classes, record.methods) for record in RECORDS), *ASKED_BY_READERS):
+            names = (name.removeprefix(f"{self.package}.") for name in classes.split())
+            methods = set(listed.split())
             for name in (name for name in names if name in self.files and methods):
                 members = {key: code for owner in self.lineage(name) for key, code in self.defined(owner).items()}
                 found.setdefault(name, {}).update(
@@ -124,19 +137,22 @@ def accounted_for():
     found = {
         (package, version_key(release), name) for package, release, *names in filter(None, lines) for name in names
     }
-    for toolbox in TOOLBOXES.values():
-        for quirk in toolbox.quirks:
+    for package, releases in known_releases():
+        for quirk in releases.quirks:
             ends = [version_key(release) for release in (quirk.since, quirk.until) if release]
-            found.update(
-                (package, end, name) for package in toolbox.packages for end in ends for name in quirk.code.split()
-            )
+            found.update((package, end, name) for end in ends for name in quirk.code.split())
     return found
 
 
+def known_releases():
+    recorded = (toolbox for toolbox in TOOLBOXES.values() if toolbox.releases)
+    return [*((package, toolbox.releases) for toolbox in recorded for package in toolbox.packages), *FOUNDATIONS]
+
+
 def supported_sources(only):
-    for toolbox in (toolbox for toolbox in TOOLBOXES.values() if toolbox.releases):
-        for package in (name for name in toolbox.packages if name in (only or [name])):
-            releases = (release for release in published_releases(package) if toolbox.supports(release.version))
+    for package, known in known_releases():
+        if package in (only or [package]):
+            releases = [release for release in published_releases(package) if known.include(release.version)]
             yield package, {release.version: release.source(MMLab.locate().home) for release in releases}
 
 

@@ -12,6 +12,10 @@ NO_WORKERS = "data = dict(workers_per_gpu=0)"
 NO_NAMES = (
     "classes = None\ndata = dict(train=dict(classes=None), val=dict(classes=None))\nevaluation = dict(pre_eval=False)"
 )
+PIPELINE = """data = dict(train=dict(pipeline=[dict(type='LoadImageFromFile'), dict(type='LoadAnnotations'), %s,
+dict(type='DefaultFormatBundle'), dict(type='Collect', keys=['img', 'gt_bboxes', 'gt_labels'])]))"""
+DISTORTED = """dict(type='RandomFlip'), dict(type='PhotoMetricDistortion'),
+dict(type='Normalize', mean=[0, 0, 0], std=[1, 1, 1])"""
 
 
 def decode_loss(loss):
@@ -85,6 +89,16 @@ def errors(path, framework, *words):
             "mmpretrain==1.0.0rc0",
         ),
         ("mmdet2", "total_epochs = 12", "invalid-setting", "mmdet==2.10", "mmdet==2.9"),
+        (
+            "mmdet2",
+            "custom_hooks = dict(_delete_=True, type='NumClassCheckHook')",
+            "invalid-setting",
+            "mmdet==2.27",
+            "mmdet==2.26",
+        ),
+        ("mmdet2", PIPELINE % "dict(type='RandomFlip')", "missing-transform", "mmdet==2.18", "mmdet==2.19"),
+        ("mmdet2", PIPELINE % DISTORTED, "invalid-setting", "mmdet==2.18", "mmdet==2.19"),
+        ("mmdet3", "_base_.train_dataloader.dataset.pipeline.pop(3)", "missing-transform", "mmdet==3.1", "mmdet==3.2"),
         ("mmdet2", "", "missing-setting", "mmdet==2.9", "mmdet==2.10"),
         (
             "mmdet2",

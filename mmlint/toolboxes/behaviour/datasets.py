@@ -20,6 +20,8 @@ FOLDERS_OR_LIST = Behaviour(
 )
 _COUNTS_FOLDERS = kin("CustomDataset")
 """`ImageNet` was a class by itself before mmcls 0.22."""
+CLASS_COUNTS = {Behaviour("CIFAR10", "load_annotations"): 10, Behaviour("CIFAR100", "load_annotations"): 100}
+"""Before mmcls 0.22 these have their names only in the files that they download."""
 HAS_SPLITS = kin("ImageNet ImageNet21k")
 MULTI_LABEL = Behaviour("MultiLabelDataset", "parse_data_info", defines=_LISTING, check=DATA)
 MULTI_TASK = Behaviour("MultiTaskDataset", "parse_data_info", defines=_LISTING, check=DATA)

@@ -14,7 +14,7 @@ from mmlint.experiment.sources.base import Role
 from mmlint.toolboxes import scripts
 from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.behaviour.record import Behaviour
-from mmlint.toolboxes.behaviour.shapes import HOOK_LIST
+from mmlint.toolboxes.behaviour.shapes import HOOK_LIST, HOOK_LIST_OR_DICT
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.detection import DetectionOnMmcv, DetectionOnMmengine
 from mmlint.toolboxes.releases import Quirk, Releases
@@ -94,6 +94,7 @@ _RELEASES_2 = Releases(
             dict(loader_keys=("persistent_workers",), required_data=MMCV.required_data),
         ),
         Quirk("2.25", "tools/train.py", "train.py:main", dict(edits=(scripts.MOVE_DATA, scripts.MMCV_FLAGS))),
+        Quirk("2.27", "utils/rfnext.py", "train.py:main", dict(custom_hooks=HOOK_LIST_OR_DICT)),
     ),
     landmarks={"models/anchor_heads": "1.2"},
 )
@@ -131,6 +132,7 @@ MMDET_2 = replace(
     fills_batches=True,
     required_data=("train", "val", "test"),
     val_keys_consumed=("samples_per_gpu",),
+    custom_hooks=HOOK_LIST,
     limits=(_one_length,),
     pipelines=_PIPELINES_2,
     mask_crashes={

@@ -6,13 +6,20 @@ from mmlint.experiment.labels import DatasetClaim, LabelSpace
 from mmlint.experiment.sources.base import ClassNames, Naming
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.splits import Split
+from mmlint.toolboxes.behaviour import datasets
 from mmlint.wording import plural, quoted
 
 
 def claim_of_names(split: Split | None) -> DatasetClaim | None:
-    if split is None or split.names is None or not split.names.usable:
+    if split is None or not split.sources:
         return None
-    return claim_of(split.names, split.sources[0].dataset.name)
+    dataset = split.sources[0].dataset
+    if split.names:
+        return claim_of(split.names, dataset.name) if split.names.usable else None
+    for count in (count for kind, count in datasets.CLASS_COUNTS.items() if dataset.stock and dataset in kind):
+        subject = f"`{dataset.name}` has {plural(count, 'class')}"
+        return DatasetClaim(count, (dataset.place(subject),), subject, named=False)
+    return None
 
 
 def claim_of(names: ClassNames, dataset: str, noun: str = "class") -> DatasetClaim:
