@@ -1,9 +1,11 @@
-"""The options on a training script's command line."""
+"""The options on a training script's command line, and the function that it calls to train."""
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple, Sequence
 
+MMCV_TRAINER = re.compile(r"train_(model|segmentor|detector)$")
 _SHORTEST_ABBREVIATION = len("--amp")
 
 

@@ -27,7 +27,7 @@ class ImportPath:
 
 def import_path(python: str | None, root: str, *, ask: bool = True) -> ImportPath:
     # The first entry of our own sys.path is the folder of mmlint's script, which training never sees.
-    sites = sys.path[1:] if python is None else _site_folders(_executable(python), root, ask)
+    sites = sys.path[1:] if python is None else _site_folders(executable_of(python), root, ask)
     path = ImportPath()
     for site in filter(os.path.isdir, sites):
         path.folders.append(os.path.abspath(site))
@@ -40,7 +40,7 @@ def is_site_folder(folder: str) -> bool:
     return os.path.basename(folder) in ("site-packages", "dist-packages")
 
 
-def _executable(python: str) -> Path:
+def executable_of(python: str) -> Path:
     import shutil
 
     given = os.path.expanduser(python)

@@ -8,8 +8,10 @@ from typing import List, Optional
 
 import typer
 
+from mmlint.catalog.interpreter import InterpreterError, executable_of
 from mmlint.cli import options
 from mmlint.engine import UsageError
+from mmlint.findings import shown_path
 from mmlint.integrations import pre_commit, pycharm, vscode
 from mmlint.integrations.launcher import find_launcher
 from mmlint.integrations.project_file import update
@@ -18,7 +20,7 @@ from mmlint.report.text import printable, relative
 
 TOOLS = {
     "vscode": "in VS Code, choose Terminal > Run Task > mmlint",
-    "pycharm": "open a config and run `mmlint` from PyCharm's Run menu; the project's interpreter needs mmlint",
+    "pycharm": "open a config and run `mmlint` from PyCharm's Run menu",
     "pre-commit": "`pre-commit install` turns the hook on",
 }
 """Each with the user's next step."""
@@ -30,6 +32,9 @@ def command(
     program: Optional[str] = typer.Option(
         None, "--command", metavar="COMMAND", help="How the task or the hook starts mmlint, such as 'uv run mmlint'."
     ),
+    python: Optional[str] = typer.Option(
+        None, metavar="PATH", help="The training environment's interpreter, if mmlint is installed elsewhere."
+    ),
 ) -> None:
     """Set up VS Code, PyCharm or pre-commit. What the project has already is kept."""
     options.choose("tool", tool, TOOLS)
@@ -39,10 +44,11 @@ def command(
         raise UsageError("`--command` is not for pycharm, which starts mmlint in the project's interpreter")
     folder = Path(os.path.abspath(project))
     words = find_launcher(folder) if program is None else _words(program)
+    named = [] if python is None else ["--python", _interpreter(python, folder)]
     name, edit = {
-        "vscode": (vscode.PATH, lambda text: vscode.add_tasks(text, words)),
-        "pycharm": (pycharm.PATH, lambda text: pycharm.add_run_configuration(text, folder)),
-        "pre-commit": (pre_commit.PATH, lambda text: pre_commit.add_hook(text, words)),
+        "vscode": (vscode.PATH, lambda text: vscode.add_tasks(text, [*words, *named])),
+        "pycharm": (pycharm.PATH, lambda text: pycharm.add_run_configuration(text, folder, named)),
+        "pre-commit": (pre_commit.PATH, lambda text: pre_commit.add_hook(text, words, named)),
     }[tool]
     shown = relative(str(folder / name))
     if not update(folder / name, edit):
@@ -51,7 +57,17 @@ def command(
     _say(f"added mmlint to {shown}")
     if tool != "pycharm" and program is None and os.path.isabs(words[0]):
         _say(f"note: it names {words[0]}; to share the file, change that to `mmlint` and have it on the PATH")
+    if tool == "pycharm" and python is None:
+        _say("note: the project's interpreter needs mmlint; if it cannot have it, name it with `--python PATH`")
     _say(f"next: {TOOLS[tool]}")
+
+
+def _interpreter(python: str, project: Path) -> str:
+    try:
+        path = str(executable_of(python))
+    except InterpreterError as error:
+        raise UsageError(str(error)) from None
+    return Path(shown_path(path, str(project))).as_posix()
 
 
 def _words(program: str) -> List[str]:

@@ -15,7 +15,7 @@ from mmlint.integrations.project_file import Malformed, insert
 PATH = ".pre-commit-config.yaml"
 
 
-def add_hook(text: str, launcher: Sequence[str]) -> str:
+def add_hook(text: str, launcher: Sequence[str], options: Sequence[str] = ()) -> str:
     """A hook with the id `mmlint`, from whatever repository, stays as the user has it."""
     settings, root = _parse(text)
     if root is not None and not isinstance(settings, dict):
@@ -26,18 +26,18 @@ def add_hook(text: str, launcher: Sequence[str]) -> str:
         raise Malformed("`repos` must be a list", value.start_mark.index if value else 0)
     if any(map(_has_hook, repos)):
         return text
-    repo = _local_repo(launcher)
+    repo = _local_repo([*launcher, "check", *options])
     edited = _with_repo(text, key, value, repo)
     if not _means(edited, {**settings, "repos": [*repos, repo]}):
         raise Malformed("cannot add to `repos` as it is written here", key.start_mark.index if key else 0)
     return edited
 
 
-def _local_repo(launcher: Sequence[str]) -> dict[str, Any]:
+def _local_repo(command: Sequence[str]) -> dict[str, Any]:
     hook = {
         "id": "mmlint",
         "name": "mmlint",
-        "entry": shlex.join([*launcher, "check", "--only-configs"]),
+        "entry": shlex.join([*command, "--only-configs"]),
         "args": ["--no-data"],
         "language": "system",
         "types_or": ["python", "yaml", "json"],

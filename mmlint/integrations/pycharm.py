@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
+from typing import Sequence
 from xml.parsers import expat
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 
 from mmlint.integrations.project_file import Malformed
+from mmlint.training.prehook.judging import GUEST
 
 PATH = ".run/mmlint.run.xml"
 _CONFIGURATION = """\
@@ -15,9 +18,9 @@ _CONFIGURATION = """\
     <module name={module} />
     <option name="IS_MODULE_SDK" value="true" />
     <option name="WORKING_DIRECTORY" value="$PROJECT_DIR$" />
-    <option name="MODULE_MODE" value="true" />
-    <option name="SCRIPT_NAME" value="mmlint" />
-    <option name="PARAMETERS" value="--format concise &quot;$FilePath$&quot;" />
+    <option name="MODULE_MODE" value="{as_module}" />
+    <option name="SCRIPT_NAME" value={script} />
+    <option name="PARAMETERS" value="{parameters}--format concise &quot;$FilePath$&quot;" />
     <option name="EMULATE_TERMINAL" value="false" />
     <method v="2" />
   </configuration>
@@ -25,10 +28,19 @@ _CONFIGURATION = """\
 """
 
 
-def add_run_configuration(text: str, project: Path) -> str:
-    """A file that is there already stays as the user has it."""
+def add_run_configuration(text: str, project: Path, options: Sequence[str] = ()) -> str:
+    """A file that is there already stays as the user has it.
+
+    `options` name an interpreter without mmlint. PyCharm starts that one, which then hands over to mmlint's.
+    """
     if not text.strip():
-        return _CONFIGURATION.format(module=quoteattr(_module_name(project)))
+        words = ("check", Path(sys.executable).as_posix(), *options) if options else ()
+        return _CONFIGURATION.format(
+            module=quoteattr(_module_name(project)),
+            as_module="false" if options else "true",
+            script=quoteattr(Path(GUEST).as_posix() if options else "mmlint"),
+            parameters="".join(f"&quot;{escape(word)}&quot; " for word in words),
+        )
     try:
         expat.ParserCreate().Parse(text.encode("utf-8", "replace"), True)
     except expat.ExpatError as error:

@@ -10,9 +10,9 @@ from typing import Iterable, NamedTuple, Sequence
 
 from mmlint.catalog.package import read_source
 from mmlint.catalog.syntax import last_name
+from mmlint.flags import MMCV_TRAINER as MMCV_TRAINER
 from mmlint.project.assignments import Assignment
 
-MMCV_TRAINER = re.compile(r"train_(model|segmentor|detector)$")
 SYNC_BN_CONVERTER = re.compile(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)")
 _MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")
 _VALIDATE_POSITION = 4

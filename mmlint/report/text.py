@@ -9,17 +9,9 @@ from typing import Mapping
 
 from mmlint.encoding import readable
 from mmlint.findings import Span, shown_path
+from mmlint.printable import printable as printable
 
-# Control characters, line and direction marks, and the surrogates that stand for undecodable bytes.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
-# CI runners obey `##[` anywhere in a line of the log, and `::` at its start.
-_COMMAND = re.compile(r"(?<=#)#(?=(?:vso)?\[)|^\s*:(?=:)")
 _MOST_READ = 64 * 1024 * 1024
-
-
-def printable(text: str) -> str:
-    text = _UNSAFE.sub(lambda match: ascii(match.group())[1:-1], text)
-    return _COMMAND.sub(lambda match: f"{match.group()[:-1]}\\x{ord(match.group()[-1]):02x}", text)
 
 
 def width(text: str) -> int:

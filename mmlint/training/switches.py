@@ -9,6 +9,8 @@ import sys
 from enum import Enum
 from typing import Iterator
 
+from mmlint.printable import printable
+
 DEFAULT_SECONDS = 30.0
 
 
@@ -37,8 +39,6 @@ def scan_seconds() -> float:
 
 
 def say(text: str) -> None:
-    from mmlint.report.text import printable
-
     # A closed or broken stream must not end the training.
     with contextlib.suppress(OSError, ValueError):
         print(f"mmlint: {printable(text)}", file=sys.stderr, flush=True)

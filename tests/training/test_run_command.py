@@ -78,7 +78,7 @@ def test_a_wrong_call_exits_with_2(start, words, message):
 
 
 def test_help(start):
-    assert start("", "--help").communicate()[0].startswith("Usage: mmlint run SCRIPT")
+    assert start("", "--help").communicate()[0].startswith("Usage: mmlint run [--python PATH] SCRIPT")
 
 
 def launch_two_ranks(mmlab, project, script):

@@ -27,16 +27,19 @@ class LabelRange(NamedTuple):
 
 def label_range(model: Any) -> LabelRange | None:
     model = getattr(model, "module", model)
-    if found := _head(model, "decode_head"):
+    found = _head(model, "decode_head")
+    if found:
         ignored = getattr(found.module, "ignore_index", 255)
         keys, paths = ("gt_semantic_seg", "pts_semantic_mask"), ("gt_sem_seg.data", "gt_pts_seg.pts_semantic_mask")
         return LabelRange(found.path, found.num_classes, ignored, "mask value", keys, paths)
-    if found := _head(model, "roi_head.bbox_head", "bbox_head", "mask_head", "panoptic_head"):
+    found = _head(model, "roi_head.bbox_head", "bbox_head", "mask_head", "panoptic_head")
+    if found:
         # A proposal network discards the labels, and a grounding model's labels index its prompt.
         if "RPN" in type(found.module).__name__ or hasattr(model, "language_model"):
             return None
         return LabelRange(found.path, found.num_classes, None, "box label", ("gt_labels",), ("gt_instances.labels",))
-    if found := _head(model, "head"):
+    found = _head(model, "head")
+    if found:
         paths = ("gt_label.label", "gt_label")
         return LabelRange(found.path, found.num_classes, _CROSS_ENTROPY_IGNORES, "label", ("gt_label",), paths)
     return None
@@ -87,7 +90,8 @@ def sample_name(batch: dict[str, Any], position: int) -> str:
         metas = list(_samples(batch.get("img_metas", ())))
         meta = metas[position] if position < len(metas) else {}
     keys = ("seg_map_path", "img_path", "filename", "lidar_path", "pts_filename")
-    if path := next(filter(None, map(meta.get, keys)), None):
+    path = next(filter(None, map(meta.get, keys)), None)
+    if path:
         return f"`{path}`"
     if meta.get("sample_idx") is not None:
         return f"sample {meta['sample_idx']} of the dataset"
@@ -104,7 +108,8 @@ def _head(model: Any, *paths: str) -> _Head | None:
     for path in paths:
         module = _attribute(model, path)
         module = module[-1] if hasattr(module, "__getitem__") else module  # the stages of a cascade
-        if isinstance(count := getattr(module, "num_classes", None), int):
+        count = getattr(module, "num_classes", None)
+        if isinstance(count, int):
             return _Head(path, module, count)
     return None
 

@@ -6,6 +6,7 @@ import functools
 from types import ModuleType
 from typing import Any
 
+from mmlint.printable import printable
 from mmlint.training.guard.batch_labels import LabelRange, label_range, labels_by_sample, out_of_range, sample_name
 from mmlint.training.import_hooks import when_imported
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say
@@ -34,8 +35,6 @@ class LabelGuard:
         with never_fatal(HOOK_NAME):
             fault = self._inspect(runner, getattr(runner, "data_batch", None) if data_batch is None else data_batch)
         if fault and self._mode is Mode.STOP:
-            from mmlint.report.text import printable
-
             self._watching = True  # a notebook may train again
             raise LabelOutOfRangeError(printable(fault))
         if fault:
@@ -49,7 +48,8 @@ class LabelGuard:
             say(f"labels are not checked: {HOOK_NAME} cannot tell {unknown}")
             return None
         for position, labels in enumerate(samples):
-            if values := out_of_range(labels, accepted):
+            values = out_of_range(labels, accepted)
+            if values:
                 return _describe(sample_name(batch, position), values, accepted, runner.iter + 1)
         self._watching = True
         return None

@@ -7,6 +7,7 @@ import weakref
 from types import ModuleType
 from typing import Any, Callable
 
+from mmlint.flags import MMCV_TRAINER
 from mmlint.training.guard.hook import register_label_guard
 from mmlint.training.import_hooks import when_imported
 from mmlint.training.prehook.preflight import PREHOOK
@@ -77,7 +78,8 @@ def _hooked(method: Callable[..., Any]) -> Callable[..., Any]:
     def hooked(registry: Any, *args: Any, **kwargs: Any) -> Any:
         if registry.name in _MMCV_FIRST_BUILT:
             with never_fatal("the check"):
-                if (cfg := _config_in_training()) is not None:
+                cfg = _config_in_training()
+                if cfg is not None:
                     PREHOOK.check(cfg, final=True)
         return method(registry, *args, **kwargs)
 
@@ -87,8 +89,6 @@ def _hooked(method: Callable[..., Any]) -> Callable[..., Any]:
 def _config_in_training() -> Any:
     """The caller's unchecked Config, if its model or its training set is being built in order to be trained."""
     from mmcv import Config
-
-    from mmlint.project.script import MMCV_TRAINER
 
     if not any(map(MMCV_TRAINER.search, names_in_callers())):
         return None

@@ -1,96 +1,100 @@
 """Linting the config object of a running script."""
 
 from __future__ import annotations
+from mmlint.training.switches import say
 
 import ast
 import contextlib
-import linecache
 import os
 import sys
+import time
 from dataclasses import replace
-from typing import Any, Mapping
+from typing import Any
 
 from mmlint.config import Config, Node
 from mmlint.config.generation import generation_of
 from mmlint.config.options import apply_options
 from mmlint.config.overlay import overlay
-from mmlint.config.values import Table, Value, lift
-from mmlint.engine import Linter, Result, Settings, UsageError
+from mmlint.config.values import Symbol, Table, Unknown, Value, lift
+from mmlint.engine import Linter, Result, Settings
 from mmlint.findings import Finding, Place, Span, format_key
+from mmlint.flags import Flags
 from mmlint.project.script import read_script
+from mmlint.report.output import write_report
 from mmlint.toolboxes import Invocation
 from mmlint.training.prehook.live_classes import LiveClasses
-from mmlint.training.prehook.ranks import Process
-from mmlint.training.prehook.script import cfg_options, flags, names_in_callers, script_frames
+from mmlint.training.prehook.observation import Defined, Foreign, Observation
 
-_GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _NO_FILE = "<config>"
 
 
-def check_live(cfg: Any, process: Process, deadline: float, *, final: bool) -> Result:
-    """Unless `cfg` is `final`, the script may have yet to apply its command line."""
-    if not hasattr(cfg, "items"):
-        raise UsageError(f"`preflight` takes a Config, not a {type(cfg).__name__}; `mmlint.check` takes a path")
-    values = {key: _copy(value) for key, value in cfg.items()}
-    generation = _generation(cfg, values)
-    path = _file_of(cfg)
+def check_and_report(seen: Observation, seconds: float, *, quiet: bool) -> Result:
+    """Of a file that has failed to load, there is a report only if it explains the failure."""
+    result = _check_loading(seen) if seen.values is None else _check_live(seen, seen.values, seconds)
+    if not quiet and not (seen.values is None and result.ok):
+        try:
+            write_report(result, "full", sys.stdout or sys.stderr)
+        except (OSError, ValueError, AttributeError) as error:  # the verdict holds all the same
+            say(f"the report cannot be written: {error}")
+    return result
+
+
+def _check_live(seen: Observation, observed: dict[str, Any], seconds: float) -> Result:
+    values, path = _readable(observed), seen.path
+    generation = seen.generation or generation_of(lift(values, Span("")).data) or 2
     # The toolbox has been imported, and so has what the config imports.
     passed = ("missing-import", "incompatible-package")
     settings = Settings(
-        launcher=process.launcher, gpus=process.world_size, python=sys.executable, root=os.getcwd(), ignore=passed
+        launcher=seen.process.launcher,
+        gpus=seen.process.world_size,
+        python=seen.python,
+        root=os.getcwd(),
+        ignore=passed,
     )
-    options = cfg_options() if path and _is_on_command_line(path) else ()
-    linter = Linter(settings._replace(cfg_options=options), deadline=deadline, invocation=_invocation(final=final))
+    on_command_line = any(os.path.abspath(word.rpartition("=")[2]) == path for word in seen.arguments)
+    options = _cfg_options(seen) if on_command_line else ()
+    deadline = time.monotonic() + seconds
+    linter = Linter(settings._replace(cfg_options=options), deadline=deadline, invocation=_invocation(seen))
     written = replace(linter.load(path), generation=generation) if path else _empty(generation)
-    if path and options and not final:
+    if path and options and not seen.final:
         values = _with_options(values, Linter(settings).load(path), options)
-    _follow_registries(linter, written, values)
+    _follow_registries(linter, written, values, LiveClasses(generation, seen.registries, observed))
     result = linter.lint_configs([overlay(written, values)])
     result.findings = [_naming_keys(finding) for finding in result.findings]
     return result
 
 
-def check_loading(path: str) -> Result:
-    """Why the framework could not load a file."""
-    settings = Settings(select=("loading", "missing-import"), python=sys.executable, root=os.getcwd(), data=False)
-    result = Linter(settings._replace(cfg_options=cfg_options())).lint([path])
+def _check_loading(seen: Observation) -> Result:
+    settings = Settings(select=("loading", "missing-import"), python=seen.python, root=os.getcwd(), data=False)
+    result = Linter(settings._replace(cfg_options=_cfg_options(seen))).lint([seen.path or ""])
     result.skipped.clear()
     result.checked = [checked._replace(what=(), class_count=None) for checked in result.checked]
     return result
 
 
-def _invocation(*, final: bool) -> Invocation:
+def _cfg_options(seen: Observation) -> tuple[str, ...]:
+    flags = Flags(seen.arguments)
+    return tuple(word for word in flags.get("--cfg-options") or flags.get("--options") or () if "=" in word)
+
+
+def _invocation(seen: Observation) -> Invocation:
     trees = []
-    for path in {frame.f_code.co_filename for frame in script_frames()}:
+    for source in seen.sources:
         with contextlib.suppress(SyntaxError, ValueError):  # a notebook's cell need not be plain Python
-            trees.append(ast.parse("".join(linecache.getlines(path))))
-    script = read_script(None, trees)._replace(names=frozenset(names_in_callers()))
-    return Invocation(flags=flags(), script=script, edited=final)
+            trees.append(ast.parse(source))
+    script = read_script(None, trees)._replace(names=seen.names)
+    return Invocation(flags=Flags(seen.arguments), script=script, edited=seen.final)
 
 
-def _copy(value: Any) -> Any:
-    """Plain containers of mmlint's own. Other objects are shared, and only looked at."""
-    if isinstance(value, Mapping):
-        return {key: _copy(entry) for key, entry in value.items()}
+def _readable(value: Any) -> Any:
+    """A copy in the terms of the config reader."""
+    if isinstance(value, dict):
+        return {key: _readable(entry) for key, entry in value.items()}
     if isinstance(value, (list, tuple)):
-        return (list if isinstance(value, list) else tuple)(map(_copy, value))
-    return value
-
-
-def _generation(cfg: object, values: dict[str, Any]) -> int:
-    packages = (ancestor.__module__.partition(".")[0] for ancestor in type(cfg).__mro__)
-    by_class = next((_GENERATIONS[package] for package in packages if package in _GENERATIONS), None)
-    return by_class or generation_of(lift(values, Span("")).data) or 2
-
-
-def _file_of(cfg: object) -> str | None:
-    """`Config.fromstring` names a temporary file that is gone."""
-    path = getattr(cfg, "filename", None)
-    return os.path.abspath(path) if path and os.path.isfile(path) else None
-
-
-def _is_on_command_line(path: str) -> bool:
-    return any(os.path.abspath(word.rpartition("=")[2]) == path for word in sys.argv[1:])
+        return type(value)(map(_readable, value))
+    if isinstance(value, Defined):
+        return Symbol(f"{value.module}.{value.qualified_name}")
+    return Unknown(f"it is a `{value.kind}` object", computed=False) if isinstance(value, Foreign) else value
 
 
 def _empty(generation: int) -> Config:
@@ -109,9 +113,9 @@ def _with_options(values: dict[str, Any], bare: Config, options: tuple[str, ...]
     return {key: value.plain for key, value in merged.items()}
 
 
-def _follow_registries(linter: Linter, written: Config, values: dict[str, Any]) -> None:
+def _follow_registries(linter: Linter, written: Config, values: dict[str, Any], classes: LiveClasses) -> None:
     script = linter.invocation or Invocation()
-    classes, config = LiveClasses(written.generation), overlay(written, values)
+    config = overlay(written, values)
     run = linter.describe(config)
     if modules := classes.modules_to_read(run, values):
         linter.invocation = script._replace(imports=modules)

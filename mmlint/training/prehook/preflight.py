@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sys
 import time
 import traceback
 import weakref
 from typing import TYPE_CHECKING, Any
 
 from mmlint.training.guard.hook import register_label_guard
+from mmlint.training.prehook.judging import JUDGE, Judgement
+from mmlint.training.prehook.observation import observe, observe_failure
 from mmlint.training.prehook.ranks import Process, Verdict, this_process
 from mmlint.training.switches import Mode, chosen_mode, never_fatal, say, scan_seconds
 
@@ -42,19 +43,19 @@ class Prehook:
 
     @staticmethod
     def _pass_or_stop(cfg: Any, mode: Mode, *, final: bool) -> Result | None:
-        result, stop = None, False
+        judgement, stop = None, False
         with never_fatal("the check"):
             process = this_process(cfg.get("launcher") if hasattr(cfg, "get") else None, final=final)
             verdict = Verdict()
             if process.rank:
                 stop = verdict.says_stop(scan_seconds() + _SLACK_SECONDS)
             else:
-                result = _check_and_report(cfg, process, mode, final=final)
-                stop = result is not None and not result.ok and mode is Mode.STOP
+                judgement = _judge(cfg, process, mode, final=final)
+                stop = judgement is not None and not judgement.ok and mode is Mode.STOP
                 verdict.announce(stop=stop)
         if stop:
             raise SystemExit(1)
-        return result
+        return judgement.result if judgement else None
 
 
 PREHOOK = Prehook()
@@ -64,7 +65,7 @@ def preflight(cfg: Any) -> Result | None:
     """Check the mmengine or mmcv `Config` that is about to be trained, and print the report.
 
     Raises `SystemExit(1)` on an error, unless `MMLINT` is `warn` or `off`. A failure of mmlint itself is only printed.
-    Returns None where nothing was checked, as on every rank but the first.
+    Returns None where this process has no result: on every rank but the first, and under `mmlint run --python`.
     """
     register_label_guard()
     return PREHOOK.check(cfg, final=False)
@@ -76,15 +77,11 @@ def report_load_failure(error: Exception) -> bool:
         path = _file_being_loaded(error)
         if path is None or chosen_mode() is not Mode.STOP:
             return False
-        from mmlint.training.prehook.live_check import check_loading
-
-        result = check_loading(path)
-        if not result.ok:
-            if this_process().rank:
-                time.sleep(_SLACK_SECONDS)  # the launcher ends this rank once the first has reported
-            else:
-                _print_report(result)
-        return not result.ok
+        is_first = not this_process().rank
+        explained = not JUDGE.decide(observe_failure(path), scan_seconds(), quiet=not is_first).ok
+        if explained and not is_first:
+            time.sleep(_SLACK_SECONDS)  # the launcher ends this rank once the first has reported
+        return explained
     return False
 
 
@@ -97,23 +94,11 @@ def _file_being_loaded(error: Exception) -> str | None:
     return None
 
 
-def _check_and_report(cfg: Any, process: Process, mode: Mode, *, final: bool) -> Result | None:
+def _judge(cfg: Any, process: Process, mode: Mode, *, final: bool) -> Judgement | None:
     with never_fatal("the check"):
-        from mmlint.training.prehook.live_check import check_live
-
-        result = check_live(cfg, process, time.monotonic() + scan_seconds(), final=final)
-        _print_report(result)
-        if not result.ok:
+        judgement = JUDGE.decide(observe(cfg, process, final=final), scan_seconds())
+        if not judgement.ok:
             stopped = "training is stopped; MMLINT=warn would let it go on"
             say(stopped if mode is Mode.STOP else "training goes on, as MMLINT=warn is set")
-        return result
+        return judgement
     return None
-
-
-def _print_report(result: Result) -> None:
-    from mmlint.report.output import write_report
-
-    try:
-        write_report(result, "full", sys.stdout or sys.stderr)
-    except (OSError, ValueError, AttributeError) as error:  # the verdict holds all the same
-        say(f"the report cannot be written: {error}")

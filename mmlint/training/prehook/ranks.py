@@ -30,7 +30,8 @@ class Process(NamedTuple):
 
 def this_process(configured: object = None, *, final: bool = False) -> Process:
     """`configured` is the config's `launcher`. Unless the config is `final`, the command line may yet replace it."""
-    if group := _process_group():
+    group = _process_group()
+    if group:
         return Process("pytorch", group.get_rank(), group.get_world_size())
     launcher = configured
     if not final:

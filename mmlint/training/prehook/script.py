@@ -37,7 +37,3 @@ def names_in_callers() -> set[str]:
 
 def flags() -> Flags:
     return Flags(tuple(sys.argv[1:]))
-
-
-def cfg_options() -> tuple[str, ...]:
-    return tuple(word for word in flags().get("--cfg-options") or flags().get("--options") or () if "=" in word)
