@@ -53,7 +53,7 @@ class Observation(NamedTuple):
     values: dict[str, Any] | None = None
     """None if the file has failed to load."""
     generation: int | None = None
-    process: Process = Process("none", 0)
+    process: Process = Process("none", 0, 1)
     final: bool = False
     """The script has applied its command line, and is about to build."""
     sources: tuple[str, ...] = ()
