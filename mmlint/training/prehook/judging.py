@@ -1,8 +1,8 @@
 """Having an observation judged: in this process, or by the interpreter in which mmlint is installed."""
 
 from __future__ import annotations
-import contextlib
 
+import contextlib
 import os
 import sys
 from typing import TYPE_CHECKING, NamedTuple

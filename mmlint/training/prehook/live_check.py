@@ -1,7 +1,6 @@
 """Linting the config object of a running script."""
 
 from __future__ import annotations
-from mmlint.training.switches import say
 
 import ast
 import contextlib
@@ -24,6 +23,7 @@ from mmlint.report.output import write_report
 from mmlint.toolboxes import Invocation
 from mmlint.training.prehook.live_classes import LiveClasses
 from mmlint.training.prehook.observation import Defined, Foreign, Observation
+from mmlint.training.switches import say
 
 _NO_FILE = "<config>"
 
