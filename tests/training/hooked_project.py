@@ -66,5 +66,5 @@ def assert_stopped(run, rule):
 
 def assert_clean(run):
     assert run.finished, run.log
-    assert run.log.count("no problems in") == 1, run.log
+    assert run.log.count("no problems in") + run.log.count("nothing found in") == 1, run.log
     assert "failure" not in run.log and "goes on without" not in run.log
