@@ -36,9 +36,9 @@ WITH_MASKS = ("mmseg", "mmdet")
 CLASSIFIERS = ("mmcls", "mmpretrain")
 
 _LABEL_AS_INDEX = "a label is used as an index and is out of range"
-SCATTER_INDEX = Symptom(r"idx_dim >= 0 && idx_dim < index_size", _LABEL_AS_INDEX)
+SCATTER_INDEX = Symptom(r"idx_dim >= 0 && idx_dim < index_size|indexValue >= 0 && indexValue <", _LABEL_AS_INDEX)
 TENSOR_INDEX = Symptom(
-    r"index -?\d+ is out of bounds for dimension|index >= -sizes\[i\]|-sizes\[i\] <= index",
+    r"index -?\d+ is out of bounds for dimension|index >= -sizes\[i\]|-sizes\[i\] <= index|srcIndex < srcSelectDimSize",
     _LABEL_AS_INDEX,
     general=True,
 )

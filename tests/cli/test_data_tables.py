@@ -30,13 +30,15 @@ def classes(ran):
         "sep=;\nimage;grade\na.jpg;0\nb.jpg;0\nc.jpg;1\n",
         "Labels of May, second round\n\nimage\tgrade\na.jpg\t0\nb.jpg\t0\nc.jpg\t1\n",
         ",id_code,level\n0,0a4e,0\n1,7f1c,0\n2,9b2d,1\n",
+        "0.000000000000000000e+00\n0.000000000000000000e+00\n1.000000000000000000e+00\n",
+        "image,grade,notes\na.jpg,0,\nb.jpg,0,\nc.jpg,1,\n",
         ",label\n0,0\n1,0\n2,1\n",
         "a.jpg,0\nb.jpg,0\nc.jpg,1",
         "0, a.jpg\n0, b.jpg\n1, c.jpg\n",
         "file,class_name,Class ID\na.jpg,dog,0\nb.jpg,dog,0\nc.jpg,cat,1\n",
         f"image,rle,target\na.jpg,{'1 2 ' * 50_000},0\nb.jpg,,0\nc.jpg,,1\n",
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_the_labels_are_found(table, text):
     ran = table(text)
@@ -75,6 +77,7 @@ def test_the_report_names_the_column(table, tmp_path):
         ("d.jpg,0.5", "not an integer"),
         ("d.jpg,0 1", "not an integer"),
         ("d,1.jpg,0", "more cells than the header"),
+        ("Total,1", "a row of totals"),
         ("image,label", "is a header row"),
         ('"d.jpg,0\ne.jpg,1', "never closed"),
     ],
@@ -82,3 +85,13 @@ def test_the_report_names_the_column(table, tmp_path):
 def test_a_faulty_row_is_located(table, row, words):
     (finding,) = table(f'image,label\n"a\n.jpg",0\nb.jpg,0\nc.jpg,1\n{row}\n').report["findings"]
     assert (finding["line"], words in finding["message"]) == (6, True)
+
+
+@pytest.mark.parametrize("spelling", ["Pug", "pug.", "\uff50ug"])
+def test_a_second_spelling_of_a_class_is_a_warning(table, spelling):
+    (finding,) = table(f"image,breed\na.jpg,pug\nb.jpg,{spelling}\nc.jpg,pug\n").report["findings"]
+    assert (finding["severity"], finding["line"]) == ("warning", 3)
+
+
+def test_file_names_are_no_labels(table):
+    assert table("image\na.jpg\nb.jpg\n").status == 2

@@ -92,6 +92,7 @@ def test_a_new_rule_is_a_cause_by_its_own_declaration(monkeypatch):
         ("TypeError: __init__() got an unexpected keyword argument '_delete_'", "stray-delete"),
         ("TypeError: __init__() got an unexpected keyword argument 'depth'", "missing-delete"),
         ("IndexError: index 255 is out of bounds for dimension 0 with size 3", "class-weight-with-ignored-pixels"),
+        ("THCTensorScatterGather.cu:97: Assertion `indexValue >= 0 && indexValue < n` failed.", "augment-num-classes"),
         ("IndexError: index 7 is out of bounds for dimension 0 with size 3", "mask-value-out-of-range"),
     ],
 )

@@ -36,7 +36,7 @@ class LabelUse(NamedTuple):
 
 
 class LineFault(str, Enum):
-    """All but the last two stop the dataset from being built; those two make a file name that does not exist."""
+    """The last two make a file name that does not exist, and OTHER_SPELLING one more class. The rest do not load."""
 
     BLANK = "is blank"
     TAB = "separates the label with a tab"
@@ -45,6 +45,8 @@ class LineFault(str, Enum):
     NO_LABEL = "has no label"
     EMPTY_CELL = "has nothing in the label column"
     EXTRA_CELLS = "has more cells than the header"
+    TOTAL = "is a row of totals"
+    OTHER_SPELLING = "spells the name of a class in a second way"
     HEADER = "is a header row"
     NOT_INTEGER = "has a label that is not an integer"
     BOM = "starts with a byte order mark"

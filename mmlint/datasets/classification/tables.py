@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import csv
+import functools
 import re
+import unicodedata
 from collections import Counter
+from decimal import Decimal
 from itertools import islice
 from typing import Iterator, NamedTuple, Sequence
 
@@ -25,8 +28,9 @@ _NO_LABEL = re.compile(
     r"|unnamed\d+|index|idx|(image|img|file|sample|patient)?(id|name|path|url)|images?|img|files?|fname"
     r"|k?fold(id)?|split|(sub)?set|is(val(id)?|train|test)|width|height"
 )
-_FILE_NAME = re.compile(r".*[^\d.].*\.[A-Za-z]\w{1,4}|.*\d\.[A-Za-z]\w{1,4}")
-_WHOLE = re.compile(r"([-+]?\d{1,18})(?:[.,]0*)?")
+_FILE_SUFFIX = re.compile(r"\S\.[A-Za-z]\w{1,4}$")
+_NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d{0,30})?(?:[eE][-+]?\d\d?)?")
+_TOTAL = re.compile(r"(grand)?total|sum|合计|总计")
 _NUMBERS = re.compile(r"[\[(]?[-+]?\.?\d[-+\d\s.,;|eE]*[\])]?")
 """A fraction, or several labels in one cell."""
 _MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>"))
@@ -100,7 +104,7 @@ def _without_title(rows: list[_Row]) -> list[_Row]:
 
 
 def _is_data(cell: str) -> bool:
-    return bool(_NUMBERS.fullmatch(cell) or (" " not in cell and _FILE_NAME.fullmatch(cell)))
+    return bool(_NUMBERS.fullmatch(cell) or (" " not in cell and _FILE_SUFFIX.search(cell)))
 
 
 def _is_header(rows: Sequence[_Row], wanted: str | None) -> bool:
@@ -128,12 +132,13 @@ def _choose(titles: Sequence[str], rows: Sequence[_Row]) -> int:
     columns = [[row.cell(index) for row in rows] for index in range(len(titles))]
     called = [index for index, title in enumerate(titles) if _LABEL.fullmatch(_plain(title))]
     others = [index for index, title in enumerate(titles) if not _NO_LABEL.fullmatch(_plain(title))]
-    others = [index for index in others if not any(map(_FILE_NAME.fullmatch, columns[index][:9]))]
+    others = [index for index in others if not any(map(_FILE_SUFFIX.search, columns[index][:9]))]
+    others = [index for index in others if not _MISSING.issuperset(columns[index])] or others
     if len(others) > 1:  # An id differs in every row.
         others = [index for index in others if len(set(columns[index])) < len(rows)] or others
     candidates = called or others
-    if len(titles) == 1 or len(candidates) == 1:
-        return next(iter(candidates), 0)
+    if len(candidates) == 1:
+        return candidates[0]
     numbered = [index for index in candidates if not _holds_names(columns[index])]
     # A class's number and its name say the same.
     kinds = {len(set(columns[index])) for index in candidates} | {len(set(zip(*map(columns.__getitem__, candidates))))}
@@ -151,6 +156,13 @@ def _holds_names(cells: Sequence[str]) -> bool:
     return sum(not _NUMBERS.fullmatch(cell) for cell in given) * 2 > len(given)
 
 
+@functools.lru_cache(maxsize=4096)
+def _whole_number(cell: str) -> str | None:
+    """Its plain digits. pandas writes `3.0` once a column has a gap, and numpy `3.000e+00`."""
+    number = Decimal(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    return str(int(number)) if number is not None and number == int(number) else None
+
+
 def _count(path: str, rows: Iterator[_Row], titles: list[str], column: int, as_names: bool) -> LabelList:
     faults: Tallies[LineFault] = Tallies()
     samples: Counter[str] = Counter()
@@ -163,13 +175,18 @@ def _count(path: str, rows: Iterator[_Row], titles: list[str], column: int, as_n
             faults.add(LineFault.EXTRA_CELLS, row.line, cell)
         elif cell in _MISSING:
             faults.add(LineFault.EMPTY_CELL, row.line, cell)
-        elif (whole := _WHOLE.fullmatch(cell)) or as_names:
-            key = str(int(whole[1])) if whole and not as_names else cell
+        elif column and _TOTAL.fullmatch(row.cells[0].casefold().rstrip(":")):
+            faults.add(LineFault.TOTAL, row.line, cell)
+        elif key := cell if as_names else _whole_number(cell):
             samples[key] += 1
             first.setdefault(key, row.line)
         else:
             faults.add(LineFault.NOT_INTEGER, row.line, cell)
     keys = sorted(samples) if as_names else sorted(samples, key=int)
+    commonest: dict[str, str] = {}
+    for name, _ in samples.most_common() if as_names else ():
+        if commonest.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name) != name:
+            faults.add(LineFault.OTHER_SPELLING, first[name], name)
     labels = {n if as_names else int(key): LabelUse(samples[key], first[key]) for n, key in enumerate(keys)}
     names = tuple(keys) if as_names else ()
     return LabelList(path, sum(samples.values()), Names(), labels, faults.result(), titles[column], names)

@@ -21,6 +21,8 @@ from mmlint.wording import brief
 _CURES = {
     LineFault.BLANK: "delete it",
     LineFault.HEADER: "delete it",
+    LineFault.TOTAL: "delete it",
+    LineFault.OTHER_SPELLING: "spell each class in one way",
     LineFault.BOM: "save the file as UTF-8 without BOM",
     LineFault.EMPTY_CELL: "give every row a label",
     LineFault.EXTRA_CELLS: "put quotes around a cell that holds the separator",
@@ -33,6 +35,7 @@ class _Fault(NamedTuple):
     help: str
     first_line: int | None = None
     times: int = 1
+    is_fatal: bool = True
 
 
 @rule(
@@ -61,14 +64,17 @@ def malformed_annotation_line(run: Experiment) -> Verdicts:
     for source in run.sources(Source):
         if (index := source.index()) is None:
             continue
-        for what, help, line, times in _faults(source):
+        for what, help, line, times, is_fatal in _faults(source):
             subject = f"line {line}" if line else "an entry"
             more = f", like {times - 1:,} more" if times > 1 else ""
             yield Finding(
                 f"{subject} of `{run.show(index.path)}` {what}{more}",
                 index.place("", line),
                 (index.node.place("named here"),),
-                outcome="an error when the dataset is built, or FileNotFoundError when the sample is drawn",
+                outcome="an error when the dataset is built, or FileNotFoundError when the sample is drawn"
+                if is_fatal
+                else "training finishes, with one class split in two",
+                severity=Severity.ERROR if is_fatal else Severity.WARNING,
                 help=help,
                 explains=(index.node.key,),
             )
@@ -91,7 +97,9 @@ def _in_label_list(lines: LabelList, *, opens_names: bool) -> Iterator[_Fault]:
         # These two only spoil a file's name.
         if opens_names or fault not in (LineFault.BOM, LineFault.DOUBLE_SPACE):
             help = _CURES.get(fault, "write `name label`, with one space between them")
-            yield _Fault(fault.value, help, tally.examples[0].position, tally.total)
+            yield _Fault(
+                fault.value, help, tally.examples[0].position, tally.total, fault is not LineFault.OTHER_SPELLING
+            )
 
 
 def _in_label_file(content: LabelFile, *, needs_metainfo: bool) -> Iterator[_Fault]:
