@@ -121,5 +121,6 @@ def format_key(key: KeyPath) -> str:
 
 def shown_path(path: str, base: str) -> str:
     """Relative to `base` where it lies below it."""
-    prefix = os.path.join(base, "")
-    return path[len(prefix) :] if path.startswith(prefix) else "." if path == base else path
+    # On Windows an editor may write `c:/` where the shell has `C:\`.
+    prefix, spelt = os.path.normcase(os.path.join(base, "")), os.path.normcase(path)
+    return path[len(prefix) :] if spelt.startswith(prefix) else "." if spelt == os.path.normcase(base) else path

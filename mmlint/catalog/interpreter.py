@@ -45,7 +45,7 @@ def executable_of(python: str) -> Path:
 
     given = os.path.expanduser(python)
     inside = [os.path.join(given, name) for name in ("bin/python", "Scripts/python.exe", "python.exe")]
-    for candidate in inside if os.path.isdir(given) else [given]:
+    for candidate in inside if os.path.isdir(given) else [given, given + ".exe"]:
         if found := shutil.which(candidate):
             # Links stay unresolved: a virtual environment's python points out of the environment.
             return Path(os.path.abspath(found))
@@ -59,12 +59,12 @@ def _site_folders(executable: Path, root: str, ask: bool) -> list[str]:
         if re.search(r"(?im)^include-system-site-packages\s*=\s*false", settings):
             return sites
         if (prefix / "conda-meta").is_dir():
-            return [_user_site(Path(sites[0]).parent.name), *sites]
+            return [_user_site(prefix, Path(sites[0]).parent.name), *sites]
     if ask and not _is_in_project(executable, root):
         return _ask(executable)
     if not ask and not settings:
         version = Path(sites[0]).parent.name if len(sites) == 1 else executable.resolve().name
-        return [_user_site(version), *_system_sites(executable.parent, version)]
+        return [_user_site(prefix, version), *_system_sites(executable.parent, version)]
     if len(sites) != 1:
         raise InterpreterError(
             f"`{executable}` lies inside the project, so mmlint does not run it, and no single `site-packages` "
@@ -74,10 +74,16 @@ def _site_folders(executable: Path, root: str, ask: bool) -> list[str]:
     return [*sites, *_system_sites(Path(home[1]), Path(sites[0]).parent.name)] if home else sites
 
 
-def _user_site(version: str) -> str:
+def _user_site(prefix: Path, version: str) -> str:
     """Empty where it is switched off."""
-    base = os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local")
-    return "" if os.environ.get("PYTHONNOUSERSITE") else os.path.join(base, "lib", version, "site-packages")
+    if os.environ.get("PYTHONNOUSERSITE"):
+        return ""
+    base = os.environ.get("PYTHONUSERBASE")
+    # On Windows no folder is named for the version, but python310.dll is.
+    for library in prefix.glob("python3?*.dll"):
+        roaming = os.path.join(os.environ.get("APPDATA") or os.path.expanduser("~"), "Python")
+        return os.path.join(base or roaming, library.stem.capitalize(), "site-packages")
+    return os.path.join(base or os.path.expanduser("~/.local"), "lib", version, "site-packages")
 
 
 def _sites_below(prefix: Path) -> list[str]:

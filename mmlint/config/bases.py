@@ -75,7 +75,7 @@ class BaseFinder:
             message = f"`{name}` is found on Windows only"
             raise _missing(span, message, "write `/` for `\\`")
         matches = _nearest(portable, folder) if self.suggests else ()
-        nearest = [prefix + os.path.relpath(match, folder).replace(os.sep, "/") for match in matches]
+        nearest = [prefix + _as_written(match, folder) for match in matches]
         help = did_you_mean(nearest) or "the path is relative to this file; --base-path adds places to look"
         raise _missing(span, f"the base `{prefix}{name}` does not exist", help)
 
@@ -86,6 +86,11 @@ def _missing(span: Span, message: str, help: str | None) -> Unreadable:
 
 def _tails(parts: list[str]) -> Iterator[list[str]]:
     return (parts[start:] for start in range(len(parts)))
+
+
+def _as_written(path: str, folder: str) -> str:
+    same_drive = os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower()
+    return (os.path.relpath(path, folder) if same_drive else path).replace(os.sep, "/")
 
 
 def _nearest(wanted: str, folder: str) -> Sequence[str]:

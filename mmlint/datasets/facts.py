@@ -26,6 +26,7 @@ class Cause(str, Enum):
     EMPTY = "is empty"
     ENCODING = "is not UTF-8"
     """`hint` is the likely encoding: "UTF-16", "UTF-32", "GBK", "cp1252" or None."""
+    LOCALE = "is not in this system's encoding, in which the framework opens it"
     BOM = "starts with a byte order mark"
     SYNTAX = "cannot be parsed"
     STRUCTURE = "does not have the expected structure"

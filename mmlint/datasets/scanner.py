@@ -9,6 +9,7 @@ from mmlint.datasets.facts import Listing, Names, Problem, TextLines
 from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.masks.facts import Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.scanning.files import attempt, file_problem, folder_problem, with_hint
+from mmlint.datasets.scanning.locales import UTF_8, locale_encoding
 from mmlint.datasets.scanning.workers import Progress, Workers
 
 if TYPE_CHECKING:
@@ -42,6 +43,9 @@ class Scanner:
         self._full = full
         self._workers = Workers(deadline, progress)
         self._answers: dict[tuple[object, ...], Any] = {}
+        self.coco_encoding = locale_encoding()
+        self.encodings: dict[str, str] = {}
+        """Of the lists that are not opened as UTF-8."""
 
     def file_problem(self, path: str) -> Problem | None:
         """Why the path is not a regular file, if it is not."""
@@ -61,7 +65,7 @@ class Scanner:
         """A classes file, an id list or a split file."""
         from mmlint.datasets.scanning.text import read_lines
 
-        return self._read(read_lines, path)
+        return self._read(read_lines, path, self.encodings.get(path, UTF_8))
 
     def class_folders(
         self, root: str, extensions: Sequence[str] | None = None, torchvision: bool = False
@@ -79,7 +83,7 @@ class Scanner:
         """CustomDataset's `ann_file`."""
         from mmlint.datasets.classification.labels import read_label_list
 
-        return self._read(read_label_list, path, self._workers)
+        return self._read(read_label_list, path, self.encodings.get(path, UTF_8), self._workers)
 
     def label_table(self, path: str, column: str | None = None) -> LabelList | Problem:
         """The labels of a CSV file. `column` is a name or a number from 1; without it, only a clear case is read."""
@@ -162,9 +166,9 @@ class Scanner:
         from mmlint.datasets.coco.reader import read_coco
 
         richer: Coco | Problem | None = self._answers.get(
-            (_read_file, read_coco, path, True, self._cache, self._workers)
+            (_read_file, read_coco, path, True, self.coco_encoding, self._cache, self._workers)
         )
-        return richer or self._read(read_coco, path, segmentations, self._cache, self._workers)
+        return richer or self._read(read_coco, path, segmentations, self.coco_encoding, self._cache, self._workers)
 
     def voc(self, id_list: str, xml_folder: str) -> Voc | Problem:
         """`{xml_folder}/{id}.xml` for each line of the id list; the problem is the id list's. Cached file by file."""

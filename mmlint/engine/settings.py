@@ -136,6 +136,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         pasted = {"\xa0": "a no-break space", "```": "a Markdown code fence", "\u201c": "a curly quote"}
         hints = [f"; the file holds {name}" for mark, name in pasted.items() if mark in text]
+        hints += ["; in a Windows path write `/` for `\\`, or use single quotes"] * ("\\" in text)
         raise ValueError(f"{error}{''.join(hints)}") from error
     return document
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, Sequence
 
 from mmlint.catalog.versions import Bound
-from mmlint.findings import Place
+from mmlint.findings import Place, Span
 
 
 class Distribution(NamedTuple):
@@ -46,10 +46,19 @@ class StrictLoader(NamedTuple):
     caller: Distribution
 
 
+class MisreadConfig(NamedTuple):
+    """A config that is opened in an encoding in which it cannot be decoded."""
+
+    by: Distribution
+    encoding: str
+    at: Span
+
+
 class Installation(NamedTuple):
     requirements: Sequence[Requirement] = ()
     missing_operators: MissingOperators | None = None
     strict_loader: StrictLoader | None = None
+    misread_configs: Sequence[MisreadConfig] = ()
 
     def bounds_on(self, package: Distribution) -> list[Bound]:
         return [bound for entry in self.requirements if entry.of.folder == package.folder for bound in entry.bounds]

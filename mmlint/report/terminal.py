@@ -45,6 +45,9 @@ def show(lines: Iterable[Line], stream: IO[str]) -> None:
     from rich.console import Console
 
     console = Console(file=stream, force_terminal=True, soft_wrap=True, highlight=False)
+    if console.legacy_windows:  # it shows escape codes as text; rich colours it through calls to Windows
+        console.print(styled([[(escaped(text, console.encoding), style) for text, style in line] for line in lines]))
+        return
     with console.capture() as captured:
         console.print(styled(lines))
     write(captured.get(), stream)

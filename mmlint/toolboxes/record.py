@@ -72,6 +72,8 @@ class Toolbox:
     """The faults of a COCO `segmentation` that its loader cannot survive, each with its error."""
     names_key: str = "classes"
     """In `metainfo`."""
+    lists_in_locale: bool = False
+    """A label list or a split file is opened in the system's encoding."""
     expands_home: bool = True
     """A classifier's dataset takes `~` in a path."""
     mixing_keys: Mapping[str, str] = field(default_factory=dict)

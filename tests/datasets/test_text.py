@@ -35,7 +35,7 @@ def test_lines_and_labels_are_those_of_the_framework(tmp_path_factory, content):
             labels.append(int(label))
         except ValueError:
             pass
-    found = read_label_list(str(path), Workers())
+    found = read_label_list(str(path), "utf-8", Workers())
     assert {label: use.samples for label, use in found.labels.items()} == {n: labels.count(n) for n in labels}
     assert len(found.images) + sum(tally.total for tally in found.faults.values()) == len(lines)
 

@@ -36,8 +36,8 @@ class _LabelCounter:
         return {label: LabelUse(self._samples[label], self._first[label]) for label in sorted(self._samples)}
 
 
-def read_label_list(path: str, workers: Workers) -> LabelList:
-    text = read_lines(path)
+def read_label_list(path: str, encoding: str, workers: Workers) -> LabelList:
+    text = read_lines(path, encoding)
     counter = _LabelCounter()
     faults: Tallies[LineFault] = Tallies()
     images = Names(_image_names(text.lines, counter, faults, workers))

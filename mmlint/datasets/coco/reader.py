@@ -12,6 +12,7 @@ from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, Co
 from mmlint.datasets.facts import Example, Names, Tally
 from mmlint.datasets.scanning.file_cache import is_settled, load_entry, stamp, store_entry
 from mmlint.datasets.scanning.files import require_file
+from mmlint.datasets.scanning.locales import UTF_8, as_utf8
 from mmlint.datasets.scanning.workers import Workers
 
 _KIND = "coco-3"
@@ -23,9 +24,10 @@ _ALLOWED = {
 }
 
 
-def read_coco(path: str, segmentations: bool, cache: Cache, workers: Workers) -> Coco:
+def read_coco(path: str, segmentations: bool, encoding: str, cache: Cache, workers: Workers) -> Coco:
     status = require_file(path)
-    entry = load_entry(cache, _KIND, path)
+    kind = _KIND if encoding == UTF_8 else f"{_KIND}-{encoding}"
+    entry = load_entry(cache, kind, path)
     if entry.get("stamp") == stamp(status) and (entry["segmentations"] or not segmentations):
         with contextlib.suppress(pickle.UnpicklingError):
             cached: Coco = _FactsOnly(io.BytesIO(entry["coco"])).load()
@@ -33,9 +35,10 @@ def read_coco(path: str, segmentations: bool, cache: Cache, workers: Workers) ->
     from mmlint.datasets.coco.parsing import parse_coco
 
     settled = is_settled(stamp(status))
-    coco = parse_coco(path, status.st_size, segmentations, workers)
+    with as_utf8(path, encoding) as readable:
+        coco = parse_coco(readable, require_file(readable).st_size, segmentations, workers)._replace(path=path)
     if settled and cache.folder is not None:
-        store_entry(cache, _KIND, path, {"stamp": stamp(status), "segmentations": segmentations, "coco": _dumps(coco)})
+        store_entry(cache, kind, path, {"stamp": stamp(status), "segmentations": segmentations, "coco": _dumps(coco)})
     return coco
 
 

@@ -59,7 +59,8 @@ def os_problem(path: str, error: Exception) -> Problem:
         return Problem(path, Cause.LINK_LOOP)
     if code == errno.EISDIR:
         return Problem(path, Cause.IS_FOLDER)
-    if code in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG) or isinstance(error, ValueError):
+    # Windows calls a name with a tab or a `?` an invalid argument.
+    if code in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL) or isinstance(error, ValueError):
         return Problem(path, Cause.DANGLING_LINK if os.path.islink(path) else Cause.MISSING)
     return Problem(path, Cause.UNREADABLE, getattr(error, "strerror", None) or str(error))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mmlint.datasets.facts import Cause, TextLines
 from mmlint.datasets.scanning.files import UnreadableFile, read_bytes
+from mmlint.datasets.scanning.locales import UTF_8, as_utf8
 from mmlint.encoding import likely_encoding
 
 MAX_TEXT_BYTES = 80 << 20
@@ -14,8 +15,9 @@ MAX_JSON_MEMORY = 1536 << 20
 BOM = "\ufeff"
 
 
-def read_lines(path: str) -> TextLines:
-    content = read_bytes(path, MAX_TEXT_BYTES)
+def read_lines(path: str, encoding: str = UTF_8) -> TextLines:
+    with as_utf8(path, encoding) as readable:
+        content = read_bytes(readable, MAX_TEXT_BYTES)
     if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
         raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_LINES:,} lines")
     text = decode(content)

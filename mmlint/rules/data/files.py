@@ -28,6 +28,7 @@ _MILD = {
 _CURES = {
     Cause.BOM: "save it as UTF-8 without BOM",
     Cause.ENCODING: "save it as UTF-8",
+    Cause.LOCALE: "set PYTHONUTF8=1 for training and for mmlint; JSON can also be saved with `ensure_ascii=True`",
     Cause.SYNTAX: "correct it at this place; in JSON, look for a comment, a single quote or a trailing comma",
     Cause.CUT: "copy or download it again",
     Cause.LINK_LOOP: "remove the link",
@@ -113,9 +114,10 @@ def unreadable_file(run: Experiment) -> Verdicts:
 
     ## Why it matters
 
-    Text files must be UTF-8, and JSON without a byte order mark. An image that is empty, cut short or not an image
-    stops the run when its turn comes, which for a validation image is after a whole epoch. A JPEG that ends early
-    still loads, and is a warning.
+    Text files must be UTF-8, and JSON without a byte order mark. pycocotools, and old releases for their lists, use the
+    system's encoding instead, such as GBK on a Chinese Windows. An image that is empty, cut short or not an image stops
+    the run when its turn comes, which for a validation image is after a whole epoch. A JPEG that ends early still
+    loads, and is a warning.
 
     OpenCV reads no TIFF of more than four bands, and float or 32-bit ones only with `color_type='unchanged'`. ZSTD,
     LZMA, LERC and WebP compression depend on how it was built, and bands that are not marked as RGB become one grey

@@ -169,3 +169,45 @@ def checkpoint_refused(run: Experiment) -> Verdicts:
                 'if you trust the file, set TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1; "torch<2.6" loads it too',
             )
             yield _if_it_trains_there(run, finding)
+
+
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"'(?:gbk|cp9\d\d|charmap)' codec can't decode",
+        "a file is opened in the system's encoding",
+        within=r"config\.py",
+    ),
+)
+def config_not_in_locale(run: Experiment) -> Verdicts:
+    """A config has text that the installed mmcv cannot decode on this system.
+
+    ## Why it matters
+
+    mmcv before 1.3.4 opens configs in the system's encoding, such as GBK on a Chinese Windows. Most text in UTF-8 is
+    not valid there, and a comment is enough. Saving the file as GBK does not help, since Python then imports it.
+
+    It is an error in the environment that `--python` names, and a warning in one that mmlint has only found.
+
+    ## Example
+
+    ```bat
+    python tools\\train.py config.py
+    ```
+
+    ## Use instead
+
+    ```bat
+    set PYTHONUTF8=1
+    python tools\\train.py config.py
+    ```
+    """
+    for reader, encoding, span in run.installation.misread_configs:
+        finding = Finding(
+            f"{reader} opens this file as {encoding}, in which it is not valid",
+            Place(f"not {encoding}", span),
+            (_place(reader),),
+            "UnicodeDecodeError, when the config is loaded",
+            "set PYTHONUTF8=1 for training and for mmlint, or keep the file to ASCII",
+        )
+        yield _if_it_trains_there(run, finding)

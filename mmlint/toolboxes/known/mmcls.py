@@ -25,6 +25,7 @@ _RELEASES_0 = Releases(
         ),
         Quirk("0.21", "tools/train.py", "train.py:main", dict(spreads_over_gpus=True)),
         Quirk("0.22", "datasets/base_dataset.py", "BaseDataset.__init__", dict(expands_home=False)),
+        Quirk("0.22", "datasets/imagenet.py", "ImageNet.load_annotations", dict(lists_in_locale=True)),
         Quirk("0.22.1", "apis/train.py", "train_model", dict(loader_keys=())),
     ),
 )

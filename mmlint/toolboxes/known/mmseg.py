@@ -73,6 +73,7 @@ _RELEASES_0 = Releases(
         Quirk("0.18", "models/decode_heads/decode_head.py", "BaseDecodeHead.__init__", limit=_one_loss),
         Quirk("0.19", "apis/train.py", "train_segmentor", dict(custom_hooks=None)),
         Quirk("0.21", "tools/train.py", "train.py:main", dict(spreads_over_gpus=True)),
+        Quirk("0.23", "datasets/custom.py", "CustomDataset.load_annotations", dict(lists_in_locale=True)),
         Quirk("0.24", "apis/train.py", "train_segmentor", dict(loader_keys=())),
         Quirk("0.24", _LOSSES, "binary_cross_entropy", dict(takes_one_logit=False)),
     ),

@@ -11,8 +11,16 @@ from mmlint.catalog import Catalog, Environment
 from mmlint.catalog.package import read_source
 from mmlint.catalog.versions import Bound, read_guards
 from mmlint.config import Node
+from mmlint.datasets.scanning.locales import UTF_8, locale_encoding
 from mmlint.experiment.components import Component
-from mmlint.experiment.installation import Distribution, Installation, MissingOperators, Requirement, StrictLoader
+from mmlint.experiment.installation import (
+    Distribution,
+    Installation,
+    MisreadConfig,
+    MissingOperators,
+    Requirement,
+    StrictLoader,
+)
 from mmlint.experiment.splits import DataLoader
 from mmlint.findings import Place, Span
 from mmlint.toolboxes.reading.notes import Notes
@@ -62,6 +70,7 @@ def read_installation(notes: Notes, *, loads_checkpoint: bool) -> Installation:
         ],
         _missing_operators(environment, catalog, [built.component for built in notes.built]),
         _strict_loader(notes) if loads_checkpoint and torch_is(">=", "2.6", notes) else None,
+        list(_misread_configs(notes)),
     )
 
 
@@ -172,3 +181,16 @@ def _strict_loader(notes: Notes) -> StrictLoader | None:
     ]
     unlocked = any(_UNLOCKS_LOADING.search(read_source(path) or b"") for path in paths if path)
     return None if unlocked else StrictLoader(torch, core)
+
+
+def _misread_configs(notes: Notes) -> Iterator[MisreadConfig]:
+    encoding = locale_encoding()
+    in_use = encoding != UTF_8 and notes.catalog.generation == 1 and notes.catalog.folder_of("mmcv")
+    mmcv = _installed(notes.environment, "mmcv") if in_use else None
+    if mmcv is None or b"encoding" in _source(mmcv, _CONFIG_MODULE[1]):
+        return
+    for path in dict.fromkeys((notes.loaded.path, *notes.loaded.bases.values())):
+        try:
+            (read_source(path) or b"").decode(encoding)
+        except UnicodeDecodeError as error:
+            yield MisreadConfig(mmcv, encoding.upper(), Span(path, error.object.count(b"\n", 0, error.start) + 1, 1))

@@ -23,6 +23,7 @@ from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
+from mmlint.toolboxes.reading.encodings import set_encodings
 from mmlint.toolboxes.reading.features import trace_features
 from mmlint.toolboxes.reading.installation import read_installation
 from mmlint.toolboxes.reading.launch import read_launch
@@ -55,6 +56,7 @@ class Reader(SplitReader):
         self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
         self.built.extend(model_parts(self.model) if self.model else ())
         self.train, self.val = self.split(Role.TRAIN), self.split(Role.VAL)
+        set_encodings(self, self.sources())
 
     @abstractmethod
     def split(self, role: Role) -> Split | None: ...
