@@ -88,8 +88,8 @@ def test_an_old_mmseg_reads_its_split_file_in_the_systems_encoding(code_page, re
     for folder in ("img_dir", "ann_dir"):
         (tmp_path / folder).mkdir()
         for number, file in enumerate(sorted((FIXTURES / train["data_root"] / train[folder]).iterdir())):
-            shutil.copy(file, tmp_path / folder / f"图{number}{file.suffix}")
-    (tmp_path / "train.txt").write_bytes("".join(f"图{index}\n" for index in range(number + 1)).encode("gbk"))
+            shutil.copy(file, tmp_path / folder / f"果{number}{file.suffix}")
+    (tmp_path / "train.txt").write_bytes("".join(f"果{index}\n" for index in range(number + 1)).encode("gbk"))
     paths = f"data_root={str(tmp_path)!r}, img_dir='img_dir', ann_dir='ann_dir', split='train.txt'"
     code_page("cp936")
     ran = lint(child_of("mmseg0", tmp_path, f"data = dict(train=dict({paths}))"), "--framework", f"mmseg=={release}")

@@ -11,6 +11,7 @@ from tests.mmlab.installation import MMLab
 from tests.mmlab.trainer import Trainer
 from tests.mutation.campaign import examine
 from tests.mutation.mutants import draw_mutants
+from tests.mutation.older import older_installation
 from tests.mutation.runs import Runs
 from tests.mutation.scoreboard import disagreements, tables
 from tests.mutation.seeds import load_seeds
@@ -24,15 +25,19 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="only the mutants with this in their folder's name")
     parser.add_argument("--train-only", action="store_true", help="do not run mmlint")
     parser.add_argument("--no-shared", action="store_true", help="leave out the seeds in ../shared/cases")
+    parser.add_argument("--older", action="store_true", help="train with one older release of each toolbox")
     args = parser.parse_args()
 
     mmlab = MMLab.locate()
     if not mmlab.installed:
         parser.error(mmlab.how_to_install)
+    mmlab = older_installation(mmlab) if args.older else mmlab
     results = []
     with Trainer(mmlab) as trainer:
         runs = Runs(mmlab, trainer)
-        seeds = load_seeds(runs, official=True, shared=not args.no_shared)
+        seeds = load_seeds(runs, official=not args.older, shared=not args.no_shared)
+        # The seeds were written for the pinned releases.
+        seeds = [seed for seed in seeds if not args.older or runs.train(seed.project).finished]
         for mutant in draw_mutants(seeds, args.seed, args.count):
             if args.only in mutant.name:
                 results.append(examine(mutant, runs, args.work, train_only=args.train_only))
