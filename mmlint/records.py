@@ -1,0 +1,151 @@
+"""`NamedTuple` and `dataclass` as the standard library has them, but cheap to define.
+
+The standard ones compile source text for each class and each annotation, which would be a third of mmlint's start-up.
+These have only the options that mmlint uses. Type checkers see the standard ones, and tests hold the two equal.
+"""
+
+import collections
+import functools
+import types
+
+_REQUIRED = object()
+
+
+@functools.lru_cache(maxsize=None)
+def _template(length):
+    """All records of one length share the code of a constructor, and the getters of their fields."""
+    return collections.namedtuple("Template", [f"field{index}" for index in range(length)])
+
+
+def _constructor(owner, defaults):
+    """A `__new__` for tuples. `defaults` has every field, with _REQUIRED for those that have none."""
+    values = tuple(default for default in defaults.values() if default is not _REQUIRED)
+    if any(default is _REQUIRED for default in list(defaults.values())[len(defaults) - len(values) :]):
+        raise TypeError(f"in {owner}, a field without a default follows one that has a default")
+    model = _template(len(defaults)).__new__
+    code = model.__code__.replace(co_varnames=("_cls", *defaults), co_name=owner)
+    return types.FunctionType(code, model.__globals__, owner, values or None)
+
+
+def _show(record, names):
+    return f"{type(record).__name__}({', '.join(f'{name}={getattr(record, name)!r}' for name in names)})"
+
+
+class _Tuple(tuple):
+    __slots__ = ()
+
+    @classmethod
+    def _make(cls, values):
+        return cls(*values)
+
+    def _replace(self, /, **changes):
+        changed = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+        if changes:
+            raise TypeError(f"{type(self).__name__} has no fields {list(changes)}")
+        return changed
+
+    def _asdict(self):
+        return dict(zip(self._fields, self))
+
+    def __getnewargs__(self):
+        return tuple(self)
+
+    def __repr__(self):
+        return _show(self, self._fields)
+
+
+class _TupleMaker(type):
+    def __new__(cls, name, bases, namespace):
+        if not bases:
+            return super().__new__(cls, name, bases, namespace)
+        names = tuple(namespace["__annotations__"])
+        constructor = _constructor(name, {field: namespace.get(field, _REQUIRED) for field in names})
+        template = _template(len(names))
+        namespace.update((field, getattr(template, place)) for field, place in zip(names, template._fields))
+        namespace.update(__new__=constructor, __slots__=(), __match_args__=names, _fields=names)
+        return type(name, (_Tuple,), namespace)
+
+
+class NamedTuple(metaclass=_TupleMaker):
+    pass
+
+
+class field:
+    def __init__(self, *, default_factory):
+        self.default_factory = default_factory
+
+
+def dataclass(cls=None, *, frozen=False, eq=True):
+    if cls is None:
+        return functools.partial(dataclass, frozen=frozen, eq=eq)
+    defaults = {}
+    for base in reversed(cls.__mro__[1:]):
+        defaults.update(getattr(base, "_record_defaults", {}))
+    for name, annotation in vars(cls).get("__annotations__", {}).items():
+        if not annotation.startswith("ClassVar"):
+            defaults[name] = getattr(cls, name, _REQUIRED)
+            if isinstance(vars(cls).get(name), field):
+                delattr(cls, name)
+    members = {
+        "__init__": _initializer(cls, defaults),
+        "__repr__": lambda self: _show(self, defaults),
+        "_record_defaults": defaults,
+        "__dataclass_fields__": _StandardFields(),
+        "__dataclass_params__": types.SimpleNamespace(frozen=frozen, eq=eq),
+    }
+    if eq:
+        members.update(__eq__=_equals, __hash__=_hash if frozen else None)
+    if frozen:
+        members.update(__setattr__=_refuse, __delattr__=_refuse)
+    for name, member in members.items():
+        if name not in vars(cls):
+            setattr(cls, name, member)
+    return cls
+
+
+def replace(record, /, **changes):
+    return type(record)(**{**dict(zip(record._record_defaults, _values(record))), **changes})
+
+
+def _initializer(cls, defaults):
+    bind = _constructor(cls.__name__, defaults)
+    made = [(name, default) for name, default in defaults.items() if isinstance(default, field)]
+    finish = getattr(cls, "__post_init__", None)
+
+    def __init__(self, /, *values, **named):
+        attributes = self.__dict__
+        attributes.update(zip(defaults, bind(tuple, *values, **named)))
+        for name, default in made:
+            if attributes[name] is default:
+                attributes[name] = default.default_factory()
+        if finish:
+            self.__post_init__()
+
+    return __init__
+
+
+def _values(record):
+    return tuple(map(record.__dict__.__getitem__, record._record_defaults))
+
+
+def _equals(record, other):
+    return _values(record) == _values(other) if type(record) is type(other) else NotImplemented
+
+
+def _hash(record):
+    return hash(_values(record))
+
+
+def _refuse(record, name, *_):
+    raise AttributeError(f"cannot change {name!r}, since {type(record).__name__} is frozen")
+
+
+class _StandardFields:
+    """Lets callers use `dataclasses.asdict`, `replace` and `fields` on what mmlint returns."""
+
+    def __get__(self, record, owner):
+        import dataclasses
+
+        standard = dataclasses.make_dataclass(owner.__name__, owner._record_defaults)
+        owner.__dataclass_fields__ = standard.__dataclass_fields__
+        return owner.__dataclass_fields__
