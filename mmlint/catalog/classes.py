@@ -156,7 +156,8 @@ class ClassInfo:
 
         The constant is unknown if the value is computed, is set under a condition, or is set outside a constructor.
         """
-        return assigned_value(self, self.signature, attribute, key)
+        is_published = not any(owner.members for owner in self.mro)
+        return None if is_published else assigned_value(self, self.signature, attribute, key)
 
     def passes(self, argument: str) -> bool:
         """A config's argument reaches a stock constructor unchanged and under its own name."""

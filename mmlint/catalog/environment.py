@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import os
 import re
 from pathlib import Path
@@ -40,11 +39,14 @@ class Environment:
         self._folders = (*extra, *installed.folders)
         self._installed, self._editable = installed.folders, installed.editable
         self._locations: dict[str, str | None] = {SCRIPT: script and os.path.splitext(script)[0]}
+        self._versions: dict[str, str | None] = {}
 
     def extended(self, first: Sequence[str], last: Sequence[str]) -> Environment:
         """With folders added to `sys.path`; itself if it has them all."""
         if {*first, *last} <= {*self.own_folders, *self._folders}:
             return self
+        import copy
+
         wider = copy.copy(self)
         wider.own_folders, wider._folders = (*first, *self.own_folders), (*self._folders, *last)
         wider._locations = {SCRIPT: self._locations[SCRIPT]}
@@ -67,8 +69,11 @@ class Environment:
 
     def version(self, name: str) -> str | None:
         folder = self.package_dir(name)
-        if folder is None:
-            return None
+        if folder and folder not in self._versions:
+            self._versions[folder] = self._read_version(name, folder)
+        return folder and self._versions[folder]
+
+    def _read_version(self, name: str, folder: str) -> str | None:
         for file in ("version.py", "__init__.py"):
             with contextlib.suppress(OSError):
                 text = Path(folder, file).read_text(encoding="utf-8", errors="replace")

@@ -41,15 +41,21 @@ def is_site_folder(folder: str) -> bool:
 
 
 def executable_of(python: str) -> Path:
-    import shutil
-
     given = os.path.expanduser(python)
     inside = [os.path.join(given, name) for name in ("bin/python", "Scripts/python.exe", "python.exe")]
     for candidate in inside if os.path.isdir(given) else [given, given + ".exe"]:
-        if found := shutil.which(candidate):
+        if found := _which(candidate):
             # Links stay unresolved: a virtual environment's python points out of the environment.
             return Path(os.path.abspath(found))
     raise InterpreterError(f"no Python interpreter at `{python}`")
+
+
+def _which(command: str) -> str | None:
+    if os.path.isabs(command) and os.path.isfile(command) and os.access(command, os.X_OK):
+        return command
+    import shutil  # It brings three compressors along, which every start would pay for.
+
+    return shutil.which(command)
 
 
 def _site_folders(executable: Path, root: str, ask: bool) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import operator
 import re
 from typing import Iterable, Iterator, NamedTuple
@@ -16,6 +17,7 @@ _SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _MIRRORED = str.maketrans("<>", "><")
 
 
+@functools.lru_cache(maxsize=1024)
 def version_key(text: str | None) -> tuple[int, ...] | None:
     """Sorts as releases do, a candidate before its release. What follows, such as `+cu118` or `a0`, is dropped."""
     number = _NUMBER.match(text or "")

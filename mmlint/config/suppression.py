@@ -6,7 +6,6 @@ import contextlib
 import functools
 import io
 import re
-import tokenize
 from typing import Iterator, Mapping, NamedTuple
 
 from mmlint.findings import Finding, Span
@@ -60,6 +59,8 @@ def _comments(path: str, text: str) -> Iterator[tuple[int, int, str]]:
     if not path.endswith(".py"):
         yield from ((number, 0, line) for number, line in enumerate(text.split("\n"), 1))
         return
+    import tokenize
+
     with contextlib.suppress(tokenize.TokenError, SyntaxError):
         tokens = tokenize.generate_tokens(io.StringIO(text).readline)
         yield from ((*token.start, token.string) for token in tokens if token.type == tokenize.COMMENT)

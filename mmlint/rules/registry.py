@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import importlib
 import os
-import textwrap
 from typing import Callable, Iterator, Mapping, NamedTuple, Sequence, Union
 
 from mmlint.experiment.run import Experiment
@@ -38,6 +37,8 @@ class Rule(NamedTuple):
     @property
     def explanation(self) -> str:
         """Markdown."""
+        import textwrap
+
         body = (self.check.__doc__ or "").partition("\n\n")[2]
         return textwrap.dedent(body).strip()
 

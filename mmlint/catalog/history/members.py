@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import base64
+import binascii
 import json
 import zlib
 from typing import Mapping, NamedTuple
@@ -15,7 +15,7 @@ MARK_LENGTH = 3
 
 
 def digest(text: str, length: int = FINGERPRINT_LENGTH) -> str:
-    return base64.b64encode(zlib.crc32(text.encode()).to_bytes(4, "big")).decode()[:length]
+    return binascii.b2a_base64(zlib.crc32(text.encode()).to_bytes(4, "big"), newline=False).decode()[:length]
 
 
 RETURNS = digest("returns", MARK_LENGTH)

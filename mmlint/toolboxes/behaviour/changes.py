@@ -23,6 +23,7 @@ def ancestry(info: ClassInfo) -> tuple[ClassInfo, ...]:
     )
 
 
+@functools.lru_cache(maxsize=8192)
 def framework_class(info: ClassInfo) -> ClassInfo | None:
     """The one that it is, derives from or was copied from."""
     return next((ancestor for ancestor in ancestry(info) if ancestor.stock), None)

@@ -83,6 +83,7 @@ def _split(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+@functools.lru_cache(maxsize=65536)
 def _applies(record: Behaviour, info: ClassInfo) -> bool:
     base = framework_class(info)
     candidates = ancestry(info) if record.family or record.defines else [base] if base else []
