@@ -56,7 +56,8 @@ def _count(content: bytes) -> dict[int, int]:
     lines = deflate.zlib_decompress(_pixel_stream(content), size)
     if len(lines) != size:
         raise ValueError("too few scanlines")
-    samples = _scanlines.histogram(lines, width, depth)
+    # deflate 0.7, the last for Python 3.8, gives bytes.
+    samples = _scanlines.histogram(lines if isinstance(lines, bytearray) else bytearray(lines), width, depth)
     # Pillow stretches grey of 2 and 4 bits over 0..255.
     scale = 255 // (2**depth - 1) if colours == _GREY and depth > 1 else 1
     return {value * scale: pixels for value, pixels in samples.items()}
