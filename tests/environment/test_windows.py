@@ -73,6 +73,11 @@ def test_names_that_the_code_page_garbles_match_no_class(code_page, tmp_path):
     assert NAMES[0].encode().decode("gbk") in json.dumps(ran.report, ensure_ascii=False)
 
 
+def test_the_published_pycocotools_names_no_encoding(code_page, mmlab, tmp_path):
+    code_page("cp936")
+    assert lint(chinese_fruit(tmp_path, "gbk"), "--python", mmlab.python(2)).verdicts == []
+
+
 def test_a_pycocotools_that_was_given_an_encoding_reads_utf_8(code_page, tmp_path, monkeypatch):
     (tmp_path / "pycocotools").mkdir()
     (tmp_path / "pycocotools/__init__.py").touch()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Sequence
 
 from mmlint.catalog.package import read_source
@@ -11,6 +12,8 @@ from mmlint.experiment.sources.classification import ListSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.toolboxes.reading.notes import Notes
 
+_NAMES_AN_ENCODING = re.compile(rb"""open\(annotation_file[^)]*(encoding|b['"])""")
+
 
 def set_encodings(notes: Notes, sources: Sequence[Source]) -> None:
     """Before any of them is scanned."""
@@ -18,7 +21,7 @@ def set_encodings(notes: Notes, sources: Sequence[Source]) -> None:
     if scanner is None or encoding == UTF_8:
         return
     # The usual cure is to edit the installed pycocotools.
-    if b"encoding" in (read_source(notes.catalog.path_of("pycocotools.coco") or "") or b""):
+    if _NAMES_AN_ENCODING.search(read_source(notes.catalog.path_of("pycocotools.coco") or "") or b""):
         scanner.coco_encoding = UTF_8
     for source in sources if notes.toolbox.lists_in_locale else ():
         file = source.file if isinstance(source, ListSource) else None
