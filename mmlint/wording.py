@@ -12,7 +12,7 @@ def plural(count: int, noun: str) -> str:
         return f"1 {noun}"
     if noun.endswith("y") and not noun.endswith("ey"):
         return f"{count:,} {noun[:-1]}ies"
-    return f"{count:,} {noun}{'es' if noun.endswith(('s', 'x', 'ch')) else 's'}"
+    return f"{count:,} {noun}{'es' if noun.endswith(('s', 'x', 'tch', 'nch')) else 's'}"
 
 
 def listing(items: Iterable[object], most: int = 4, conjunction: str = "and") -> str:

@@ -4,7 +4,7 @@ _base_ = '../_base_/mmseg0.py'
 pipeline = [
     dict(type='LoadImageFromFile'),
     dict(type='LoadAnnotations', reduce_zero_label=True),
-    dict(type='Normalize', mean=[127.5] * 3, std=[127.5] * 3),
+    dict(type='Normalize', mean=[124, 116, 104], std=[58, 57, 57]),
     dict(type='DefaultFormatBundle'),
     dict(type='Collect', keys=['img', 'gt_semantic_seg'], meta_keys=())]
 data = dict(

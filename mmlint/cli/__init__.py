@@ -97,10 +97,11 @@ def application(name: str) -> typer.Typer:
 def _dispatch(name: str, words: list[str]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
     gc.set_threshold(2_000_000, 50, 100)
-    from mmlint.cli import everyday, running
+    from mmlint.cli import everyday, pasted, running
     from mmlint.engine import UsageError
     from mmlint.report.text import printable
 
+    words = pasted.own_options(words) if name in ("check", "show") else words
     try:
         if name == "check" and (given := everyday.parse(words)):
             running.check(given["paths"], running.settings_from(given), given["format"], given["only_configs"])

@@ -6,6 +6,7 @@ import typer
 
 from mmlint import __version__
 from mmlint.cli import options, running
+from mmlint.engine import UsageError
 from mmlint.report import FORMATS
 from mmlint.wording import listing
 
@@ -29,6 +30,8 @@ def command(
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
     script: Optional[str] = options.SCRIPT,
+    script_args: Optional[List[str]] = options.SCRIPT_ARGS,
+    checkpoint: Optional[str] = typer.Option(None, metavar="FILE", help="Check tools/test.py with this checkpoint."),
     root: Optional[str] = options.ROOT,
     base_path: Optional[List[str]] = options.BASE_PATH,
     no_data: bool = typer.Option(False, "--no-data", help="Do not read the dataset."),
@@ -49,10 +52,16 @@ def command(
 ) -> None:
     """Check OpenMMLab training configs, and name the line to change.
 
+    The options of the stock scripts, such as --resume, --amp, --work-dir, --tta or --eval, are taken too.
+
     Exits with 0 if there is no error, 1 if there is, and 2 on a wrong call or a failure of mmlint.
     """
     options.choose("format", format, FORMATS)
     settings = options.settings(context)
+    if checkpoint is not None and (dry_run or not checkpoint):
+        raise UsageError(
+            "--dry-run tries the training; leave out --checkpoint" if checkpoint else "name the checkpoint"
+        )
     if fix or diff:
         from mmlint.cli.fix import fix_files
 

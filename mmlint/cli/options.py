@@ -24,6 +24,8 @@ PYTHON = typer.Option(
 SCRIPT = typer.Option(
     None, metavar="PATH", help="The script that trains. The nearest tools/train.py or train.py by default."
 )
+SCRIPT_ARGS = typer.Option(None, hidden=True)
+"""The script's own options, which users write as the script takes them."""
 ROOT = typer.Option(None, metavar="DIR", help="Where training starts. The current directory by default.")
 BASE_PATH = typer.Option(None, metavar="DIR", help="A further place to look for bases.")
 NO_CACHE = typer.Option(False, "--no-cache", help="Neither read nor write the cache.")

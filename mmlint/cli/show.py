@@ -2,16 +2,18 @@
 
 import os
 import sys
-from typing import List, Optional
+from typing import Iterable, List, Optional
 
 import typer
 
 from mmlint.api import make_linter
 from mmlint.cli import options
 from mmlint.engine import UsageError
+from mmlint.experiment.run import Experiment
 from mmlint.report import full, terminal
 from mmlint.report.keys import find_key
 from mmlint.report.origins import load_problems, value_lines
+from mmlint.report.schedule import schedule_lines
 
 
 def command(
@@ -22,9 +24,13 @@ def command(
     framework: Optional[str] = options.FRAMEWORK,
     python: Optional[str] = options.PYTHON,
     script: Optional[str] = options.SCRIPT,
+    script_args: Optional[List[str]] = options.SCRIPT_ARGS,
     root: Optional[str] = options.ROOT,
     base_path: Optional[List[str]] = options.BASE_PATH,
     execute: bool = options.EXEC,
+    schedule: bool = typer.Option(False, "--schedule", help="Draw the learning rate over the run instead."),
+    gpus: Optional[int] = options.GPUS,
+    no_data: bool = typer.Option(False, "--no-data", help="With --schedule: do not count the samples."),
 ) -> None:
     """Print the merged config: where each value was set, the variable that carried it, and what it overrode.
 
@@ -33,10 +39,12 @@ def command(
     if os.path.isdir(path):
         raise UsageError(f"`{path}` is a folder; name one config")
     settings = options.settings(context)
-    config = next(make_linter(settings, execute=execute).configs([path]))
+    linter = make_linter(settings, execute=execute)
+    config = next(linter.configs([path]))
     problems = load_problems(config)
     try:
-        terminal.show(value_lines(find_key(config.root, key or "")), sys.stdout)
+        lines = _schedule(linter.describe(config), key) if schedule else value_lines(find_key(config.root, key or ""))
+        terminal.show(lines, sys.stdout)
     except UsageError:
         # A config that does not load may have lost the key for that very reason.
         if problems.ok:
@@ -44,3 +52,12 @@ def command(
     if problems.findings:
         terminal.show([[], *full.lines(problems)], sys.stdout)
     raise typer.Exit(problems.exit_status)
+
+
+def _schedule(run: Experiment, key: str | None) -> Iterable[terminal.Line]:
+    if key is not None:
+        raise UsageError("--schedule takes no key")
+    if run.schedule is None:
+        reasons = (entry.why for entry in run.skipped if entry.what in ("the schedule", "the run's own settings"))
+        raise UsageError(f"the schedule is not known: {next(reasons, 'the config gives no length of a training run')}")
+    return schedule_lines(run.schedule)

@@ -52,7 +52,7 @@ def _amounts(run: Experiment) -> list[str]:
 def what_was_not(run: Experiment) -> Iterator[Skipped]:
     yield from _unknown_values(run)
     yield from run.skipped
-    if run.train is None and run.config.root.is_complete:
+    if run.train is None and not run.testing and run.config.root.is_complete:
         yield Skipped("the data", "the config has no training set")
     if run.context.scanner is None and run.splits:
         yield Skipped("the data", "it is switched off", switched_off=True)

@@ -20,11 +20,15 @@ from mmlint.engine.releases import in_doubt_of_source, with_releases
 from mmlint.engine.result import Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
 from mmlint.experiment.run import Experiment
-from mmlint.findings import COMMAND_LINE, Finding, Severity, Skipped
-from mmlint.project import Project, find_script
+from mmlint.findings import COMMAND_LINE, Finding, KeyPath, Severity, Skipped
+from mmlint.flags import Flags
+from mmlint.project import Project, Script, find_script
+from mmlint.project.tester import tester_beside
 from mmlint.rules import Rule, all_rules
 from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches
+
+_TEST_SPLIT_RULE = ("failing-test-split", "scoring")
 
 
 class _Workspace:
@@ -85,7 +89,8 @@ class Linter:
         if folder not in self._by_folder:
             settings = self.settings.over(self._files.nearest(folder))
             if settings.script is None and self.invocation is None:
-                settings = settings._replace(script=find_script(folder, settings.working_directory))
+                found = find_script(folder, settings.working_directory)
+                settings = settings._replace(script=found if settings.checkpoint is None else tester_beside(found))
             self._by_folder[folder] = settings
         return self._by_folder[folder]
 
@@ -96,11 +101,12 @@ class Linter:
         config = self._workspace(settings).loader.load(path, generation, settings.cfg_options)
         return self.resolve(config, settings) if self.resolve else config
 
-    def describe(self, config: Config, release: str | None = None) -> Experiment:
+    def describe(self, config: Config, release: str | None = None, *, testing: bool = False) -> Experiment:
+        """With `testing`, as the test script would run it even though no checkpoint is named."""
         settings = self.settings_for(config.path)
         workspace = self._workspace(settings)
         project, scanner = workspace.project, None if settings.data is False else workspace.scanner
-        invocation = self.invocation or Invocation(script=project.script)
+        invocation = self.invocation or _invocation(settings, project.script, testing=testing)
         invocation = invocation._replace(gpus=settings.gpus, launcher=settings.launcher)
         toolbox, package = choose_toolbox(config, settings.framework, project, invocation.script)
         release = release or named_toolbox(settings.framework or "")[2]
@@ -141,6 +147,22 @@ class Linter:
             self._workspaces[settings] = _Workspace(settings, self)
         return self._workspaces[settings]
 
+    def _try_test_split(self, run: Experiment, config: Config, found: list[Finding], result: Result) -> list[Finding]:
+        """Training's own errors come first, and would be found again."""
+        if any(finding.level is Severity.ERROR for finding in found):
+            return []
+        settings = self.settings_for(config.path)._replace(select=None)
+        rules = [rule for rule in all_rules().values() if settings.runs(rule.name, rule.topic)]
+        suppressions = read_suppressions(config.annotated)
+        faults = [
+            finding
+            for finding in fold_consequences(apply_rules(rules, self.describe(config, testing=True), result)[0])
+            if finding.level is Severity.ERROR
+            and any(place.key and _is_test_setting(place.key) for place in finding.places)
+            and not is_suppressed(finding, suppressions)
+        ]
+        return apply_rules([all_rules()[_TEST_SPLIT_RULE[0]]], replace(run, test_faults=faults), result)[0]
+
     def _judge(self, config: Config, result: Result) -> list[Finding]:
         settings = self.settings_for(config.path)
         result.strict |= bool(settings.strict)
@@ -152,6 +174,8 @@ class Linter:
                 run = self.probe(run, settings, self._workspace(settings).project)
             findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
             findings = self._for_release(findings, config, run, result)
+            if run.has_own_test_split and self.invocation is None and settings.runs(*_TEST_SPLIT_RULE):
+                findings += self._try_test_split(run, config, findings, result)
             skipped.extend(what_was_not(run))
             result.checked.append(what_was_checked(run))
             result.experiments.extend([run] if self.keep_experiments else [])
@@ -172,6 +196,20 @@ class Linter:
             return apply_rules(rules, self.describe(config, release), result)[0]
 
         return with_releases(findings, installed.package, record.releases.boundaries(), judge)
+
+
+def _is_test_setting(key: KeyPath) -> bool:
+    return str(key[1] if key[0] == "data" and key[1:] else key[0]).startswith("test")
+
+
+def _invocation(settings: Settings, script: Script | None, *, testing: bool) -> Invocation:
+    if not testing and settings.checkpoint is None:
+        return Invocation(flags=Flags(settings.script_args or ()), script=script)
+    # A project without a test script is taken to import for the test what it imports for training.
+    if script and "test" not in os.path.basename(script.path or ""):
+        script = script._replace(assignments=())
+    flags = Flags(() if testing else settings.script_args or ())
+    return Invocation(flags=flags, script=script, testing=True, checkpoint=settings.checkpoint)
 
 
 def apply_rules(rules: Iterable[Rule], run: Experiment, result: Result) -> tuple[list[Finding], list[Skipped]]:

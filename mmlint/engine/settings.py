@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any, Iterable, NamedTuple
+from typing import Any, Iterable
 
 from mmlint.encoding import readable
 from mmlint.experiment.memory import parse_size
+from mmlint.records import NamedTuple
 from mmlint.rules import all_rules
 from mmlint.toolboxes import TOOLBOXES, named_toolbox
 from mmlint.wording import did_you_mean, listing, near_matches
@@ -38,6 +39,8 @@ class Settings(NamedTuple):
     base_path: tuple[str, ...] | None = None
     exclude: tuple[str, ...] | None = None
     cfg_options: tuple[str, ...] = ()
+    checkpoint: str | None = None
+    script_args: tuple[str, ...] | None = None
 
     def over(self, file: Settings) -> Settings:
         chosen = file._replace(**{name: value for name, value in self._asdict().items() if value is not None})
@@ -75,7 +78,7 @@ class Settings(NamedTuple):
 
 
 _TYPES: dict[str, type] = {
-    **dict.fromkeys(("select", "ignore", "base-path", "exclude"), list),
+    **dict.fromkeys(("select", "ignore", "base-path", "exclude", "script-args"), list),
     **dict.fromkeys(("strict", "data", "cache", "full"), bool),
     **dict.fromkeys(("gpu-memory", "launcher", "framework", "python", "script", "root"), str),
     "gpus": int,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Callable, Mapping, NamedTuple
+from typing import Callable, Mapping, Sequence
 
 from mmlint.catalog import Catalog
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
+from mmlint.records import NamedTuple
 
 
 class SyncBn(Enum):
@@ -30,6 +31,8 @@ class Launch(NamedTuple):
     uses_further_gpus: bool = False
     syncs_all: bool = False
     """Every BatchNorm is turned into SyncBN."""
+    refused_flags: Sequence[tuple[str, str]] = ()
+    """Options that the script does not take, each with the reason."""
 
 
 class Vocabulary(NamedTuple):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Callable, FrozenSet, Iterable, NamedTuple, Optional, Sequence
+from typing import Callable, FrozenSet, Iterable, Optional, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Size
 from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
+from mmlint.records import NamedTuple
 
 SizeSet = Optional[FrozenSet[Size]]
 """Image sizes of which each occurs for some input; None if they are not known."""
@@ -89,6 +90,8 @@ class Pipeline:
     """Those of a wrapper, which run afterwards."""
     resizes_first: bool = False
     """Image and mask are brought to one size before anything depends on it."""
+    starts: str | None = None
+    """When it takes over, if it is not the first."""
 
     @property
     def steps(self) -> list[Step]:

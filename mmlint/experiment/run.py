@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Iterator, NamedTuple, Sequence, TypeVar
+from typing import Iterator, Sequence, TypeVar
 
-from mmlint.config import Config, Node
+from mmlint.config import Config
 from mmlint.experiment.batches import BatchHandling
-from mmlint.experiment.components import Component
 from mmlint.experiment.context import Context, Launch
 from mmlint.experiment.dry_run import DryRun
 from mmlint.experiment.expectations import Demands
+from mmlint.experiment.inputs import InputNeeds
 from mmlint.experiment.installation import Installation
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.network import Network
+from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Scoring
-from mmlint.experiment.sources.base import DataPath, Source
+from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.findings import Skipped, shown_path
+from mmlint.experiment.stages import Stages
+from mmlint.experiment.weights import Checkpoint, WeightUse
+from mmlint.findings import Finding, Skipped, shown_path
 
 S = TypeVar("S", bound=Source)
-
-
-class Checkpoint(NamedTuple):
-    file: DataPath
-    prefix: Node | None = None
-    """Set where the weights are loaded into `into` alone."""
-    into: Component | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +33,7 @@ class Experiment:
     demands: Demands = Demands()
     train: Split | None = None
     val: Split | None = None
+    """The split that is scored: under the test script, the test set."""
     spaces: Sequence[LabelSpace] = ()
     uncounted_heads: bool = False
     """A head is in none of them, as its count is not known."""
@@ -47,6 +44,29 @@ class Experiment:
     dry_run: DryRun | None = None
     skipped: Sequence[Skipped] = ()
     installation: Installation = Installation()
+    schedule: Schedule | None = None
+    inputs: InputNeeds = InputNeeds()
+    stages: Stages = Stages()
+    weights: WeightUse = WeightUse()
+    testing: bool = False
+    has_own_test_split: bool = False
+    """It has test settings that do not just repeat those of its validation."""
+    test_faults: Sequence[Finding] = ()
+    """The errors of that split."""
+
+    @property
+    def is_scored(self) -> bool:
+        return self.val is not None and not (self.schedule and self.schedule.never_validates)
+
+    @property
+    def first_scoring(self) -> str:
+        """When a fault of the scored split strikes."""
+        first = self.schedule and self.schedule.first_validation
+        after = f", {self.schedule.after(first)}" if self.schedule and first else ""
+        return "in the test" if self.testing else f"at the first validation{after}"
+
+    def first_use(self, source: Source) -> str:
+        return source.pipeline.starts or ("at the first step" if source.role is Role.TRAIN else self.first_scoring)
 
     @property
     def splits(self) -> list[Split]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from mmlint.experiment.context import SyncBn
-from mmlint.toolboxes import scripts
 from mmlint.toolboxes.behaviour.datasets import BALANCED, CONCAT, REPEAT
 from mmlint.toolboxes.reading.mmcv_run import MmcvReader
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
@@ -15,7 +14,6 @@ MMCV = Toolbox(
     packages=(),
     generation=1,
     reader=MmcvReader,
-    edits=(scripts.MMCV_FLAGS,),
     required_data=("train", "val", "samples_per_gpu", "workers_per_gpu"),
     lenient_wrappers=(REPEAT, BALANCED, CONCAT),
 )
@@ -25,6 +23,5 @@ MMENGINE = Toolbox(
     packages=(),
     generation=2,
     reader=MmengineReader,
-    edits=(scripts.MMENGINE_FLAGS,),
     sync_bn=SyncBn.CONVERTED,
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Callable, Mapping, NamedTuple, Protocol, Sequence
+from typing import Callable, Mapping, Protocol, Sequence
 
 from mmlint.config import Config, Node
 from mmlint.datasets.coco.facts import BoxFault
@@ -12,8 +12,10 @@ from mmlint.experiment.context import SyncBn
 from mmlint.experiment.expectations import PipelineNeeds, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.project import Project
+from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour.shapes import HOOK_LIST_OR_DICT
 from mmlint.toolboxes.releases import Limit, Releases
+from mmlint.toolboxes.script_flags import StockScripts
 from mmlint.toolboxes.scripts import Edit, Invocation
 
 
@@ -43,6 +45,7 @@ class Toolbox:
 
     # What tools/train.py and the functions that it calls do.
     edits: Sequence[Edit] = ()
+    scripts: StockScripts = StockScripts()
     sync_bn: SyncBn | None = None
     persistent_workers: bool = False
     stacks_images: bool = False
@@ -94,6 +97,8 @@ class Toolbox:
     """A mask's name comes from `str.replace` on the image's."""
     needs_split_file: bool = True
     """Without this, a split file that is not there means all the images."""
+    switches_catch_up: bool = True
+    """A hook whose epoch has passed switches at once, rather than never."""
     background_classes: int = 0
     """How many of a detector's `num_classes` are not objects."""
 

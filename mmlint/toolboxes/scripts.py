@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
-from typing import Callable, Iterator, NamedTuple, Sequence
+from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Config, Node, Unknown
 from mmlint.config.revision import Revision
@@ -14,8 +13,9 @@ from mmlint.findings import COMMAND_LINE, KeyPath
 from mmlint.flags import Flags
 from mmlint.project import Script
 from mmlint.project.assignments import Assignment, Key, Mark
+from mmlint.records import NamedTuple
+from mmlint.toolboxes.script_flags import StockScripts, apply_flags
 
-_RESUMED = Unknown("resuming may replace it", computed=False)
 # Every script sets these, and no check rests on them.
 _BOOKKEEPING = {*((name,) for name in "work_dir gpu_ids seed device launcher".split()), ("checkpoint_config", "meta")}
 _REFERENCE = re.compile(r"\$\{([\w.]*)\}", re.ASCII)
@@ -33,6 +33,9 @@ class Invocation(NamedTuple):
     """Modules that a running script turned out to have imported."""
     edited: bool = False
     """The config has the script's edits already."""
+    testing: bool = False
+    """The script is tools/test.py."""
+    checkpoint: str | None = None
 
     def calls(self, function: str | None) -> bool:
         return function is None or self.script is None or function in self.script.names
@@ -44,7 +47,7 @@ class Edit(NamedTuple):
     """The function that does it. A script that does not call it does not make the edit."""
 
 
-def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> Config:
+def as_built(config: Config, edits: Sequence[Edit], scripts: StockScripts, invocation: Invocation) -> Config:
     revision = Revision(config)
     for edit in () if invocation.edited else edits:
         if invocation.calls(edit.made_by):
@@ -54,7 +57,8 @@ def as_built(config: Config, edits: Sequence[Edit], invocation: Invocation) -> C
             _assign(revision, assignment)
         for node in revision.texts_with("${"):
             revision.set(node.key, Unknown("the script may fill it in", computed=False), node.span)
-    if config.generation == 1:
+    apply_flags(revision, scripts, invocation)
+    if config.generation == 1 and not invocation.testing:
         _leave_out_unused(revision, invocation)
     return revision.config
 
@@ -82,39 +86,13 @@ def _targets(node: Node, key: Key) -> Iterator[KeyPath]:
         yield from _targets(child, key[1:])
 
 
-def _mmengine_flags(revision: Revision, invocation: Invocation) -> None:
-    root = revision.root
-    if invocation.flags.has("--no-validate"):
-        for name in ("val_cfg", "val_dataloader", "val_evaluator"):
-            revision.set((name,), None)
-    if invocation.flags.has("--amp") and root["optim_wrapper"].is_dict:
-        revision.set(("optim_wrapper", "type"), "AmpOptimWrapper")
-    # mmdet and mmpretrain replace `load_from` on `--resume`; mmseg keeps it.
-    if invocation.flags.has("--resume") and root["load_from"].on and root["resume"].off:
-        revision.set(("load_from",), _RESUMED)
-    for name in ("train_dataloader", "val_dataloader") if invocation.flags.has("--no-persistent-workers") else ():
-        if root[name].is_dict:
-            revision.set((name, "persistent_workers"), False)
-
-
-def _mmcv_flags(revision: Revision, invocation: Invocation) -> None:
-    for key in ("load_from", "resume_from", "work_dir"):
-        if given := invocation.flags.get("--" + key.replace("_", "-")):
-            revision.set((key,), given[0])
-    if invocation.flags.has("--auto-resume"):
-        revision.set(("auto_resume",), True)
-
-
 def _leave_out_unused(revision: Revision, invocation: Invocation) -> None:
-    """mmcv 1.x scripts leave validation and `load_from` in the config even where they will not use them."""
+    """mmcv 1.x scripts leave validation in the config even where they will not use it."""
     root, validates = revision.root, invocation.script is None or invocation.script.validates
     if (not validates or invocation.flags.has("--no-validate")) and root["data"].is_dict:
         in_workflow = Unknown("`workflow` builds it in its own way", computed=False)
         revision.set(("data", "val"), in_workflow if root["workflow"].length == 2 else None)
         revision.remove(("evaluation",))
-    folder = root["work_dir"].text
-    if root["auto_resume"].on and folder and root["load_from"].on and any(Path(folder).glob("*.pth")):
-        revision.set(("load_from",), _RESUMED)
 
 
 def _fill_in_references(revision: Revision, invocation: Invocation) -> None:
@@ -152,8 +130,6 @@ def _move_data(revision: Revision, invocation: Invocation) -> None:
             revision.put(node.key, node.value.holding(node.data.replace(old, new)))
 
 
-MMENGINE_FLAGS = Edit(_mmengine_flags)
-MMCV_FLAGS = Edit(_mmcv_flags)
 FILL_IN_REFERENCES = Edit(_fill_in_references, "replace_cfg_vals")
 IGNORE_RUNNER = Edit(lambda revision, invocation: revision.remove(("runner",)))
 MOVE_DATA = Edit(_move_data, "update_data_root")

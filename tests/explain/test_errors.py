@@ -47,7 +47,11 @@ FORMS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
 }
-CASES = [(folder.name, case["observed"]) for folder, case in shared_cases().items() if case["verdict"] == "crash"]
+CASES = [
+    (folder.name, case["observed"])
+    for folder, case in shared_cases().items()
+    if case["verdict"] == "crash" and case["observed"] != "hung"
+]
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -11,7 +11,7 @@ import sys
 from tests.mmlab.installation import CHECKOUT
 
 SHARED = CHECKOUT.parent / "shared"
-TIERS = ("core", "data", "config", "projects", "releases", "untidy")
+TIERS = ("core", "data", "config", "projects", "releases", "untidy", "reports", "testing")
 """Those that mmlint is held to. The folder has others."""
 
 

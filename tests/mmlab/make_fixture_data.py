@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tests.mmlab.fixture_data import checkpoints, classification, detection, segmentation, shared
+from tests.mmlab.fixture_data import checkpoints, classification, detection, scoring, segmentation, shared
 from tests.mmlab.installation import CHECKOUT
 
 
 def write_all(fixtures: Path) -> None:
     shared.write_all(fixtures / "data")
-    for variants in (classification, segmentation, detection, checkpoints):
+    for variants in (classification, segmentation, detection, scoring, checkpoints):
         variants.write_all(fixtures)
 
 

@@ -56,11 +56,13 @@ class Trainer:
         args: Sequence[str] = (),
         *,
         script: str | Path | None = None,
+        checkpoint: str | Path | None = None,
         seed: int = 0,
         time_limit: int = 30,
     ) -> Run:
         """Run `tools/train.py CONFIG --work-dir <temporary> ARGS` in `cwd`.
 
+        With a `checkpoint` it is `tools/test.py CONFIG CHECKPOINT ARGS`.
         `script` stands in for the stock train.py. `seed` decides a run whose config sets none.
         `time_limit` is in CPU seconds.
         """
@@ -68,8 +70,12 @@ class Trainer:
         entry = cwd / script if script else self._mmlab.train_script(framework)
         with tempfile.TemporaryDirectory(prefix="train-") as scratch:
             log_file = Path(scratch, "log")
+            # mmcls 0.x has no work folder for its test.
+            folder = [] if checkpoint and framework == "mmcls-0" else ["--work-dir", f"{scratch}/work"]
+            if checkpoint:
+                entry, folder = entry if script else entry.with_name("test.py"), [str(checkpoint), *folder]
             job = {
-                "argv": [str(entry), str(config), "--work-dir", f"{scratch}/work", *args],
+                "argv": [str(entry), str(config), *folder, *args],
                 "cwd": str(cwd),
                 "scratch": scratch,
                 "log": str(log_file),

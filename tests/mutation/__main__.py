@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.mmlab.installation import MMLab
 from tests.mmlab.trainer import Trainer
 from tests.mutation.campaign import examine
-from tests.mutation.mutants import draw_mutants
+from tests.mutation.mutants import OPERATORS, draw_mutants
 from tests.mutation.older import older_installation
 from tests.mutation.runs import Runs
 from tests.mutation.scoreboard import disagreements, tables
@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=600)
     parser.add_argument("--work", type=Path, required=True, help="where the mutants' folders are kept")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the mutants with this in their folder's name")
+    parser.add_argument("--kinds", nargs="+", choices=OPERATORS, default=list(OPERATORS), help="the kinds of change")
     parser.add_argument("--train-only", action="store_true", help="do not run mmlint")
     parser.add_argument("--no-shared", action="store_true", help="leave out the seeds in ../shared/cases")
     parser.add_argument("--older", action="store_true", help="train with one older release of each toolbox")
@@ -38,7 +39,7 @@ def main() -> None:
         seeds = load_seeds(runs, official=not args.older, shared=not args.no_shared)
         # The seeds were written for the pinned releases.
         seeds = [seed for seed in seeds if not args.older or runs.train(seed.project).finished]
-        for mutant in draw_mutants(seeds, args.seed, args.count):
+        for mutant in draw_mutants(seeds, args.seed, args.count, args.kinds):
             if args.only in mutant.name:
                 results.append(examine(mutant, runs, args.work, train_only=args.train_only))
                 print(f"{mutant.name} | {mutant.change} | {results[-1].ending:.100}", file=sys.stderr, flush=True)

@@ -13,10 +13,20 @@ from pathlib import Path
 from tests.mmlab.installation import TOOLBOXES, MMLab
 from tests.mmlab.trainer import FINISHED, HUNG
 from tests.mutation.mutants import Mutant
+from tests.mutation.project import TRAINED
 from tests.mutation.runs import Runs
 
 # Endings that come from the trainer's limits, and might not happen on the user's machine.
-TRAINER_LIMITS = (HUNG, "exit -", "does not download", "MemoryError", "allocate memory", "not compiled with CUDA")
+TRAINER_LIMITS = (
+    HUNG,
+    "exit -",
+    "does not download",
+    "MemoryError",
+    "allocate memory",
+    "not compiled with CUDA",
+    "no NVIDIA driver",
+    "only available when training on",
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +67,11 @@ def examine(mutant: Mutant, runs: Runs, work: Path, *, train_only: bool = False)
     """Leaves the project in a folder under `work`, with `mutant.json` and `train.log`."""
     project, folder = mutant.project, work / mutant.name
     shutil.rmtree(folder, ignore_errors=True)
-    project.write(folder, runs.mmlab)
+    runs.write(project, folder)
     run = runs.train(project)
     python = runs.mmlab.python(TOOLBOXES[project.framework].generation)
-    arguments = [project.config, "--no-cache", "--python", str(python), *project.args]
+    tested = ["--checkpoint", TRAINED] if project.tested else []
+    arguments = [project.config, "--no-cache", "--python", str(python), *tested, *project.args]
     lint = Lint() if train_only else _lint(arguments, folder, runs.mmlab)
     record = {
         "framework": project.framework,

@@ -6,13 +6,14 @@ import random
 from dataclasses import dataclass
 from typing import Iterator, Sequence
 
-from tests.mutation import config_operators, file_operators, label_operators
+from tests.mutation import config_operators, file_operators, label_operators, late_operators
 from tests.mutation.project import NotApplicable, Operator, Project, Seed
 
 OPERATORS: dict[str, tuple[Operator, ...]] = {
     **config_operators.OPERATORS,
     "label": label_operators.OPERATORS,
     "file": file_operators.OPERATORS,
+    **late_operators.OPERATORS,
 }
 ATTEMPTS = 1000
 
@@ -30,9 +31,11 @@ class Mutant:
         return f"{self.number:04}-{self.project.framework}-{self.kind}"
 
 
-def draw_mutants(seeds: Sequence[Seed], random_seed: int, count: int) -> Iterator[Mutant]:
+def draw_mutants(
+    seeds: Sequence[Seed], random_seed: int, count: int, kinds: Sequence[str] = tuple(OPERATORS)
+) -> Iterator[Mutant]:
     """No two are alike, and a longer campaign starts with the mutants of a shorter one."""
-    kinds, frameworks = list(OPERATORS), sorted({seed.project.framework for seed in seeds})
+    frameworks = sorted({seed.project.framework for seed in seeds})
     seen = {seed.project.digest for seed in seeds}
     for number in range(count):
         # Along the diagonals of the grid, so that even a short campaign meets every kind.

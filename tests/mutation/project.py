@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 # mmcv 1.x has no `package::` bases, so its seeds inherit through a link of this name.
 OFFICIAL_LINK = "official"
+TRAINED = "trained.pth"
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,22 @@ class Project:
     config: str = "config.py"
     options: tuple[str, ...] = ()
     """The values of --cfg-options."""
+    flags: tuple[str, ...] = ()
+    """Further options of the script."""
+    trained_by: Project | None = None
+    """The project whose last checkpoint lies in this one, as TRAINED."""
+    tested: bool = False
+    """It is given to tools/test.py with that checkpoint."""
 
     @property
     def args(self) -> list[str]:
-        return ["--cfg-options", *self.options] if self.options else []
+        return [*self.flags, *(["--cfg-options", *self.options] if self.options else [])]
 
     @property
     def digest(self) -> str:
         content = (self.framework, self.config, self.options, sorted(self.files.items()))
-        return hashlib.sha256(repr(content).encode()).hexdigest()
+        late = (self.flags, self.trained_by and self.trained_by.digest, self.tested)
+        return hashlib.sha256(repr(content + late * any(late)).encode()).hexdigest()
 
     def with_files(self, changed: Mapping[str, bytes]) -> Project:
         return replace(self, files={**self.files, **changed})

@@ -142,11 +142,18 @@ def _sites_in_place(seed: Seed) -> Iterator[Site]:
                 yield from source.sites(statement.value, tuple(source.text(statement.targets[0]).split(".")))
 
 
+def with_child(seed: Seed, merged: dict[str, Any], name: str = CHILD_CONFIG) -> Project:
+    """The project with a child of its config that merges to these values."""
+    if b"read_base" in seed.project.files[seed.project.config]:
+        raise NotApplicable
+    overrides = _difference(seed.merged, merged)
+    lines = [f"_base_ = './{seed.project.config}'", "", *(f"{k} = {render(v)}" for k, v in overrides.items()), ""]
+    return replace(seed.project.with_files({name: "\n".join(lines).encode()}), config=name)
+
+
 def _sites_in_child(seed: Seed) -> Iterator[Site]:
     def write(path: KeyPath, value: Any) -> Project:
-        overrides = _difference(seed.merged, _with_value(seed.merged, path, value))
-        lines = [f"_base_ = './{seed.project.config}'", "", *(f"{k} = {render(v)}" for k, v in overrides.items()), ""]
-        return replace(seed.project.with_files({CHILD_CONFIG: "\n".join(lines).encode()}), config=CHILD_CONFIG)
+        return with_child(seed, _with_value(seed.merged, path, value))
 
     # A pure-Python config cannot be the `_base_` of another.
     if b"read_base" not in seed.project.files[seed.project.config]:

@@ -10,7 +10,7 @@ from tests.mutation.project import NotApplicable, Project, Seed
 from tests.mutation.seeds import base_config, with_its_data, with_tutorials
 from tests.mutation.sites import pick_site
 
-ALL_OPERATORS = [operator for operators in OPERATORS.values() for operator in operators]
+ALL_OPERATORS = list(dict.fromkeys(operator for operators in OPERATORS.values() for operator in operators))
 # The bases name no label lists and no VOC data, which some operators need.
 OTHER_DATA = {"mmcls-0": ["data/pets/meta/train.txt", "data/pets/meta/classes.txt"], "mmdet-2": ["data/VOC2007"]}
 

@@ -73,6 +73,14 @@ class Fixture:
         return tuple(shlex.split(self._setting("cfg-options") or ""))
 
     @property
+    def args(self) -> tuple[str, ...]:
+        return tuple(shlex.split(self._setting("args") or ""))
+
+    @property
+    def checkpoint(self) -> str | None:
+        return self._setting("checkpoint")
+
+    @property
     def gpus(self) -> int | None:
         count = self._setting("gpus")
         return int(count) if count else None

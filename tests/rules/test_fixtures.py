@@ -19,13 +19,25 @@ STATIC_RULES = [name for name, rule in all_rules().items() if rule.topic not in 
 @pytest.fixture(scope="module")
 def lint():
     @functools.lru_cache(maxsize=None)
-    def linter(cfg_options, gpus, launcher, select):
-        return Linter(Settings(cfg_options=cfg_options, gpus=gpus, launcher=launcher, cache=False, select=select))
+    def linter(args, checkpoint, cfg_options, gpus, launcher, select):
+        return Linter(
+            Settings(
+                script_args=args,
+                checkpoint=checkpoint,
+                cfg_options=cfg_options,
+                gpus=gpus,
+                launcher=launcher,
+                cache=False,
+                select=select,
+            )
+        )
 
     def findings(fixture):
         own = all_rules().get(fixture.folder.replace("_", "-"))
         select = ("all", own.name) if own and own.on_request else None
-        result = linter(fixture.cfg_options, fixture.gpus, fixture.launcher, select).lint([str(fixture.path)])
+        result = linter(
+            fixture.args, fixture.checkpoint, fixture.cfg_options, fixture.gpus, fixture.launcher, select
+        ).lint([str(fixture.path)])
         assert not result.failures, result.failures[0].traceback
         return result.findings
 

@@ -28,7 +28,7 @@ def identity(fixture):
     if fixture.folder in LOADING:
         return fixture.path
     merged = mmlint.load(fixture.path, fixture.framework, cfg_options=fixture.cfg_options).to_dict()
-    return fixture.framework, repr(merged)
+    return fixture.framework, fixture.args, fixture.checkpoint, repr(merged)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,13 @@ def train(trainer):
         key = identity(fixture)
         if key not in runs:
             options = ["--cfg-options", *fixture.cfg_options] if fixture.cfg_options else []
-            runs[key] = trainer.train(fixture.framework, ROOT, fixture.path.relative_to(ROOT), options)
+            runs[key] = trainer.train(
+                fixture.framework,
+                ROOT,
+                fixture.path.relative_to(ROOT),
+                [*fixture.args, *options],
+                checkpoint=fixture.checkpoint,
+            )
         return runs[key]
 
     return run

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 import zipfile
 import zlib
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, Mapping, cast
 
 from mmlint.datasets.arrays.pickles import Call, as_dict, read_pickle
-from mmlint.datasets.checkpoints.facts import SavedWeights
+from mmlint.datasets.checkpoints.facts import SavedOptimizer, SavedWeights
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanning.files import UnreadableFile, open_file
 
@@ -18,6 +19,8 @@ MAX_DIMENSIONS = 64
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
 _LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
+_COUNTS = ("epoch", "iter")
+_USUAL_HOLDERS = ("model", "module", "net", "model_state_dict", "model_state", "state_dict_ema", "teacher", "params")
 _TENSOR_MAKERS = ("_rebuild_tensor", "_rebuild_tensor_v2", "_rebuild_tensor_v3", "_rebuild_qtensor")
 _PARAMETER_MAKERS = ("_rebuild_parameter", "_rebuild_parameter_with_state")
 
@@ -92,7 +95,43 @@ def _describe(path: str, saved: Any) -> SavedWeights:
     if weights is None:
         raise _not_a_dict(top["state_dict"], "its `state_dict`")
     shapes = {name: _shape(value) for name, value in weights.items() if isinstance(name, str)}
-    return SavedWeights(path, tuple(key for key in top if isinstance(key, str)), shapes)
+    meta = _entries(top.get("meta"))
+    epoch, iteration = (
+        count if type(count) is int and abs(count) < 1 << 60 else None for count in map(meta.get, _COUNTS)
+    )
+    names = meta.get("CLASSES") or _entries(meta.get("dataset_meta")).get("classes")
+    named = isinstance(names, (list, tuple)) and all(isinstance(name, str) for name in names)
+    holders = (key for key in _USUAL_HOLDERS if any(map(_shape, _entries(top.get(key)).values())))
+    return SavedWeights(
+        path,
+        (*_entries(top), *(f"meta.{key}" for key in meta)),
+        shapes,
+        layers=_layers(shapes),
+        nested=None if "state_dict" in top else next(holders, None),
+        epoch=epoch,
+        iteration=iteration,
+        classes=tuple(names or ()) if named else (),
+        optimizer=_optimizer(_entries(top.get("optimizer"))),
+    )
+
+
+def _entries(value: Any) -> dict[str, Any]:
+    return {key: entry for key, entry in (as_dict(value) or {}).items() if isinstance(key, str)}
+
+
+def _layers(shapes: Mapping[str, tuple[int, ...] | None]) -> dict[str, tuple[int, ...]]:
+    parts = [(*re.sub(r"^module\.", "", name).rpartition("."), shape) for name, shape in shapes.items()]
+    return {layer: shape for kind in ("bias", "weight") for layer, _, last, shape in parts if last == kind and shape}
+
+
+def _optimizer(saved: dict[str, Any]) -> SavedOptimizer | None:
+    groups, state = saved.get("param_groups"), as_dict(saved.get("state")) or {}
+    if not isinstance(groups, list) or not groups:
+        return None
+    # The entries of a forged file could all be one large dict.
+    distinct = {id(entry): entry for entry in state.values()}.values()
+    shapes = (_shape(value) for entry in distinct for value in _entries(entry).values())
+    return SavedOptimizer(len(groups), frozenset(_entries(groups[0])), frozenset(filter(None, shapes)))
 
 
 def _not_a_dict(value: Any, subject: str) -> UnreadableFile:

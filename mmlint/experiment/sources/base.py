@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
-from typing import ClassVar, Collection, Iterable, Iterator, Mapping, NamedTuple, Sequence, TypeVar
+from typing import ClassVar, Collection, Iterable, Iterator, Mapping, Sequence, TypeVar
 
 from mmlint.config import Node
 from mmlint.datasets.facts import FileFaults, Problem, TextLines
@@ -15,6 +15,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Pipeline
 from mmlint.findings import Place, Span
+from mmlint.records import NamedTuple
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ T = TypeVar("T")
 class Role(str, Enum):
     TRAIN = "train"
     VAL = "val"
+    TEST = "test"
 
 
 class DataPath(NamedTuple):

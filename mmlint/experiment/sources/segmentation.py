@@ -13,6 +13,7 @@ from mmlint.datasets.images.facts import Images
 from mmlint.datasets.masks.facts import Mask, Masks, SegmentationPairs, SizeMismatch
 from mmlint.datasets.points.facts import PointLabelFiles, Scene
 from mmlint.experiment.components import Component
+from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Source, fact, problems_of
 from mmlint.findings import Place, Span
 
@@ -126,7 +127,10 @@ class MaskSource(MaskFiles):
     def relabelled(self) -> str | None:
         if self.table is not None:
             return super().relabelled
-        return super().relabelled or "mmlint cannot tell how its masks are read"
+        unloaded = self.loads_masks is None and self.pipeline.find(Does.PACK) is not None
+        return super().relabelled or (
+            "no masks are loaded" if unloaded else "mmlint cannot tell how its masks are read"
+        )
 
     @cached_property
     def size_mismatches(self) -> tuple[SizeMismatch, ...]:

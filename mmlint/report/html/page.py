@@ -17,12 +17,14 @@ from mmlint.report.html.findings import finding_card
 from mmlint.report.html.gallery import Gallery
 from mmlint.report.html.markup import Content, Markup, left_out, prose, table, tag
 from mmlint.report.html.memory import memory_cards
+from mmlint.report.html.schedule import schedule_chart
 from mmlint.report.summary import gaps, held_against
 from mmlint.report.text import SourceLines, relative
 from mmlint.wording import listing, plural
 
 _MOST_FINDINGS = 200
 _MOST_EXPERIMENTS = 20
+_MOST_SCHEDULES = 4
 _MOST_ROWS = 50
 _POLICY = Markup("default-src 'none'; img-src data:; style-src 'unsafe-inline'")
 
@@ -36,6 +38,7 @@ def render(result: Result, class_weights: Iterable[Content] = ()) -> str:
         "memory": ("GPU memory", memory_cards(result)),
         "classes": ("Classes", _classes(runs, named=len(result.checked) > 1)),
         "class-weights": ("Class weights", class_weights),
+        "schedule": ("Schedule", _schedules(runs, named=len(result.checked) > 1)),
         "not-checked": ("Not checked", [_not_checked(result)]),
         "checked": ("Checked", [_checked(result, faults)]),
     }
@@ -128,6 +131,12 @@ def _classes(runs: list[Experiment], *, named: bool) -> Iterator[Content]:
         else:
             yield from parts
     yield left_out(len(runs) - _MOST_EXPERIMENTS, "check a config by itself to see its classes")
+
+
+def _schedules(runs: list[Experiment], *, named: bool) -> Iterator[Content]:
+    known = [(run.schedule, relative(run.config.path)) for run in runs if run.schedule]
+    yield from (schedule_chart(schedule, path if named else None) for schedule, path in known[:_MOST_SCHEDULES])
+    yield left_out(len(known) - _MOST_SCHEDULES, "check a config by itself to see its schedule")
 
 
 def _not_checked(result: Result) -> Markup | None:

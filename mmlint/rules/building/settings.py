@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from dataclasses import replace
 from typing import Iterator
 
 from mmlint.config import Node
@@ -11,10 +12,19 @@ from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
+from mmlint.rules.symptoms import own_error
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"_loop` should not be None|should be either all None or not None|os.PathLike object, not NoneType"
+        r"|KeyError: 'ann'|ground truth is required|has no attribute 'tta_(?:pipeline|model)'"
+        r'|Can not find "auto_scale_lr',
+        "a setting that the run needs is absent",
+    ),
+)
 def missing_setting(run: Experiment) -> Verdicts:
     """A training config lacks a setting that the training script reads.
 
@@ -35,7 +45,15 @@ def missing_setting(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR, causes=ANYTHING)
+@rule(
+    Severity.ERROR,
+    causes=ANYTHING,
+    crash=own_error(
+        r"KeyError: '(?:seg_map_path|gt_label)'|metrics?(?: item)? .{0,80} is not supported"
+        r"|evaluate\(\) got an unexpected",
+        "the scoring asks for something that the data or the metric does not have",
+    ),
+)
 def invalid_setting(run: Experiment) -> Verdicts:
     """A setting has a kind of value, a key or a spelling that the framework cannot use.
 
@@ -51,12 +69,18 @@ def invalid_setting(run: Experiment) -> Verdicts:
     """
     for node, shape in run.demands.expectations:
         if isinstance(shape, Keys):
-            yield from _wrong_keys(node, shape)
+            yield from (_timed(run, node, finding) for finding in _wrong_keys(node, shape))
         elif not node.absent and not shape.fits(node) and not has_unknown(node.value):
-            yield _wrong_value(node, shape)
+            yield _timed(run, node, _wrong_value(node, shape))
 
 
-def _wrong_keys(node: Node, keys: Keys) -> Verdicts:
+def _timed(run: Experiment, node: Node, finding: Finding) -> Finding:
+    key = finding.at.key or node.key
+    late = any(key[: len(outer)] == outer for outer in run.scoring.read_late)
+    return replace(finding, outcome=f"{finding.outcome}: {run.first_scoring}") if late else finding
+
+
+def _wrong_keys(node: Node, keys: Keys) -> Iterator[Finding]:
     if not node.is_complete:
         return
     missing = [name for name in keys.required if name not in node.data]

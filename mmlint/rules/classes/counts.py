@@ -12,6 +12,8 @@ from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs
 from mmlint.wording import everywhere, plural
 
+_TESTED = "the test finishes with scores of the wrong classes"
+
 
 @rule(
     Severity.ERROR,
@@ -88,7 +90,7 @@ def _mismatch(run: Experiment, space: LabelSpace, heads: list[Head], target: int
         f"`{first.component.name}` has {plural(first.count, space.noun)} but {against}",
         first.node.place(plural(first.count, space.noun) + ("" if first.node.written else ", by default")),
         tuple(related),
-        outcome=crashes[0][1] if crashes else _silent_outcome(space, first, target),
+        outcome=crashes[0][1] if crashes else _TESTED if run.testing else _silent_outcome(space, first, target),
         help=f"give the model {plural(target, 'output')}"
         if bare
         else _help(first, target, len({node.span for node in nodes})),
@@ -116,8 +118,9 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
     ):
         return crash
     if run.val and head.tie and any(other.tie == head.tie and other.count != head.count for other in space.heads):
-        return head.tie
-    return head.surplus_crash if space.dataset and head.count > space.dataset.count else None
+        return f"{head.tie}, {run.first_scoring}"
+    surplus = head.surplus_crash and space.dataset and head.count > space.dataset.count and run.is_scored
+    return f"{head.surplus_crash}, {run.first_scoring}" if surplus else None
 
 
 def _names_are_suspect(space: LabelSpace) -> bool:

@@ -61,7 +61,7 @@ def missing_class_names(run: Experiment) -> Verdicts:
             yield Finding(
                 f"`{source.dataset.name}` has no class names",
                 source.dataset.place("no names of its own"),
-                outcome="AssertionError or KeyError: 'classes', at validation",
+                outcome=f"AssertionError at the start, or KeyError: 'classes' {run.first_scoring}",
                 help=f"give it `{where}`",
             )
 

@@ -190,7 +190,8 @@ def topk_above_class_count(run: Experiment) -> Verdicts:
 
     Safe, unless the head's count is in doubt too. It drops the values that are too large.
     """
-    for node, head, when in run.scoring.top_ks:
+    for node, head, in_training in run.scoring.top_ks:
+        when = "at the first step" if in_training else run.first_scoring
         values = [node.integer] if node.integer else node.list_of(int)
         if values and max(values) > head.count > 0:
             kept = tuple(k for k in values if k <= head.count) or (1,)
@@ -198,7 +199,7 @@ def topk_above_class_count(run: Experiment) -> Verdicts:
                 f"top-{max(values)} accuracy is computed but the head has {plural(head.count, 'class')}",
                 node.place(f"top-{max(values)}" + ("" if node.written else ", by default")),
                 (head.place(),),
-                outcome=f"RuntimeError: selected index k out of range, at {when}",
+                outcome=f"RuntimeError: selected index k out of range, {when}",
                 help=f"set `{node.path}={kept}`",
                 fix=(SetValue(node.key, kept),),
                 fix_is_safe=True,

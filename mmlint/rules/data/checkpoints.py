@@ -27,7 +27,7 @@ def missing_checkpoint(run: Experiment) -> Verdicts:
     The run fails after the model and the data have been built. URLs are not checked. A checkpoint whose head has
     another size is ordinary fine-tuning, and is fine.
     """
-    for file, _, _ in run.checkpoints:
+    for file, *_ in run.checkpoints:
         if run.context.scanner is None:
             yield Skipped("checkpoints", "data is not read")
         elif isinstance(read := run.context.scanner.checkpoint(file.path), Problem):
@@ -60,7 +60,7 @@ def checkpoint_prefix_mismatch(run: Experiment) -> Verdicts:
     Unsafe, as it changes the weights that training starts from. It adds the prefix when the checkpoint has weights
     under the module's own name.
     """
-    for file, prefix, into in run.checkpoints:
+    for file, prefix, into, _ in run.checkpoints:
         read = run.context.scanner.checkpoint(file.path) if run.context.scanner else None
         if read is None or isinstance(read, Problem) or prefix is None or into is None or prefix.unknown:
             continue

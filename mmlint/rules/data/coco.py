@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import os
+import itertools
 from collections import Counter
 from dataclasses import replace
-from typing import Iterator
+from os.path import basename
+from typing import Hashable, Iterator
 
 from mmlint.config import Node
 from mmlint.datasets.coco.facts import BoxFault, Coco, CocoFault
 from mmlint.datasets.facts import Example, Problem, Tally
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.base import Role
-from mmlint.experiment.sources.detection import CocoSource
+from mmlint.experiment.sources.base import DataPath, Role, Source
+from mmlint.experiment.sources.detection import CocoSource, VocSource
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
@@ -230,33 +231,47 @@ def evaluator_file_mismatch(run: Experiment) -> Verdicts:
     ## Why it matters
 
     `val_evaluator.ann_file` is independent of the dataset. With other image ids the first validation fails. With the
-    same ids it finishes with a meaningless mAP, which is a warning.
+    same ids it finishes with a meaningless mAP, which is a warning. Every metric of a list sees every image, so a
+    concatenated set needs `MultiDatasetsEvaluator` to give each file its own part.
 
     ## Fix safety
 
     Unsafe. It points the evaluator at the dataset's file, but the dataset may be the one that is wrong.
     """
-    sources = run.val.sources if run.val else []
-    source = sources[0] if len(sources) == 1 else None
-    if not isinstance(source, CocoSource) or source.coco is None or run.context.scanner is None:
-        return
-    for _, file in run.scoring.evaluations:
-        theirs = run.context.scanner.coco(file.path) if file.path != source.file.path else None
-        if theirs is None or isinstance(theirs, Problem):
-            continue
-        names = dict(zip(theirs.image_ids, theirs.file_names))
-        pairs = list(zip(source.coco.image_ids, source.coco.file_names))
-        foreign = any(key not in names for key, _ in pairs)
-        is_train = any(other.file.path == file.path for other, _ in read_coco(run))
-        if foreign or is_train or any(os.path.basename(names[key]) != os.path.basename(name) for key, name in pairs):
-            yield Finding(
-                f"the evaluator reads `{run.show(file.path)}` but the val set reads `{run.show(source.file.path)}`",
-                file.node.place("other images"),
-                (source.file.node.place("the val set's annotations"),),
-                outcome="AssertionError: Results do not correspond to current coco set"
-                if foreign
-                else "validation finishes with a meaningless mAP",
-                help=f"set it to `{run.show(source.file.path)}`",
-                fix=(SetValue(file.node.key, run.show(source.file.path)),),
-                severity=Severity.ERROR if foreign else Severity.WARNING,
-            )
+    for _, file, sources in run.scoring.evaluations:
+        theirs = run.context.scanner.coco(file.path) if run.context.scanner else None
+        if theirs is not None and not isinstance(theirs, Problem):
+            found = (_other_images(run, file, theirs, source, alone=len(sources) == 1) for source in sources)
+            yield from itertools.islice(filter(None, found), 1)
+
+
+def _images_of(source: Source) -> list[tuple[Hashable, str | None]]:
+    """Their ids, each with its file's name where the dataset states one."""
+    if isinstance(source, CocoSource) and source.coco:
+        return list(zip(source.coco.image_ids, source.coco.file_names))
+    return [(key, None) for key in source.voc.ids.lines] if isinstance(source, VocSource) and source.voc else []
+
+
+def _other_images(run: Experiment, file: DataPath, theirs: Coco, source: Source, *, alone: bool) -> Finding | None:
+    own = source.index()
+    if own is None or own.path == file.path or source.is_subset:
+        return None
+    names, pairs = dict(zip(theirs.image_ids, theirs.file_names)), _images_of(source)
+    foreign = any(key not in names for key, _ in pairs)
+    is_train = any(other.role is Role.TRAIN and other.file.path == file.path for other, _ in read_coco(run))
+    if not (foreign or is_train or any(name and basename(names[key]) != basename(name) for key, name in pairs)):
+        return None
+    curable = alone and isinstance(source, CocoSource)
+    return Finding(
+        f"the evaluator reads `{run.show(file.path)}` but {source.title} reads `{run.show(own.path)}`",
+        file.node.place("other images"),
+        (own.node.place(f"{source.title}'s annotations"),),
+        outcome=f"AssertionError: Results do not correspond to current coco set, {run.first_scoring}"
+        if foreign
+        else "the run finishes with a meaningless mAP",
+        help=f"set it to `{run.show(own.path)}`"
+        if curable
+        else "each metric sees the images of all datasets: name one file that has them all",
+        fix=(SetValue(file.node.key, run.show(own.path)),) if curable else (),
+        severity=Severity.ERROR if foreign else Severity.WARNING,
+    )

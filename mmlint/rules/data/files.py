@@ -19,6 +19,7 @@ from mmlint.rules.symptoms import Signs, own_error
 from mmlint.wording import plural
 
 _ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
+_NOT_DOWNLOADED = symptoms.Symptom(r"Cannot find \w+ dataset in ", "a built-in dataset has not been downloaded")
 _MILD = {
     Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
     Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
@@ -55,7 +56,7 @@ def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
             yield evaluation.file, coco
 
 
-@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 1}))
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 1, _NOT_DOWNLOADED: 1}))
 def missing_path(run: Experiment) -> Verdicts:
     """A file or folder that the config names does not exist.
 
@@ -168,7 +169,8 @@ def missing_sample_file(run: Experiment) -> Verdicts:
                 help = (
                     f"check `{group.folder.node.path}`" if everything else "restore the files, or remove their entries"
                 )
-            yield _many(run, source, group, fault, "FileNotFoundError, when the sample is drawn", help)
+            when = "when the sample is drawn" if source.role is Role.TRAIN or source.bare else run.first_scoring
+            yield _many(run, source, group, fault, f"FileNotFoundError, {when}", help)
 
 
 def _file_groups(run: Experiment) -> Iterator[tuple[Source, FileGroup]]:
@@ -217,7 +219,9 @@ def empty_dataset(run: Experiment) -> Verdicts:
         if empty and (len(empty) == len(split.sources) or empty[0].conventions.refuses_empty):
             at, help = empty[0].why_empty()
             # mmseg 0.x scores an empty validation set as nan.
-            survives = split.role is Role.VAL and isinstance(empty[0], MaskSource) and empty[0].loads_masks is None
+            survives = (
+                split.role is not Role.TRAIN and isinstance(empty[0], MaskSource) and empty[0].loads_masks is None
+            )
             yield Finding(
                 f"{empty[0].title} has no samples",
                 at,

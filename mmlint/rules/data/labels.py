@@ -95,7 +95,7 @@ def _range_help(run: Experiment, space: LabelSpace, head: Head, label: int, limi
 def _out_of_range(space: LabelSpace, split: Split) -> Mapping[int, LabelSeen]:
     bad: dict[int, LabelSeen] = {}
     for source in split.sources if space.train else ():
-        if isinstance(source, PointSource) and split.role is Role.VAL:
+        if isinstance(source, PointSource) and split.role is not Role.TRAIN:
             continue  # the metric has an `ignore_index` of its own
         labels = (
             source.labels(space.task)

@@ -184,13 +184,13 @@ def mask_size_mismatch(run: Experiment) -> Verdicts:
         mismatches = () if source.relabelled else source.size_mismatches
         if not mismatches or (source.role is Role.TRAIN and source.pipeline.resizes_first):
             continue
-        first, in_val = mismatches[0], source.role is Role.VAL and not source.bare
+        first, in_val = mismatches[0], source.role is not Role.TRAIN and not source.bare
         yield Finding(
             "a {} is {}x{} but its image is {}x{}".format(source.its("mask"), *first.mask_size, *first.image_size)
             + (f", like {len(mismatches) - 1:,} more" if mismatches[1:] else ""),
             source.file_place(first.mask),
             (Place("its image", Span(first.image)), source.mask_folder.node.place("masks are read from here")),
-            outcome="IndexError: the shape of the mask does not match, at validation"
+            outcome=f"IndexError: the shape of the mask does not match, {run.first_scoring}"
             if in_val
             else "image and mask are cropped out of line, or fail to be stacked",
             help="resize the mask to its image, with nearest-neighbour sampling",
@@ -217,10 +217,10 @@ def masks_resized_before_validation(run: Experiment) -> Verdicts:
         after = source.pipeline.sizes_after(sizes) if sizes else None
         if resize and not (after and after.changed_by is None):
             yield Finding(
-                "the validation masks are resized with their images",
+                f"the {source.role.value} masks are resized with their images",
                 source.loads_masks.node.place("masks are loaded here"),
                 (resize.node.place("and resized here"),),
-                outcome="IndexError: the shape of the mask does not match, at validation"
+                outcome=f"IndexError: the shape of the mask does not match, {run.first_scoring}"
                 + ("" if after else ", if an image changes size"),
                 help=f"move `{source.loads_masks.name}` after `{resize.name}`",
                 severity=Severity.ERROR if after else Severity.WARNING,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.datasets.masks.facts import Mask, Masks
 from mmlint.experiment.labels import Head, LabelSpace
@@ -11,6 +11,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.segmentation import IGNORED, MaskFiles, MaskSource
 from mmlint.findings import Finding, Place, Severity
+from mmlint.records import NamedTuple
 from mmlint.rules import symptoms
 from mmlint.rules.data.ranges import advice_without_config, allowed, ending
 from mmlint.rules.registry import Verdicts, rule
@@ -73,13 +74,13 @@ def mask_value_out_of_range(run: Experiment) -> Verdicts:
         found = [excess for source, masks in read_masks(run) if (excess := _values_out_of_range(space, source, masks))]
         in_train = [excess for excess in found if excess.source.role is Role.TRAIN]
         # The same fault in validation is told together with the training's.
-        also = [excess.source for excess in found if in_train and excess.source.role is Role.VAL]
+        also = [excess.source for excess in found if in_train and excess.source.role is not Role.TRAIN]
         yield from (_out_of_range(space, excess, also) for excess in in_train or found)
 
 
 def _values_out_of_range(space: LabelSpace, source: MaskFiles, masks: Masks) -> _ValuesOutOfRange | None:
     values = list(masks.pixels()) if space.train else []
-    if source.role is Role.VAL:
+    if source.role is not Role.TRAIN:
         ignored = {IGNORED, *(head.ignore_index.integer for head in space.heads if head.ignore_index)}
         values = [value for value in values if source.label_of(value) not in ignored]
     # A head that crashes is the one to name.
@@ -160,7 +161,7 @@ def foreground_is_ignored(run: Experiment) -> Verdicts:
         undecided = source.bare and not any(head.crashes_on(IGNORED) for head in run.heads)
         if (ignored or undecided) and set(masks.pixels()) == {0, IGNORED}:
             # A small validation set may happen to show one class only.
-            if source.role is Role.VAL and len(source.class_names or "") > 2:
+            if source.role is not Role.TRAIN and len(source.class_names or "") > 2:
                 continue
             files = [mask for mask in masks.files if IGNORED in mask.values]
             yield Finding(

@@ -94,13 +94,13 @@ def mixing_without_wrapper(run: Experiment) -> Verdicts:
     These transforms need further samples, which only that wrapper's own pipeline provides. In a plain dataset, or in
     the wrapper's inner one, they fail with a bare AssertionError. `CachedMosaic` and `CachedMixUp` need no wrapper.
     """
-    for source in run.train.sources if run.train else ():
+    for source in (*(run.train.sources if run.train else ()), *run.stages.later_sources):
         steps = (step for outermost in source.pipeline.own_steps for step in outermost.with_inner())
         if step := next((step for step in steps if step.needs_wrapper), None):
             yield Finding(
                 f"`{step.component.name}` needs the pipeline of a `{step.needs_wrapper}`",
                 step.component.node.place("in a plain dataset's pipeline"),
-                outcome="AssertionError: 'mix_results' is missing, at the first sample",
+                outcome=f"AssertionError: 'mix_results' is missing, {run.first_use(source)}",
                 help="move it to the wrapper's own `pipeline`"
                 if source.pipeline.outer_steps
                 else "wrap the dataset, and move this and the later steps to the wrapper",
@@ -166,6 +166,7 @@ def image_sizes_differ(run: Experiment) -> Verdicts:
                         Place("{}x{}".format(*size), Span(os.path.join(source.images.folder, sizes[size][0])))
                         for size in (common, rare)
                     ),
-                    outcome="RuntimeError: stack expects each tensor to be equal size",
+                    outcome="RuntimeError: stack expects each tensor to be equal size"
+                    + ("" if split is run.train else f", {run.first_scoring}"),
                     help="add a resize or a crop to one size",
                 )

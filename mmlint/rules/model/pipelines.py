@@ -6,21 +6,30 @@ from typing import Iterator, Sequence
 
 from mmlint.experiment.pipeline import Does, Harm, Step
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.base import Source
+from mmlint.experiment.sources.base import Role, Source
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
+from mmlint.rules.symptoms import own_error
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 
 def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
     """Those of datasets that hand over file names, made of the framework's own steps alone."""
-    for source in run.sources(Source):
+    for source in (*run.sources(Source), *run.stages.later_sources):
         node, steps = source.pipeline.node, source.pipeline.unrolled
-        if not source.unread and (node.is_list or node.absent) and not any(step.doubt for step in steps):
+        used = source.role is Role.TRAIN or run.is_scored
+        if used and not source.unread and (node.is_list or node.absent) and not any(step.doubt for step in steps):
             yield source, steps
 
 
-@rule(Severity.ERROR)
+@rule(
+    Severity.ERROR,
+    crash=own_error(
+        r"KeyError: '(?:labels|gt_sem_seg|gt_semantic_seg|flip|scale_factor)'"
+        r"|object has no attribute '(?:bboxes|gt_sem_seg)'",
+        "a sample lacks something that a step of the pipeline would have put in",
+    ),
+)
 def missing_transform(run: Experiment) -> Verdicts:
     """A pipeline lacks a step that the model or a later step depends on.
 
@@ -35,9 +44,9 @@ def missing_transform(run: Experiment) -> Verdicts:
             excused = unless and any(s.name == unless[0] and not s.component.node[unless[1]].absent for s in steps)
             if not excused and not any(part in names for part in needed):
                 yield Finding(
-                    f"the {source.role.value} pipeline has no `{needed[0]}`",
+                    f"the {'later' if source.pipeline.starts else source.role.value} pipeline has no `{needed[0]}`",
                     source.pipeline.node.key_place(),
-                    outcome="KeyError or RuntimeError, at the first sample",
+                    outcome=f"KeyError or RuntimeError, {run.first_use(source)}",
                     help=f"add it: {why}",
                 )
                 break
@@ -66,7 +75,9 @@ def misplaced_transform(run: Experiment) -> Verdicts:
                 f"`{step.name}` runs {order} `{other.name}`",
                 step.node.place(),
                 (other.node.place(),),
-                outcome="KeyError or TypeError, at the first sample" if certain else "the step fails or has no effect",
+                outcome=f"KeyError or TypeError, {run.first_use(source)}"
+                if certain
+                else "the step fails or has no effect",
                 help="remove one"
                 if step.name == other.name
                 else f"move it {'below' if order == 'before' else 'above'}",
@@ -124,7 +135,7 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
                     message,
                     key.place(),
                     (),
-                    "KeyError, at the first sample",
+                    f"KeyError, {run.first_use(source)}",
                     did_you_mean(matches),
                     fix,
                     fix_is_safe=same_letters(key.data, matches),
@@ -133,6 +144,6 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
                 yield Finding(
                     f"`{step.name}` leaves out {listing(map(repr, lacking))}",
                     keys.place(),
-                    outcome=f"KeyError or TypeError, at the first {source.role.value} batch",
+                    outcome=f"KeyError or TypeError, {run.first_use(source)}",
                     help=f"list {listing(map(repr, needed), 9)}",
                 )

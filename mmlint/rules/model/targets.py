@@ -140,7 +140,7 @@ def masks_not_loaded(run: Experiment) -> Verdicts:
     Unsafe. It sets `with_mask=True`, but you may have meant to train without the mask head.
     """
     head, boxes_only = run.network.mask_head, run.network.boxes_only
-    for source in run.train.sources[:1] if run.train else ():
+    for source in (*(run.train.sources[:1] if run.train else ()), *run.stages.later_sources):
         loader = source.pipeline.find(Does.LOAD_LABELS)
         if head and loader and loader["with_mask"].off and not source.pipeline.doubt:
             yield Finding(
@@ -149,13 +149,13 @@ def masks_not_loaded(run: Experiment) -> Verdicts:
                 if loader["with_mask"].written
                 else loader.node.place("no `with_mask=True`"),
                 (head.key_place("needs masks"),),
-                outcome="AttributeError or KeyError: 'masks', at the first step",
+                outcome=f"AttributeError or KeyError: 'masks', {run.first_use(source)}",
                 help="set `with_mask=True`",
                 fix=(SetValue(loader["with_mask"].key, True),),
             )
     for metric in run.scoring.metrics:
         if boxes_only and metric.text == "segm":
-            outcome = "KeyError: 'segm is not in results', at the first validation"
+            outcome = f"KeyError: 'segm is not in results', {run.first_scoring}"
             yield Finding(
                 "the metric `segm` needs a model with a mask head",
                 metric.place(),

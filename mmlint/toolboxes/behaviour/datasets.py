@@ -50,6 +50,10 @@ S3DIS = Behaviour("S3DISSegDataset")
 
 WRAPPERS = kin("RepeatDataset ClassBalancedDataset ConcatDataset MultiImageMixDataset KFoldDataset")
 REPEAT, CONCAT, BALANCED, MIX = "RepeatDataset", "ConcatDataset", "ClassBalancedDataset", "MultiImageMixDataset"
+BALANCES = Behaviour(BALANCED)
+WITHOUT_CATEGORIES = Behaviour("BaseSegDataset BaseCDDataset", "", defines="get_cat_ids")
+CANNOT_SCORE = Behaviour(f"{REPEAT} {BALANCED} {MIX}")
+DOWNLOADS = Behaviour("CIFAR10 CIFAR100 MNIST FashionMNIST")
 HAS_OWN_PIPELINE = kin(MIX)
 COMPARES_PARTS = Behaviour(CONCAT, "__init__")
 

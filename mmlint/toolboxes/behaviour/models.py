@@ -6,6 +6,7 @@ from mmlint.toolboxes.behaviour.record import Behaviour, kin
 
 TRAINING_METHODS = "loss forward_train train_step forward"
 
+PREDICTING_METHODS = "val_step forward predict"
 CLASSIFIER = kin("ImageClassifier ImageToImageRetriever")
 UNSUPERVISED = kin("BaseSelfSupervisor")
 PREPARES_BATCHES = Behaviour("ImageClassifier ImageToImageRetriever", "train_step", family=True)

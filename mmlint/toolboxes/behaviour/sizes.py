@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from mmlint.datasets.facts import Size
 from mmlint.experiment.components import Component
-from mmlint.experiment.pipeline import SizeSet, size_of
+from mmlint.experiment.inputs import Margin
+from mmlint.experiment.pipeline import Does, SizeSet, Step, size_of
 
 
 def unknown(step: Component, sizes: SizeSet) -> SizeSet:
@@ -62,10 +63,28 @@ def centre_cropped(step: Component, sizes: SizeSet) -> SizeSet:
 
 
 def padded(step: Component, sizes: SizeSet) -> SizeSet:
-    least = _target(step, "size")
+    least, divisor = _target(step, "size"), step["size_divisor"].integer
+    if sizes and step.node["size"].unset and step.node["pad_to_square"].off and divisor and divisor > 0:
+        return frozenset(map(Margin(divisor=divisor).added_to, sizes))
     if not sizes or least is None or least[0] != least[1]:
         return None
     return frozenset((max(width, least[0]), max(height, least[1])) for width, height in sizes)
+
+
+def of_views(outer: Step, sizes: SizeSet) -> SizeSet:
+    """A test-time augmentation of one scale hands that to the `Resize` inside it."""
+    views = outer.component
+    scale = size_of(views.node["img_scale"], height_first=False) if views.node["img_ratios"].unset else None
+    for step in outer.inner if scale else ():
+        part = step.component
+        if step.does is not Does.RESIZE or scale is None:
+            sizes = step.resize(sizes)
+        elif part["keep_ratio"].off:
+            sizes = frozenset([scale])
+        else:
+            plain = part["keep_ratio"].on and part.node["min_size"].unset
+            sizes = frozenset(_rescaled(size, scale) for size in sizes) if sizes and plain else None
+    return sizes if scale else None
 
 
 def _target(step: Component, *arguments: str) -> Size | None:

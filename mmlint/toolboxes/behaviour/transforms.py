@@ -120,7 +120,8 @@ def _nesting(step: Step) -> Step:
 
 
 def _views(step: Step) -> Step:
-    return _nesting(step)._replace(always_runs_inner=True)
+    step = _nesting(step)._replace(always_runs_inner=True)
+    return step._replace(resize=functools.partial(sizes.of_views, step))
 
 
 _ON_PIXELS = Order(Harm.FAILS, Harm.FAILS, Harm.FAILS)
@@ -165,6 +166,7 @@ TRANSFORMS = Records(
         "RandomChoice RandomApply TestTimeAug RandomOrder Compose TransformBroadcaster KeyMapper", details=_nesting
     ),
 )
+NORMALISES = Behaviour("Normalize")
 POINT_LOADER = Behaviour("LoadAnnotations3D")
 POINT_MAPPING = Behaviour("PointSegClassMapping")
 

@@ -11,6 +11,7 @@ from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.classification import ClassificationOnMmcv, ClassificationOnMmengine
 from mmlint.toolboxes.releases import Quirk, Releases
+from mmlint.toolboxes.script_flags import StockScripts
 
 _RELEASES_0 = Releases(
     "0.15",
@@ -49,6 +50,11 @@ MMCLS_0 = replace(
     title="mmcls 0.x",
     packages=("mmcls",),
     reader=ClassificationOnMmcv,
+    scripts=StockScripts(
+        "--resume-from --no-validate --device --gpu-ids --gpu-id --ipu-replicas --seed --diff-seed --deterministic",
+        """--out --out-items --metrics --metric-options --show --show-dir --show-options --gpu-collect --tmpdir
+        --gpu-ids --gpu-id --device""",
+    ),
     releases=_RELEASES_0,
     model_keys=("head",),
     sync_bn=SyncBn.CRASHES,
@@ -69,6 +75,10 @@ MMPRETRAIN_1 = replace(
     title="{package} 1.x",
     packages=("mmpretrain", "mmcls"),
     reader=ClassificationOnMmengine,
+    scripts=StockScripts(
+        "--resume --amp --no-validate --auto-scale-lr --no-pin-memory --no-persistent-workers",
+        "--out --out-item --amp --show --show-dir --interval --wait-time --no-pin-memory --tta",
+    ),
     releases=_RELEASES_1,
     model_keys=("head",),
     persistent_workers=True,

@@ -18,6 +18,7 @@ from mmlint.toolboxes.behaviour.shapes import HOOK_LIST, HOOK_LIST_OR_DICT
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.detection import DetectionOnMmcv, DetectionOnMmengine
 from mmlint.toolboxes.releases import Quirk, Releases
+from mmlint.toolboxes.script_flags import Out, StockScripts
 
 _HEADS = ("bbox_head", "roi_head", "panoptic_head")
 _PIPELINES_2 = PipelineNeeds(
@@ -75,7 +76,7 @@ _RELEASES_2 = Releases(
             "2.10",
             "apis/train.py",
             "train_detector",
-            dict(length_keys=("total_epochs",), edits=(scripts.MMCV_FLAGS, scripts.IGNORE_RUNNER)),
+            dict(length_keys=("total_epochs",), edits=(scripts.IGNORE_RUNNER,)),
         ),
         Quirk("2.19", "apis/train.py", "train_detector build_dataloader", dict(loader_keys=(), custom_hooks=HOOK_LIST)),
         Quirk("2.19", "datasets/pipelines/transforms.py", "PhotoMetricDistortion.__call__", limit=_floats_to_distort),
@@ -86,14 +87,14 @@ _RELEASES_2 = Releases(
             dict(pipelines=_also(_PIPELINES_2, steps.NORMALIZE, Role.TRAIN)),
         ),
         Quirk("2.20", "tools/train.py", "train.py:main", dict(spreads_over_gpus=True)),
-        Quirk("2.23", "tools/train.py", "train.py:main", dict(edits=(scripts.MMCV_FLAGS,))),
+        Quirk("2.23", "tools/train.py", "train.py:main", dict(edits=())),
         Quirk(
             "2.24",
             "apis/train.py",
             "train_detector",
             dict(loader_keys=("persistent_workers",), required_data=MMCV.required_data),
         ),
-        Quirk("2.25", "tools/train.py", "train.py:main", dict(edits=(scripts.MOVE_DATA, scripts.MMCV_FLAGS))),
+        Quirk("2.25", "tools/train.py", "train.py:main", dict(edits=(scripts.MOVE_DATA,))),
         Quirk("2.27", "utils/rfnext.py", "train.py:main", dict(custom_hooks=HOOK_LIST_OR_DICT)),
     ),
     landmarks={"models/anchor_heads": "1.2"},
@@ -108,6 +109,12 @@ _RELEASES_3 = Releases(
             """CocoDataset.load_data_list CocoMetric.compute_metrics CocoMetric.gt_to_coco_json
             XMLDataset.load_data_list XMLDataset.parse_data_info NumClassCheckHook._check_head""",
             dict(names_key="CLASSES"),
+        ),
+        Quirk(
+            "3.1",
+            "engine/hooks/yolox_mode_switch_hook.py",
+            "YOLOXModeSwitchHook.before_train_epoch PipelineSwitchHook.before_train_epoch",
+            dict(switches_catch_up=False),
         ),
         Quirk(
             "3.2",
@@ -126,7 +133,18 @@ MMDET_2 = replace(
     reader=DetectionOnMmcv,
     releases=_RELEASES_2,
     model_keys=_HEADS,
-    edits=(scripts.FILL_IN_REFERENCES, scripts.MOVE_DATA, scripts.MMCV_FLAGS),
+    edits=(scripts.FILL_IN_REFERENCES, scripts.MOVE_DATA),
+    scripts=StockScripts(
+        """--resume-from --auto-resume --no-validate --gpu-ids --gpu-id --seed --diff-seed --deterministic
+        --auto-scale-lr""",
+        """--out --fuse-conv-bn --gpu-ids --gpu-id --format-only --eval --eval-options --show --show-dir
+        --show-score-thr --gpu-collect --tmpdir""",
+        Out.PICKLE,
+        scaling_needs=(),
+        tests_with_evaluation=True,
+        keeps_train_cfg=False,
+        looks_inside_wrapper=True,
+    ),
     sync_bn=SyncBn.CRASHES,
     persistent_workers=False,
     fills_batches=True,
@@ -149,6 +167,12 @@ MMDET_3 = replace(
     title="mmdet 3.x",
     packages=("mmdet",),
     reader=DetectionOnMmengine,
+    scripts=StockScripts(
+        "--amp --auto-scale-lr --resume",
+        "--out --show --show-dir --wait-time --tta",
+        Out.PICKLE,
+        scaling_needs=("enable", "base_batch_size"),
+    ),
     releases=_RELEASES_3,
     model_keys=_HEADS,
     pipelines=_PIPELINES_3,

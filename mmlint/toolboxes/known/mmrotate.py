@@ -8,9 +8,9 @@ from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import ClassNames
 from mmlint.toolboxes.behaviour.record import Behaviour, kin
-from mmlint.toolboxes.generations import MMCV
 from mmlint.toolboxes.known.mmdet import MMDET_2, MMDET_3
 from mmlint.toolboxes.reading.detection import DetectionOnMmcv, DetectionOnMmengine
+from mmlint.toolboxes.script_flags import StockScripts
 
 _SHIPS = kin("HRSCDataset")
 _SWITCHED_BY_CLASSWISE = Behaviour("HRSCDataset", "__init__ load_annotations load_data_list", check="the class names")
@@ -42,11 +42,13 @@ MMROTATE_0 = replace(
     model_keys=(),
     builds_on="mmdet",
     releases=None,
-    edits=MMCV.edits,
+    edits=(),
+    scripts=StockScripts(tests_with_evaluation=True, keeps_train_cfg=False),
 )
 MMROTATE_1 = replace(
     MMDET_3,
     name="mmrotate-1",
+    scripts=StockScripts(),
     title="mmrotate 1.x",
     packages=("mmrotate",),
     reader=RotatedOnMmengine,

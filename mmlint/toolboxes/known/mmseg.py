@@ -17,6 +17,7 @@ from mmlint.toolboxes.behaviour.shapes import HOOK_LIST
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.segmentation import SegmentationOnMmcv, SegmentationOnMmengine
 from mmlint.toolboxes.releases import Quirk, Releases
+from mmlint.toolboxes.script_flags import Out, StockScripts
 
 
 def _no_f_score(config: Node, parts: Sequence[Component]) -> Iterator[Expectation]:
@@ -108,6 +109,13 @@ MMSEG_0 = replace(
     title="mmseg 0.x",
     packages=("mmseg",),
     reader=SegmentationOnMmcv,
+    scripts=StockScripts(
+        "--load-from --resume-from --auto-resume --no-validate --gpu-ids --gpu-id --seed --diff_seed --deterministic",
+        """--aug-test --out --format-only --eval --eval-options --show --show-dir --gpu-collect --gpu-id --tmpdir
+        --opacity""",
+        Out.PICKLE,
+        keeps_train_cfg=False,
+    ),
     releases=_RELEASES_0,
     custom_hooks=HOOK_LIST,
     model_keys=("decode_head",),
@@ -140,11 +148,24 @@ MMSEG_1 = replace(
     title="mmseg 1.x",
     packages=("mmseg",),
     reader=SegmentationOnMmengine,
+    scripts=StockScripts(
+        "--resume --amp",
+        "--out --show --show-dir --wait-time --tta",
+        Out.FOLDER,
+        resume_takes_path=False,
+        default_tta=False,
+        amp_reads_type=True,
+    ),
     releases=_RELEASES_1,
     focal_spare_labels=1,
     weights_indexed_by_label=True,
     maps_before_reducing=False,
     replaces_suffix_everywhere=False,
     model_keys=("decode_head",),
-    pipelines=PipelineNeeds(dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackSegInputs")))),
+    pipelines=PipelineNeeds(
+        {
+            Role.TRAIN: (steps.LOAD_IMAGE, steps.LOAD_LABELS, steps.pack("PackSegInputs")),
+            Role.VAL: (steps.LOAD_IMAGE, steps.pack("PackSegInputs")),
+        }
+    ),
 )

@@ -18,6 +18,7 @@ from mmlint.toolboxes.reading.detection import DetectionOnMmengine
 from mmlint.toolboxes.reading.detection_heads import SURPLUS_CRASH
 from mmlint.toolboxes.reading.reader import Learning
 from mmlint.toolboxes.reading.trained import Trained, in_doubt
+from mmlint.toolboxes.script_flags import StockScripts
 
 _HEADS = kin("YOLOv5Head")
 _NO_LOSS_FOR_ONE_CLASS = Behaviour("YOLOv5Head YOLOv5InsHead", heads.LOSS_METHODS)
@@ -151,6 +152,7 @@ class Yolo(DetectionOnMmengine):
 MMYOLO = replace(
     MMDET_3,
     name="mmyolo",
+    scripts=StockScripts(),
     title="mmyolo",
     packages=("mmyolo",),
     reader=Yolo,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from abc import abstractmethod
 from dataclasses import replace
 from typing import Any, Iterator, Sequence
@@ -10,18 +11,17 @@ from typing import Any, Iterator, Sequence
 from mmlint.config import Node
 from mmlint.experiment.batches import BatchHandling, Mixing, Normalisation, OneHot
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Keys, Required, Shape
+from mmlint.experiment.expectations import Required, Shape
 from mmlint.experiment.labels import Head, LabelSpace, Loss, Sized, SizedSetting
 from mmlint.experiment.network import Network
 from mmlint.experiment.scoring import Scoring, TopK
-from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Source
+from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
 from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models
 from mmlint.toolboxes.behaviour.backbones import BACKBONES
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (
     COUNTS,
-    one_of,
 )
 from mmlint.toolboxes.reading.claims import claim_of_names, claim_of_samples
 from mmlint.toolboxes.reading.mmcv_run import MmcvReader
@@ -30,10 +30,6 @@ from mmlint.toolboxes.reading.norms import pooled_in_classifier
 from mmlint.toolboxes.reading.reader import Learning, Reader
 from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
-_EVALUATION_KEYS = tuple(
-    """metric metric_options indices interval start by_epoch save_best rule test_fn greater_keys less_keys out_dir
-    file_client_args broadcast_bn_buffer tmpdir gpu_collect""".split()
-)
 _SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
 _ONE_HOT_CRASH = "RuntimeError, at the first one-hot batch; on a GPU, too few classes give a device-side assert"
 
@@ -52,7 +48,8 @@ class Classification(Reader):
             self.skip_head(f"`{model.name}` is not a plain classifier")
             return Learning()
         batches = self.read_batches(trained)
-        self.expects(_LABELLED, *(source.dataset.node["with_label"] for source in self.sources()))
+        labelled = (source for source in self.sources() if source.role is Role.TRAIN or self.needs_labels())
+        self.expects(_LABELLED, *(source.dataset.node["with_label"] for source in labelled))
         backbone = BACKBONES.of(model.part("backbone"))
         if trained.plain and backbone and backbone.returns_maps and outer in heads.LINEAR and model.node["neck"].unset:
             outcome = "RuntimeError: mat1 and mat2 shapes cannot be multiplied"
@@ -64,16 +61,8 @@ class Classification(Reader):
         for task, part in tasks.items():
             if head := self._head(trained, part, outer, batches):
                 spaces.append(self._space(head, task))
-                top_ks += (
-                    [TopK(part["topk"], head, "the first training step")]
-                    if part["cal_acc"].on and not head.doubt
-                    else []
-                )
-                top_ks += [
-                    TopK(node, head, "the first validation")
-                    for node in self.evaluated_top_k(task)
-                    if self.val and not head.doubt
-                ]
+                top_ks += [TopK(part["topk"], head, in_training=True)] if part["cal_acc"].on and not head.doubt else []
+                top_ks += [TopK(node, head) for node in self.evaluated_top_k(task) if self.val and not head.doubt]
         self.expects(COUNTS, *(top_k.node for top_k in top_ks))
         network = Network(pooled_norms=list(pooled_in_classifier(model, self.first_source)))
         one_hot = any(built.component in metrics.ONE_HOT for built in self.built)
@@ -101,8 +90,8 @@ class Classification(Reader):
         return Mixing(node, augments, probabilities, separate, any(part in models.NO_MIXING for part in augments))
 
     def _space(self, head: Head, task: str | None) -> LabelSpace:
-        space = LabelSpace([head], None if task else claim_of_names(self.train), self.train, task)
-        if space.dataset is None:
+        space = LabelSpace([head], None if task else claim_of_names(self.main), self.main, task)
+        if space.dataset is None and not self.testing:
             space = replace(space, dataset=claim_of_samples(space, self.val))
         if space.dataset is None and space.labels is None:
             self.skip("class counts against the dataset", "its classes are unknown")
@@ -217,8 +206,6 @@ class ClassificationOnMmcv(Classification, MmcvReader):
         if not self.is_scored_by(metrics.CLASSIFICATION_DATASET):
             return []
         measures = evaluation["metric"].defaulting_to("accuracy").each()
-        self.expects(Keys(allowed=_EVALUATION_KEYS), evaluation)
-        self.expects(one_of("accuracy", "precision", "recall", "f1_score", "support"), *measures)
         if not any(measure.text == "accuracy" for measure in measures):
             return []
         top_k = evaluation["metric_options"]["topk"].defaulting_to((1, 5))
@@ -238,6 +225,8 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         root, annotations, prefix = dataset["data_root"], dataset["ann_file"], dataset["data_prefix"]
         prefix = prefix["img_path"] if prefix.is_dict else prefix
         file, folder = self.path(annotations, root), self.path(prefix, root)
+        if folder and dataset in datasets.DOWNLOADS and dataset["download"].off:
+            self._expect_downloaded(dataset, folder)
         if file is None or folder is None or not all(dataset.hands_on(name) for name in ("data_root", "ann_file")):
             return None
         if dataset in datasets.FOLDERS_OR_LIST and dataset.node["with_label"].defaulting_to(True).on:
@@ -259,6 +248,14 @@ class ClassificationOnMmengine(Classification, MmengineReader):
             names = ClassNames(source.content.classes, Naming.IN_ANNOTATIONS, file.node)
             return [replace(source, names=names, nameless=False)]
         return [source]
+
+    def _expect_downloaded(self, dataset: Component, folder: DataPath) -> None:
+        """It checks the files of both of its splits, once they are unpacked."""
+        listed = (entry[0].text for name in ("train_list", "test_list") for entry in dataset.attribute(name).each())
+        below = dataset.attribute("base_folder").text or ""
+        paths = (os.path.join(folder.path, below, re.sub(r"\.gz$", "", name)) for name in listed if name)
+        if self.scanner and (absent := next(filter(self.scanner.file_problem, paths), None)):
+            self.files.append(folder._replace(path=absent))
 
     def read_batches(self, trained: Trained) -> BatchHandling:
         model = trained.model

@@ -24,7 +24,6 @@ from mmlint.toolboxes.behaviour.detector_settings import detector_settings
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     START_METHOD,
-    one_of,
 )
 from mmlint.toolboxes.reading.claims import claim_of, claim_of_names
 from mmlint.toolboxes.reading.detection_heads import find_heads
@@ -87,7 +86,7 @@ class Detection(Reader):
         )
         for part in found.unknown:
             self.skip_head(f"the count of `{part.name}` is unknown" if part.stock else why_unknown(part))
-        train = None if tracker else self.train
+        train = None if tracker else self.main
         claim = self._panoptic_claim(panoptic, "thing") if panoptic else claim_of_names(train)
         stuff_claim = self._panoptic_claim(panoptic, "stuff") if panoptic else None
         stuff = LabelSpace(found.stuff, stuff_claim, None, noun="stuff class")
@@ -140,7 +139,7 @@ class Detection(Reader):
             mask_crashes=crashes,
             parses_boxes=not old or common["role"] is Role.TRAIN,
             filters_before_parsing=old,
-            evaluated=common["role"] is Role.VAL and self.is_evaluated(dataset, file),
+            evaluated=common["role"] is not Role.TRAIN and self.is_evaluated(dataset, file),
         )
 
 
@@ -167,7 +166,7 @@ class DetectionOnMmcv(Detection, MmcvReader):
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
         annotations, prefix, drops = dataset["ann_file"], dataset["img_prefix"], dataset["filter_empty_gt"]
         filter = None if drops.unknown else ImageFilter(drops.on, 32)
-        if common["role"] is Role.VAL or dataset["test_mode"].on:
+        if common["role"] is not Role.TRAIN or dataset["test_mode"].on:
             filter = ImageFilter(False, 0)
         pairs = [(file, prefix[index] if prefix.is_list else prefix) for index, file in enumerate(annotations.each())]
         sources = [self.source(dataset, common, file, folder, filter) for file, folder in pairs]
@@ -177,17 +176,13 @@ class DetectionOnMmcv(Detection, MmcvReader):
         self.expects(START_METHOD, self.config["mp_start_method"])
         read = [source for source in self.sources() if source.role is Role.TRAIN and not source.unread]
         self.expects(_OFF, *(source.dataset.node["test_mode"] for source in read))
-        if self.evaluates_on_coco() and self.is_scored_by(metrics.COCO_DATASET):
-            self.expects(one_of("bbox", "segm", "proposal", "proposal_fast"), *self.measures())
-        elif self.val and self.val.sources and self.is_scored_by(metrics.VOC_DATASET):
-            self.expects(one_of("mAP", "recall"), *self.measures())
         return learning._replace(batches=BatchHandling(self.pipeline_normalisation()))
 
     def evaluates_on_coco(self) -> bool:
         return self.val is not None and any(source.dataset in metrics.COCO_DATASET for source in self.val.sources)
 
     def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
-        return dataset in metrics.COCO_DATASET
+        return dataset in metrics.COCO_DATASET and not self.only_writes()
 
     def panoptic_names(self, dataset: Component, kind: str) -> Node:
         # With a list of its own, the user has edited the class or means something that mmlint cannot tell.
@@ -215,7 +210,7 @@ class DetectionOnMmengine(Detection, MmengineReader):
             keeps_three = None if any(node.unknown for node in swaps) else any(node.on for node in swaps)
             normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], True, keeps_three)
         for metric in self._coco_metrics if self.val else ():
-            if metric["ann_file"].unset and metric["format_only"].off:
+            if metric["ann_file"].unset:
                 self._require_ground_truth(metric)
         needs = self.toolbox.pipelines
         if not any(head.component in heads.READS_SCALE_FACTOR for space in learning.spaces for head in space.heads):
@@ -240,13 +235,19 @@ class DetectionOnMmengine(Detection, MmengineReader):
     @cached_property
     def _evaluations(self) -> list[Evaluation]:
         named = (metric for metric in self._coco_metrics if metric["ann_file"].on)
-        return [Evaluation(metric, file) for metric in named if (file := self.path(metric["ann_file"]))]
+        return [
+            Evaluation(metric, file, self.sources_seen_by(metric) if metric["format_only"].off else ())
+            for metric in named
+            if (file := self.path(metric["ann_file"]))
+        ]
 
     def evaluates_on_coco(self) -> bool:
         return bool(self.val and self._coco_metrics)
 
     def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
-        return bool(self._coco_metrics) and all(evaluation.file.path == file.path for evaluation in self._evaluations)
+        scoring = [metric for metric in self._coco_metrics if metric["format_only"].off]
+        named = (self.path(metric["ann_file"]) for metric in scoring if metric["ann_file"].on)
+        return bool(scoring) and all(other.path == file.path for other in named if other)
 
     def panoptic_names(self, dataset: Component, kind: str) -> Node:
         key = f"{kind}_classes"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, Loss, Sized, SizedSetting
+from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour import heads, losses
 from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
@@ -84,9 +85,9 @@ def _spare_labels(head: Component) -> int | None:
 
 def _tie(head: Component) -> str | None:
     if head.node.name == "bbox_head" and isinstance(head.node.key[-1], int) and head not in heads.STAGE_ALONE:
-        return "RuntimeError at validation, where the scores of the stages are averaged"
+        return "RuntimeError where the scores of the stages are averaged"
     if head in heads.PANOPTIC_FUSION:
-        return "an error at validation, where the fusion head reads the other's scores"
+        return "an error where the fusion head reads the other's scores"
     return None
 
 

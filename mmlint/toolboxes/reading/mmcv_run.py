@@ -49,8 +49,6 @@ _WORKFLOW = Shape(
 class MmcvReader(Reader):
     read_keys = MMCV_KEYS | spellings.COMMON_KEYS | {"optimizer", "sampler", "gpu_ids", "seed", "cudnn_benchmark"}
     ignored_keys = spellings.NEW_KEYS_IN_OLD_CONFIGS
-    usual_trainer = True
-    """The toolbox's training function reads the settings that those of the others read."""
     reads_instance_names = False
     """A dataset's constructor starts from `self.CLASSES`, rather than from the class's."""
     dataset_keys_consumed = ("separate_eval",)
@@ -65,6 +63,8 @@ class MmcvReader(Reader):
     def own_loop(self) -> str | None:
         script = self.invocation.script
         module = script and script.trainer_module
+        if self.testing:
+            return None
         if script is None or script.path is None or (module and module.partition(".")[0] in OPENMMLAB_PACKAGES):
             return None
         return f"`{shown_path(script.path, self.root)}` trains with " + (f"`{module}`" if module else "code of its own")
@@ -73,6 +73,10 @@ class MmcvReader(Reader):
         config, known = self.config, bool(self.toolbox.packages) and self.usual_trainer
         if why := self.own_loop():
             self.skip("the run's own settings", why)
+            return
+        if self.testing:
+            lacking = [node for node in (config["model"], config["data"]["test"]) if node.unset]
+            self.missing += [Required(node, f"AttributeError, for `{node.name}`", "add it") for node in lacking]
             return
         if config["optimizer"]["type"].given or (config["optimizer"].is_dict and known):
             optimizer = self.component(config["optimizer"], "optimizer")
@@ -135,6 +139,14 @@ class MmcvReader(Reader):
             node = dataset.attribute("CLASSES")
         return self.names_in(node), node.unset
 
+    def has_own_test_split(self) -> bool:
+        data = self.config["data"]
+        return data["test"].given and data["test"].plain != data["val"].plain
+
+    def only_writes(self) -> bool:
+        """The test script was told to save or show the predictions, and not to score them."""
+        return self.testing and self.config["evaluation"]["metric"].length == 0
+
     def is_scored_by(self, kind: Behaviour) -> bool:
         return self.val is not None and all(source.dataset in kind for source in self.val.sources)
 
@@ -170,6 +182,8 @@ class MmcvReader(Reader):
         batch, workers = (
             self._setting(name, role).defaulting_to(None) for name in ("samples_per_gpu", "workers_per_gpu")
         )
+        if role is not Role.TRAIN and not toolbox.stacks_images and "_dataloader" not in batch.path:
+            batch = Node(None, (*data.key, f"{role.value}_dataloader", batch.name), data).defaulting_to(1)
         drop_last = setting("drop_last", toolbox.drops_last and role is Role.TRAIN)
         persistent = setting("persistent_workers", toolbox.persistent_workers)
         by_epoch = self.config["runner"]["type"].text == "EpochBasedRunner"

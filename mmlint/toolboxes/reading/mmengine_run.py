@@ -9,7 +9,7 @@ from mmlint.config import Node, Unknown
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
-from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
 from mmlint.toolboxes.behaviour import hooks, metrics, models, spellings
@@ -41,8 +41,8 @@ _LOADER_KEYS = tuple(
     num_batch_per_epoch""".split()
 )
 _SET_THE_SCOPE = {"register_all_modules", "init_default_scope", "DefaultScope"}
-_DICTS = """model train_dataloader val_dataloader train_cfg val_cfg optim_wrapper default_hooks randomness env_cfg
-log_processor""".split()
+_DICTS = """model train_dataloader val_dataloader test_dataloader train_cfg val_cfg test_cfg optim_wrapper default_hooks
+randomness env_cfg log_processor""".split()
 
 
 class MmengineReader(Reader):
@@ -77,7 +77,10 @@ class MmengineReader(Reader):
             for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
                 self.builds(metric.beside(node, "metric"))
         self._add_loops()
-        self._add_optimization()
+        if self.testing:
+            self._add_test_augmentation()
+        else:
+            self._add_optimization()
         self._add_requirements()
         for hook in config["custom_hooks"].each():
             if hook.is_dict:
@@ -110,13 +113,29 @@ class MmengineReader(Reader):
         return model.beside(node, "model", default) if typed and node.data else None
 
     def evaluators(self) -> list[Component]:
-        node = self.config["val_evaluator"]
-        listed = node["metrics"] if node.is_dict and node["metrics"].given and node["type"].unset else node
+        node = self.config[f"{self.scored.value}_evaluator"]
+        listed = node["metrics"] if node["metrics"].given and (node["type"].unset or self._shares_out(node)) else node
         return [
             self.component(metric, "metric")
             for metric in listed.each()
-            if self.config["val_cfg"].given and metric.is_dict and not _is_evaluator(metric)
+            if self.config[f"{self.scored.value}_cfg"].given and metric.is_dict and not _is_evaluator(metric)
         ]
+
+    def _shares_out(self, node: Node) -> bool:
+        """It is an evaluator that hands its `metrics` on as they are."""
+        outer = self.component(node, "evaluator")
+        return outer in metrics.PLAIN_EVALUATOR or outer in metrics.ONE_FOR_EACH_DATASET
+
+    def sources_seen_by(self, metric: Component) -> Sequence[Source]:
+        sources, index = super().sources_seen_by(metric), metric.node.key[-1]
+        if self.component(self.config[metric.node.key[0]], "evaluator") not in metrics.ONE_FOR_EACH_DATASET:
+            return sources
+        parts = self.config[f"{self.scored.value}_dataloader"]["dataset"]["datasets"].key
+        return [source for source in sources if source.dataset.node.key[: len(parts) + 1] == (*parts, index)]
+
+    def has_own_test_split(self) -> bool:
+        pairs = ((self.config[f"val_{name}"], self.config[f"test_{name}"]) for name in ("dataloader", "evaluator"))
+        return any(test.given and test.plain != val.plain for val, test in pairs)
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         if dataset.info is None or not unchanged(dataset, "_load_metainfo"):
@@ -142,7 +161,7 @@ class MmengineReader(Reader):
 
     def split(self, role: Role) -> Split | None:
         node, toolbox = self.config[f"{role.value}_dataloader"], self.toolbox
-        if node.unset or (role is Role.VAL and self.config["val_cfg"].unset):
+        if node.unset or (role is not Role.TRAIN and self.config[f"{role.value}_cfg"].unset):
             return None
         defaults = self.invocation.calls(toolbox.loader_defaults_in) and not self.invocation.edited
         sampler = self.component(node["sampler"], "sampler")
@@ -156,7 +175,7 @@ class MmengineReader(Reader):
             node,
             node["batch_size"].defaulting_to(1),
             node["num_workers"].defaulting_to(0),
-            node["persistent_workers"].defaulting_to(defaults and toolbox.persistent_workers),
+            node["persistent_workers"].defaulting_to(defaults and toolbox.persistent_workers and not self.testing),
             node["drop_last"].defaulting_to(False),
             finite=sampler in hooks.FINITE_SAMPLER and node["batch_sampler"].unset,
             pads_ranks=not sampler["round_up"].off,
@@ -172,7 +191,10 @@ class MmengineReader(Reader):
         if why := self.own_loop():
             self.skip("the run's own settings", why)
             return
-        if sum(config[name].given for name in _TOGETHER[0]) < 2:
+        if self.testing and all(config[name].unset for name in _TOGETHER[2]):
+            outcome, help = "RuntimeError: `self._test_loop` should not be None", "repeat those of the validation"
+            self.missing += [Required(config[name], outcome, help) for name in _TOGETHER[2]]
+        elif not self.testing and sum(config[name].given for name in _TOGETHER[0]) < 2:
             self.skip("the run's own settings", "the file is not a whole training config")
             return
         for names in _TOGETHER:
@@ -197,12 +219,12 @@ class MmengineReader(Reader):
         self.expects(optional(TEXT), scope, config["load_from"])
         if scope.text and is_typo(scope.text, self.package) and not self.loaded.pure_python:
             self.expects(one_of(self.package), scope)
-        self.expects(optional(DICT), *(config[name] for name in _DICTS))
+        self.expects(optional(DICT), *(config[name] for name in _DICTS if name not in self._unused))
         self.expects(optional(DICTS), config["custom_hooks"])
         self.expects(optional(DICT), *config["default_hooks"].children())
         self.expects(
             Shape("a dict or a list", lambda node: not isinstance(node.data, tuple)),
-            *([config["val_evaluator"]] if self.val else []),
+            *([config[f"{self.scored.value}_evaluator"]] if self.val else []),
         )
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
         for split in filter(None, (self.train, self.val)):
@@ -214,7 +236,7 @@ class MmengineReader(Reader):
         self.expects(optional(WHOLE), config["randomness"]["seed"])
         self.expects(START_METHOD, config["env_cfg"]["mp_cfg"]["mp_start_method"])
         wrapper = config["optim_wrapper"]
-        if wrapper["constructor"].unset:
+        if wrapper["constructor"].unset and not self.testing:
             self.expects(Keys(("optimizer",)), wrapper)
             self.expects(DICT, wrapper["optimizer"])
         if self.val:
@@ -222,29 +244,29 @@ class MmengineReader(Reader):
                 "a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or "")
             )
             self.expects(endless, self.val.loader.node["sampler"]["type"])
-        self._expect_best_metric()
 
-    def _expect_best_metric(self) -> None:
-        """`save_best` names a result of the validation. mmlint knows those of `Accuracy` and `IoUMetric`."""
-        scorers = self.evaluators() if self.val else []
-        if len(scorers) != 1 or not scorers[0].node["prefix"].unset:
-            return
-        best, metric = self.config["default_hooks"]["checkpoint"]["save_best"].each(), scorers[0]
-        if metric in metrics.ACCURACY and metric.node["thrs"].absent:
-            self.expects(one_of("auto", *(f"accuracy/top{k.data}" for k in metric["topk"].each())), *best)
-        elif metric in metrics.IOU:
-            self.expects(one_of(*metrics.SEGMENTATION_SCORES), *best)
+    @property
+    def _unused(self) -> Sequence[str]:
+        return (*_TOGETHER[0], *_TOGETHER[1]) if self.testing else _TOGETHER[2]
+
+    def _add_test_augmentation(self) -> None:
+        if self.invocation.flags.has("--tta") and not self.invocation.edited and self.config["tta_model"].is_dict:
+            self.builds(self.component(self.config["tta_model"], "model"), "module")
 
     def _add_loops(self) -> None:
-        train, val = self.config["train_cfg"], self.config["val_cfg"]
+        train, val = self.config["train_cfg"], self.config[f"{self.scored.value}_cfg"]
+        if val.is_dict and self.val:
+            self.builds(
+                self.component(val, "loop", f"{self.scored.value.title()}Loop"), "runner", "dataloader", "evaluator"
+            )
+        if self.testing:
+            return
         if train["type"].given:
             self.builds(self.component(train, "loop"), "runner", "dataloader")
         elif train.is_complete and train.on:
             loop = "EpochBasedTrainLoop" if train["by_epoch"].on else "IterBasedTrainLoop"
             if not train["by_epoch"].unknown:
                 self.builds(self.component(train, "loop", loop), "runner", "dataloader", consumed=("by_epoch",))
-        if val.is_dict and self.val:
-            self.builds(self.component(val, "loop", "ValLoop"), "runner", "dataloader", "evaluator")
 
     def _add_optimization(self) -> None:
         wrapper = self.config["optim_wrapper"]

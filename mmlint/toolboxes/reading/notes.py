@@ -8,6 +8,7 @@ from typing import Sequence
 
 from mmlint.cache import Cache
 from mmlint.catalog.imports import UNKNOWN_MODULE
+from mmlint.catalog.versions import Bound
 from mmlint.config import Config, Node
 from mmlint.config.values import Value
 from mmlint.datasets.facts import Problem
@@ -31,7 +32,8 @@ class Notes:
         self.catalog = self.project.catalog(self.package, self.toolbox.generation, self.imports)
         self.installed = find_release(subject, self.toolbox_package, self.catalog)
         self.toolbox = self.toolbox.at(self.installed.number)
-        self.loaded = as_built(config, self.toolbox.edits, self.invocation)
+        self.loaded = as_built(config, self.toolbox.edits, self.toolbox.scripts, self.invocation)
+        self.written, self.testing = config.root, self.invocation.testing
         self.config = self.loaded.root
         self.title = self.toolbox.title.format(package=self.toolbox_package or "an unknown toolbox")
         self.built: list[Built] = []
@@ -56,6 +58,16 @@ class Notes:
         if part.type_name != hooks.OWN_HOOK:
             changed = None if rewritten is None else frozenset(rewritten)
             self.built.append(Built(part, frozenset(supplied), frozenset(consumed), changed))
+
+    def parts_from(self, registry: str) -> list[Component]:
+        return [entry.component for entry in self.built if entry.component.registry == registry]
+
+    def part_at(self, *key: str | int) -> Component | None:
+        return next((entry.component for entry in self.built if entry.component.node.key == key), None)
+
+    def is_older(self, package: str, number: str) -> bool:
+        """Where it is not in sight, its last release is assumed."""
+        return bool(self.catalog.folder_of(package) and Bound("<", number).admits(self.environment.version(package)))
 
     def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
         self.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)

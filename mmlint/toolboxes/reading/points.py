@@ -32,8 +32,8 @@ class PointSegmentation(MmengineReader):
         # The mapping is built from the class's own list, so a subset in `metainfo` leaves the labels as they are.
         mapped = _step(source.pipeline, transforms.POINT_MAPPING)
         built_in = self.names_in(self.type_metainfo(source.dataset, "classes")) if mapped else None
-        claim = claim_of(built_in, source.dataset.name) if built_in else claim_of_names(self.train)
-        return Learning([LabelSpace(list(map(_head, counted)), claim, self.train)])
+        claim = claim_of(built_in, source.dataset.name) if built_in else claim_of_names(self.main)
+        return Learning([LabelSpace(list(map(_head, counted)), claim, self.main)])
 
     def read_dataset(self, dataset: Component, common: dict[str, Any]) -> Sequence[Source] | None:
         loader = _step(common["pipeline"], transforms.POINT_LOADER)

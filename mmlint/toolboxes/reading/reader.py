@@ -2,36 +2,41 @@
 
 from __future__ import annotations
 
-import os
 from abc import abstractmethod
-from typing import ClassVar, Iterator, Mapping, NamedTuple, Sequence
+from functools import cached_property
+from typing import ClassVar, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.components import Component
-from mmlint.experiment.context import Context, Vocabulary
+from mmlint.experiment.context import Context, Launch, Vocabulary
 from mmlint.experiment.expectations import Demands, PipelineNeeds
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.network import Network
-from mmlint.experiment.run import Checkpoint, Experiment
+from mmlint.experiment.run import Experiment
 from mmlint.experiment.scoring import Scoring
-from mmlint.experiment.sources.base import DataPath, Role, Source
+from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.toolboxes.behaviour import datasets, models, spellings, transforms
+from mmlint.records import NamedTuple
+from mmlint.toolboxes.behaviour import datasets, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
+from mmlint.toolboxes.behaviour.metrics import METRICS
 from mmlint.toolboxes.behaviour.record import RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.encodings import set_encodings
 from mmlint.toolboxes.reading.features import trace_features
 from mmlint.toolboxes.reading.installation import read_installation
+from mmlint.toolboxes.reading.late.course import read_rest
+from mmlint.toolboxes.reading.late.testing import without_training
 from mmlint.toolboxes.reading.launch import read_launch
 from mmlint.toolboxes.reading.norms import sync_norms
-from mmlint.toolboxes.reading.own_builders import allow_for, edited_builders
+from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
 from mmlint.toolboxes.reading.splits import SplitReader
 from mmlint.toolboxes.reading.trained import Trained, trained_models
 from mmlint.toolboxes.record import Subject
+from mmlint.toolboxes.script_flags import needs_of_flags, refused_flags
 
 
 class Learning(NamedTuple):
@@ -48,14 +53,19 @@ class Learning(NamedTuple):
 class Reader(SplitReader):
     read_keys: ClassVar[frozenset[str]]
     ignored_keys: ClassVar[Mapping[str, str]]
+    usual_trainer: ClassVar[bool] = True
+    """The toolbox's training function reads the settings that those of the others read."""
     head_slots: ClassVar[tuple[str, ...]] = ()
     """The keys under which a model of this task has its main head."""
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
+        self.scored = Role.TEST if self.testing else Role.VAL
         self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
         self.built.extend(model_parts(self.model) if self.model else ())
-        self.train, self.val = self.split(Role.TRAIN), self.split(Role.VAL)
+        self.train, self.val = None if self.testing else self.split(Role.TRAIN), self.split(self.scored)
+        self.main = self.val if self.testing else self.train
+        """The split whose classes the model is held to."""
         set_encodings(self, self.sources())
 
     @abstractmethod
@@ -69,18 +79,45 @@ class Reader(SplitReader):
     def measures(self) -> Sequence[Node]:
         """The names of what validation computes."""
 
+    def evaluators(self) -> list[Component]:
+        return []
+
+    def preprocessor(self, model: Component) -> Component | None:
+        return None
+
+    def sources_seen_by(self, metric: Component) -> Sequence[Source]:
+        return self.val.sources if self.val else ()
+
+    @abstractmethod
+    def has_own_test_split(self) -> bool: ...
+
+    def needs_labels(self) -> bool:
+        """A metric takes them from the scored samples."""
+        scorers = ((METRICS.of(metric), metric) for metric in self.evaluators())
+        return any(record and record.needs_labels and metric["format_only"].off for record, metric in scorers)
+
+    def is_edited(self, what: str, words: str) -> bool:
+        """The user has changed the function that trains, where it deals with one of these."""
+        change = self.catalog.changed_function(*TRAINERS)
+        if change and not (change.words and change.words.isdisjoint(words.split())):
+            self.skip(what, where(change, self.root))
+            return True
+        return False
+
     def read_task(self, trained: Trained) -> Learning:
         self.skip("class counts and data", f"mmlint knows only the general rules for {self.title}")
         return Learning()
 
     def describe(self) -> Experiment:
         self.read_run()
-        checkpoints = list(self._checkpoints())
         learning = self._learning()
-        return Experiment(
+        rest = read_rest(self, learning)
+        checkpoints, scripts = rest.checkpoints, self.toolbox.scripts
+        self.missing += needs_of_flags(scripts, self.invocation, self.written)
+        run = Experiment(
             self.loaded,
             self._context(),
-            read_launch(self, own_loop=bool(self.own_loop())),
+            self.launch,
             self._demands(learning),
             self.train,
             self.val,
@@ -88,11 +125,18 @@ class Reader(SplitReader):
             self.uncounted_heads,
             learning.network._replace(sync_norms=sync_norms(self.model) if self.model else ()),
             learning.batches,
-            learning.scoring._replace(metrics=self.measures() if self.val else ()),
+            rest.scoring,
             checkpoints,
             skipped=self.skipped,
             installation=read_installation(self, loads_checkpoint=bool(checkpoints)),
+            schedule=rest.schedule,
+            inputs=rest.inputs,
+            stages=rest.stages,
+            weights=rest.weights,
+            testing=self.testing,
+            has_own_test_split=self.train is not None and self.runs_as_usual() and self.has_own_test_split(),
         )
+        return without_training(run) if self.testing else run
 
     @abstractmethod
     def own_loop(self) -> str | None:
@@ -103,7 +147,17 @@ class Reader(SplitReader):
 
     @property
     def first_source(self) -> Source | None:
-        return self.train.sources[0] if self.train and self.train.sources else None
+        return self.main.sources[0] if self.main and self.main.sources else None
+
+    @cached_property
+    def launch(self) -> Launch:
+        refused = list(refused_flags(self.toolbox.scripts, self.invocation))
+        return read_launch(self, own_loop=bool(self.own_loop()))._replace(refused_flags=refused)
+
+    def runs_as_usual(self) -> bool:
+        """On mmcv 1.x each toolbox has a training function of its own."""
+        usual = self.toolbox.generation == 2 or (self.usual_trainer and bool(self.toolbox.packages))
+        return usual and not self.own_loop()
 
     def _context(self) -> Context:
         environment, package = self.environment, self.toolbox_package
@@ -150,9 +204,20 @@ class Reader(SplitReader):
             self.skip(f"the labels against `{head.component.name}`", head.doubt or "")
         features = trace_features(trained.model, self.skip)
         plain = trained.plain and any(not head.doubt for space in spaces for head in space.heads)
-        pipelines = (learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
+        pipelines = self._for_this_run(learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
         return learning._replace(
             spaces=spaces, network=learning.network._replace(features=features), pipelines=pipelines
+        )
+
+    def _for_this_run(self, needs: PipelineNeeds) -> PipelineNeeds:
+        """The records speak of validation, and leave out what depends on the metrics."""
+        scored, loads = needs.steps.get(Role.VAL, ()), transforms.LOAD_LABELS in needs.steps.get(Role.TRAIN, ())
+        return PipelineNeeds(
+            {
+                **needs.steps,
+                self.scored: [*scored, *([transforms.LOAD_LABELS] if loads and self.needs_labels() else [])],
+            },
+            {(self.scored if role is Role.VAL else role, name): keys for (role, name), keys in needs.keys.items()},
         )
 
     def _demands(self, learning: Learning) -> Demands:
@@ -176,21 +241,3 @@ class Reader(SplitReader):
         for record in RECORDS if not is_published(part.info) else (record for record in RECORDS if record.functions):
             if record.check != datasets.DATA and (change := record.lapse(part)):
                 self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
-
-    def _checkpoints(self) -> Iterator[Checkpoint]:
-        resumed = self.config["resume_from"]
-        yield from self._checkpoint(
-            resumed if resumed.on and "resume_from" in self.read_keys else self.config["load_from"]
-        )
-        for init in (built.component for built in self.built if built.component in models.PRETRAINED):
-            owner = self.config.follow(init.node.key[: init.node.key.index("init_cfg")])
-            yield from self._checkpoint(init["checkpoint"], init.node["prefix"], init.beside(owner))
-
-    def _checkpoint(
-        self, node: Node, prefix: Node | None = None, into: Component | None = None
-    ) -> Iterator[Checkpoint]:
-        if node.on and self.path(node):
-            path = os.path.abspath(os.path.join(self.root, os.path.expanduser(node.data)))
-            yield Checkpoint(DataPath(path, node), prefix, into)
-        elif node.text:
-            self.skip("checkpoints", "they are downloaded")

@@ -11,7 +11,7 @@ from mmlint.config import Node
 from mmlint.datasets.facts import Problem
 from mmlint.experiment.batches import BatchHandling, Normalisation, Padding
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Keys
+from mmlint.experiment.expectations import Keys, Required
 from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.experiment.network import Network
 from mmlint.experiment.pipeline import Does, Pipeline
@@ -22,7 +22,6 @@ from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     one_of,
-    optional,
 )
 from mmlint.toolboxes.reading.claims import claim_of_names
 from mmlint.toolboxes.reading.mmcv_run import MmcvReader
@@ -44,7 +43,7 @@ class Segmentation(Reader):
         found = [in_doubt(head, head_doubt(head.component, "num_classes", trained)) for head in counted]
         if not found and not self.uncounted_heads:
             self.skip_head(f"`{model.name}` has no head that counts the dataset's classes")
-        space = LabelSpace(found, claim_of_names(self.train), self.train)
+        space = LabelSpace(found, claim_of_names(self.main), self.main)
         evaluated = claim_of_names(self.val)
         if evaluated and any(h.component in heads.OPEN_VOCABULARY and h.count == evaluated.count for h in found):
             space = LabelSpace(found, evaluated, None)
@@ -60,6 +59,10 @@ class Segmentation(Reader):
 
     @abstractmethod
     def read_batches(self, model: Component) -> BatchHandling: ...
+
+    def scores_itself(self) -> bool:
+        """The dataset reads its masks for the evaluation, without the pipeline."""
+        return False
 
     def _head(self, part: Component) -> Head | None:
         count = part["num_classes"]
@@ -126,10 +129,12 @@ class Segmentation(Reader):
         """`paths` are the settings for the image folder, the mask folder and the split file."""
         images, masks, split = (self.path(node, dataset.passed_as("data_root")) for node in paths)
         suffixes = dataset.passed_as("img_suffix"), dataset.passed_as("seg_map_suffix")
-        if not (images and masks and split) or paths[1].unset or any(suffix.text is None for suffix in suffixes):
+        if not (images and masks and split) or any(suffix.text is None for suffix in suffixes):
+            return None
+        if paths[1].unset and (loader or common["role"] is Role.TRAIN):
             return None
         by_pillow = loader is None or (loader["imdecode_backend"].text == "pillow" and transforms.is_local(loader))
-        has_masks = loader is not None or (common["role"] is Role.VAL and self.toolbox.generation == 1)
+        has_masks = loader is not None or (common["role"] is not Role.TRAIN and paths[1].given and self.scores_itself())
         names = common["names"]
         known = by_pillow and has_masks and not reduces.unknown and (common["nameless"] or (names and names.usable))
         return MaskSource(
@@ -176,6 +181,12 @@ def _settings_reach_the_base(dataset: Component) -> bool:
 class SegmentationOnMmcv(Segmentation, MmcvReader):
     reads_instance_names = True
 
+    def _scores_masks(self, dataset: Component) -> bool:
+        return metrics.SCORING_DATASETS.of(dataset) is not None and self.config["evaluation"]["metric"].on
+
+    def scores_itself(self) -> bool:
+        return not self.only_writes()
+
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         names, nameless = super().class_names(dataset)
         return names if dataset.assigned("CLASSES") else self.restricted(names, dataset.attribute("CLASSES")), nameless
@@ -190,14 +201,13 @@ class SegmentationOnMmcv(Segmentation, MmcvReader):
         settings = [dataset.passed_as(name) for name in ("img_dir", "ann_dir", "split")]
         parts = max(setting.length or 1 for setting in settings)
         rows = [[setting[index] if setting.is_list else setting for setting in settings] for index in range(parts)]
+        if common["role"] is not Role.TRAIN and settings[1].unset and self._scores_masks(dataset):
+            help = "set it, or only write the predictions"
+            self.missing.append(Required(dataset.node["ann_dir"], "KeyError: 'ann', when the scoring begins", help))
         sources = [self.mask_source(dataset, common, row, reduces, loader) for row in rows]
         return [source for source in sources if source] if all(sources) else None
 
     def read_batches(self, model: Component) -> BatchHandling:
-        if self.is_scored_by(metrics.SEGMENTATION_DATASET):
-            best = self.config["evaluation"]["save_best"]
-            self.expects(one_of(*metrics.SEGMENTATION_MEASURES), *self.measures())
-            self.expects(optional(one_of(*metrics.SEGMENTATION_SCORES)), *([] if "." in (best.text or "") else [best]))
         pad = self.first_source.pipeline.find(Does.PAD) if self.first_source else None
         return BatchHandling(
             self.pipeline_normalisation(), Padding(pad["seg_pad_val"], pad["size"], pad) if pad else None

@@ -56,7 +56,7 @@ class SplitReader(Notes, ABC):
             yield Wrapper(dataset, inner, lenient, compares and dataset.node["ignore_keys"].unset)
             if not lenient:
                 self._builds_dataset(dataset)
-                outer = [*self._steps(dataset), *outer] if dataset in datasets.HAS_OWN_PIPELINE else outer
+                outer = [*self.steps_in(dataset), *outer] if dataset in datasets.HAS_OWN_PIPELINE else outer
             repeats = {datasets.REPEAT: dataset.node["times"].integer, datasets.CONCAT: 1, datasets.MIX: 1}
             factor = repeats.get(dataset.name)
             yield from self._unwrap(role, dataset.beside(inner, "dataset"), times and factor and times * factor, outer)
@@ -70,7 +70,7 @@ class SplitReader(Notes, ABC):
         common: dict[str, Any] = dict(
             dataset=dataset,
             role=role,
-            pipeline=transforms.make_pipeline(dataset.node["pipeline"], self._steps(dataset), outer),
+            pipeline=transforms.make_pipeline(dataset.node["pipeline"], self.steps_in(dataset), outer),
             names=names,
             nameless=nameless,
             conventions=datasets.conventions(
@@ -88,11 +88,13 @@ class SplitReader(Notes, ABC):
         return [Source(**common, scanner=None, unread=_why_unread(dataset))]
 
     def _builds_dataset(self, dataset: Component, *consumed: str) -> None:
-        outermost = self.toolbox.val_keys_consumed if dataset.node.key[:2] == ("data", "val") else ()
+        outermost = (
+            self.toolbox.val_keys_consumed if dataset.node.key[:2] in (("data", "val"), ("data", "test")) else ()
+        )
         self.builds(dataset, "test_mode", consumed=(*consumed, *outermost), rewritten=self.dataset_keys_rewritten)
 
-    def _steps(self, dataset: Component) -> list[Step]:
-        parts = dataset.parts("pipeline", "transform") if dataset.node["pipeline"].given else []
+    def steps_in(self, owner: Component, argument: str = "pipeline") -> list[Step]:
+        parts = owner.parts(argument, "transform") if owner.node[argument].given else []
         steps = [
             Step(part, part.name, f"several toolboxes have a `{part.name}`")
             if self.is_ambiguous(part)

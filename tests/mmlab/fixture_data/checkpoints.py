@@ -38,10 +38,21 @@ def _dict(entries: dict[str, bytes]) -> bytes:
     return pickle.EMPTY_DICT + b"".join(_text(key) + value + pickle.SETITEM for key, value in entries.items())
 
 
-def write_checkpoint(path: Path, lengths: dict[str, int]) -> None:
+def _plain(value: object) -> bytes:
+    if isinstance(value, dict):
+        return _dict({key: _plain(entry) for key, entry in value.items()})
+    if isinstance(value, tuple):
+        return _tuple(*map(_plain, value))
+    return _text(value) if isinstance(value, str) else _number(value)
+
+
+def write_checkpoint(path: Path, lengths: dict[str, int], under: str = "state_dict", **entries: object) -> None:
     weights = _dict({name: _vector(key, length) for key, (name, length) in enumerate(lengths.items())})
     members = {
-        "data.pkl": pickle.PROTO + b"\x02" + _dict({"state_dict": weights}) + pickle.STOP,
+        "data.pkl": pickle.PROTO
+        + b"\x02"
+        + _dict({under: weights, **{k: _plain(v) for k, v in entries.items()}})
+        + pickle.STOP,
         **{f"data/{key}": struct.pack("<f", 1) * length for key, length in enumerate(lengths.values())},
         "version": b"3\n",
     }
@@ -56,3 +67,9 @@ def write_all(fixtures: Path) -> None:
     write_checkpoint(fixtures / "checkpoint_prefix_mismatch/backbone.pth", {"bn1.weight": 8, "bn1.bias": 8})
     write_checkpoint(fixtures / "missing_checkpoint/ten_classes.pth", classifier)
     write_lines(fixtures / "missing_checkpoint/failed_download.pth", ["<html><body>404 Not Found</body></html>"])
+    pets, hub = ("bird", "cat", "dog", "fish"), dict(log_scalars={}, runtime_info={}, resumed_keys={})
+    trained = {**classifier, "head.fc.bias": 4}
+    meta = dict(epoch=1, iter=4, dataset_meta=dict(classes=pets), CLASSES=pets)
+    write_checkpoint(fixtures / "data/weights/epoch_1.pth", trained, meta=meta, message_hub=hub)
+    write_checkpoint(fixtures / "data/weights/published.pth", trained, meta=dict(CLASSES=pets))
+    write_checkpoint(fixtures / "weights_not_loaded/nested.pth", trained, under="model")

@@ -1,0 +1,3 @@
+# The flag is given instead.
+# args: --resume
+_base_ = '../_base_/mmseg1.py'

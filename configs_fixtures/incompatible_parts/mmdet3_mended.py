@@ -1,0 +1,4 @@
+# The hook is gone too.
+_base_ = '../_base_/mmdet3.py'
+
+custom_hooks = []

@@ -1,0 +1,11 @@
+# Small maps are padded.
+_base_ = '../_base_/mmpretrain1.py'
+
+model = dict(
+    backbone=dict(
+        _delete_=True,
+        type='SwinTransformer',
+        arch=dict(embed_dims=8, depths=[1, 1, 1], num_heads=[1, 1, 1]),
+        out_indices=(2, ),
+        pad_small_map=True),
+    head=dict(in_channels=32))

@@ -1,0 +1,4 @@
+# The option is mmpretrain's.
+# args: --no-validate
+# expect: invalid-flag
+_base_ = '../_base_/mmseg1.py'

@@ -1,0 +1,2 @@
+# There is no such hook.
+_base_ = '../_base_/mmdet3.py'

@@ -1,0 +1,1 @@
+"""Checkpoints: resuming from them, starting from them and testing them."""

@@ -1,0 +1,41 @@
+"""What is left of an experiment when the model only predicts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from mmlint.experiment.labels import LabelSpace
+from mmlint.experiment.run import Experiment
+from mmlint.findings import KeyPath
+
+
+def _only_trains(key: KeyPath) -> bool:
+    in_a_loss = any(str(part).startswith("loss") for part in key[:-1])
+    return key[:1] == ("model",) and (in_a_loss or "train_cfg" in key)
+
+
+def _space(space: LabelSpace, *, one_hot: bool) -> LabelSpace:
+    """No loss sees a label. Only a metric that makes labels one-hot fails on one that is too high."""
+    heads = [
+        replace(head, spare_labels=0 if one_hot else None, losses=(), sized_settings=(), accuracy=None)
+        for head in space.heads
+    ]
+    return replace(space, heads=heads, enforced_by=None)
+
+
+def without_training(run: Experiment) -> Experiment:
+    demands, network, features = run.demands, run.network, run.network.features
+    features = features._replace(
+        links=[link for link in features.links if "auxiliary_head" not in link.consumer.node.key],
+        picks=[pick for pick in features.picks if "auxiliary_head" not in pick.consumer.node.key],
+    )
+    return replace(
+        run,
+        demands=demands._replace(
+            built=[entry for entry in demands.built if entry.component.registry != "initializer"],
+            expectations=[entry for entry in demands.expectations if not _only_trains(entry.node.key)],
+        ),
+        spaces=[_space(space, one_hot=run.scoring.one_hot) for space in run.spaces],
+        network=network._replace(features=features, sync_norms=()),
+        scoring=run.scoring._replace(top_ks=[top_k for top_k in run.scoring.top_ks if not top_k.in_training]),
+    )
