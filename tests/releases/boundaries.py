@@ -3,7 +3,7 @@
 usage: python -m tests.releases.boundaries [--diff] [PACKAGE ...]
 
 A change is accounted for by a `Quirk` that names the method and has a boundary at that release, or by a line of
-reviewed.txt, which says that it alters nothing that a record states. pip fetches the releases that are not under
+reviewed.txt, which says that it needs none. pip fetches the releases that are not under
 $MMLAB_HOME/zoo yet. The exit status is 1 if anything is listed.
 """
 
@@ -11,11 +11,14 @@ import argparse
 import ast
 import difflib
 import functools
+import importlib
+import pkgutil
 import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from mmlint import toolboxes
 from mmlint.catalog.history.essence import essence
 from mmlint.catalog.history.fingerprints import read_members
 from mmlint.catalog.history.releases import published_releases
@@ -176,6 +179,8 @@ def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("packages", nargs="*")
     parser.add_argument("--diff", action="store_true")
+    for module in pkgutil.walk_packages(toolboxes.__path__, "mmlint.toolboxes."):
+        importlib.import_module(module.name)  # a record exists once its module has run
     options, known = parser.parse_args(), accounted_for()
     found = [
         entry for package, folders in supported_sources(options.packages) for entry in differences(package, folders)

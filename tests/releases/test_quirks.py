@@ -130,6 +130,12 @@ def test_the_cure_is_one_that_the_release_takes(tmp_path, release, cure):
     assert cure in finding["help"]
 
 
+@pytest.mark.parametrize(("release", "overwritten"), [("3.0.0rc3", True), ("3.0.0rc4", False)])
+def test_the_script_of_the_release_decides_what_becomes_of_resume(tmp_path, release, overwritten):
+    ran = lint(child_of("mmdet3", tmp_path, "resume = True"), "--no-data", "--framework", f"mmdet=={release}")
+    assert any("--resume" in (finding["help"] or "") for finding in ran.report["findings"]) == overwritten
+
+
 def test_without_a_release_a_finding_names_those_that_it_holds_for(tmp_path):
     [finding] = lint(child_of("mmseg0", tmp_path, NO_WORKERS)).report["findings"]
     assert finding["severity"] == "error"

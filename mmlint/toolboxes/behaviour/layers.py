@@ -137,3 +137,8 @@ TRUNKS = Records(
     Trunk("VisionTransformer", parts="patch_embed layers"),
     Trunk("UNet", parts="encoder decoder", limits=_unet),
 )
+
+
+def renames_weights(backbone: Component) -> bool:
+    """The transformers of mmseg before 0.18 convert a checkpoint's names as they load it, or have other names."""
+    return backbone.accepts("pretrain_style") or backbone.accepts("embed_dim")

@@ -67,6 +67,23 @@ def _floats_to_distort(config: Node, parts: Sequence[Component]) -> Iterator[Exp
             yield Expectation(pipeline[0], shape)
 
 
+_SCRIPTS_2 = StockScripts(
+    """--resume-from --auto-resume --no-validate --gpu-ids --gpu-id --seed --diff-seed --deterministic
+        --auto-scale-lr""",
+    """--out --fuse-conv-bn --gpu-ids --gpu-id --format-only --eval --eval-options --show --show-dir
+        --show-score-thr --gpu-collect --tmpdir""",
+    Out.PICKLE,
+    scaling_needs=(),
+    tests_with_evaluation=True,
+    keeps_train_cfg=False,
+    looks_inside_wrapper=True,
+)
+_SCRIPTS_3 = StockScripts(
+    "--amp --auto-scale-lr --resume",
+    "--out --show --show-dir --wait-time --tta",
+    Out.PICKLE,
+    scaling_needs=("enable", "base_batch_size"),
+)
 _RELEASES_2 = Releases(
     "2.11",
     "2.28.2",
@@ -95,6 +112,9 @@ _RELEASES_2 = Releases(
             dict(loader_keys=("persistent_workers",), required_data=MMCV.required_data),
         ),
         Quirk("2.25", "tools/train.py", "train.py:main", dict(edits=(scripts.MOVE_DATA,))),
+        Quirk(
+            "2.25.2", "tools/train.py", "train.py:main", dict(scripts=_SCRIPTS_2._replace(looks_inside_wrapper=False))
+        ),
         Quirk("2.27", "utils/rfnext.py", "train.py:main", dict(custom_hooks=HOOK_LIST_OR_DICT)),
     ),
     landmarks={"models/anchor_heads": "1.2"},
@@ -103,6 +123,13 @@ _RELEASES_3 = Releases(
     "3.0.0rc0",
     "3.3.0",
     (
+        Quirk(
+            "3.0.0rc4",
+            "tools/train.py",
+            "train.py:main train.py:parse_args",
+            dict(scripts=_SCRIPTS_3._replace(resume_takes_path=False, amp_reads_type=True)),
+        ),
+        Quirk("3.2", "tools/train.py", "train.py:main", dict(scripts=_SCRIPTS_3._replace(amp_reads_type=True))),
         Quirk(
             "3.0.0rc5",
             "datasets/coco.py",
@@ -134,17 +161,7 @@ MMDET_2 = replace(
     releases=_RELEASES_2,
     model_keys=_HEADS,
     edits=(scripts.FILL_IN_REFERENCES, scripts.MOVE_DATA),
-    scripts=StockScripts(
-        """--resume-from --auto-resume --no-validate --gpu-ids --gpu-id --seed --diff-seed --deterministic
-        --auto-scale-lr""",
-        """--out --fuse-conv-bn --gpu-ids --gpu-id --format-only --eval --eval-options --show --show-dir
-        --show-score-thr --gpu-collect --tmpdir""",
-        Out.PICKLE,
-        scaling_needs=(),
-        tests_with_evaluation=True,
-        keeps_train_cfg=False,
-        looks_inside_wrapper=True,
-    ),
+    scripts=_SCRIPTS_2,
     sync_bn=SyncBn.CRASHES,
     persistent_workers=False,
     fills_batches=True,
@@ -167,12 +184,7 @@ MMDET_3 = replace(
     title="mmdet 3.x",
     packages=("mmdet",),
     reader=DetectionOnMmengine,
-    scripts=StockScripts(
-        "--amp --auto-scale-lr --resume",
-        "--out --show --show-dir --wait-time --tta",
-        Out.PICKLE,
-        scaling_needs=("enable", "base_batch_size"),
-    ),
+    scripts=_SCRIPTS_3,
     releases=_RELEASES_3,
     model_keys=_HEADS,
     pipelines=_PIPELINES_3,

@@ -57,6 +57,14 @@ def _no_class_weights(config: Node, parts: Sequence[Component]) -> Iterator[Expe
 
 
 _LOSSES, _DATASET = "models/losses/cross_entropy_loss.py", "datasets/basesegdataset.py"
+_SCRIPTS_1 = StockScripts(
+    "--resume --amp",
+    "--out --show --show-dir --wait-time --tta",
+    Out.FOLDER,
+    resume_takes_path=False,
+    default_tta=False,
+    amp_reads_type=True,
+)
 _RELEASES_0 = Releases(
     "0.11",
     "0.30.0",
@@ -83,6 +91,12 @@ _RELEASES_1 = Releases(
     "1.0.0rc0",
     "1.2.2",
     (
+        Quirk(
+            "1.0.0rc1",
+            "tools/train.py",
+            "train.py:main train.py:parse_args",
+            dict(scripts=_SCRIPTS_1._replace(resume_takes_path=True)),
+        ),
         Quirk(
             "1.0.0rc4",
             "datasets/transforms/loading.py",
@@ -148,14 +162,7 @@ MMSEG_1 = replace(
     title="mmseg 1.x",
     packages=("mmseg",),
     reader=SegmentationOnMmengine,
-    scripts=StockScripts(
-        "--resume --amp",
-        "--out --show --show-dir --wait-time --tta",
-        Out.FOLDER,
-        resume_takes_path=False,
-        default_tta=False,
-        amp_reads_type=True,
-    ),
+    scripts=_SCRIPTS_1,
     releases=_RELEASES_1,
     focal_spare_labels=1,
     weights_indexed_by_label=True,

@@ -83,7 +83,7 @@ class MmcvReader(Reader):
             # Another constructor may read the keys as it likes.
             if config["optimizer"]["constructor"].unset:
                 self.builds(optimizer, "params", consumed=("paramwise_cfg", "constructor"))
-        if config["runner"].is_dict:
+        if config["runner"].is_dict and config["runner"]["constructor"].unset:
             runner = self.component(config["runner"], "runner")
             self.builds(runner, "model", "logger", consumed=("options_cfg", "ipu_model_cfg"))  # for IPUs
         custom = config["custom_hooks"].each() if self.toolbox.custom_hooks else ()

@@ -13,7 +13,7 @@ from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.sources.base import DataPath
 from mmlint.experiment.weights import Checkpoint, ClassLayer, Layout, Purpose, Resuming, WeightUse
 from mmlint.toolboxes.behaviour import hooks, models
-from mmlint.toolboxes.behaviour.layers import LAST_LAYERS, TRUNKS, WHOLE_MODEL
+from mmlint.toolboxes.behaviour.layers import LAST_LAYERS, TRUNKS, WHOLE_MODEL, renames_weights
 
 if TYPE_CHECKING:
     from mmlint.toolboxes.reading.reader import Reader
@@ -109,7 +109,7 @@ def _layout(reader: Reader, spaces: Sequence[LabelSpace]) -> Layout:
     if model is None or model not in WHOLE_MODEL:
         return Layout()
     backbone = model.part("backbone")
-    trunk = TRUNKS.of(backbone)
+    trunk = None if backbone and renames_weights(backbone) else TRUNKS.of(backbone)
     return Layout(
         frozenset(node.name for node in model.node.children() if node.is_dict or node.is_list or node.unknown),
         backbone,
