@@ -8,7 +8,7 @@ from tests.mmlab.variant import Variant
 
 RELEASES = {
     1: (
-        Release("mmcls", "mmcls", "0.20.1"),
+        Release("mmcls", "mmcls", "0.22.0"),
         Release("mmseg", "mmsegmentation", "0.20.2"),
         Release("mmdet", "mmdet", "2.20.0"),
     ),
