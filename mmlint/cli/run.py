@@ -14,11 +14,12 @@ from mmlint.training.switches import DEFAULT_SECONDS, say
 _HELP = f"""\
 Usage: mmlint run [--python PATH] SCRIPT [ARGS]...
 
-  Run a training script as `python SCRIPT ARGS...` would, and check its config
-  just before the model is built. An error stops the run with exit status 1.
+  Run a training or test script as `python SCRIPT ARGS...` would, and check its
+  config just before the model is built. An error stops it with exit status 1.
 
   mmlint run tools/train.py config.py --cfg-options model.head.num_classes=4
   mmlint run --python ~/envs/py37/bin/python tools/train.py config.py
+  mmlint run tools/test.py config.py epoch_12.pth
   torchrun --nproc_per_node=2 -m mmlint run tools/train.py config.py --launcher pytorch
 
 Environment:

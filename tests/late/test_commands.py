@@ -166,3 +166,30 @@ def test_a_checkpoint_that_is_not_there(tmp_path):
 )
 def test_explain_knows_the_late_crashes(error, frame, rule):
     assert rules_of(diagnosed(traceback(error, frame)))[0] == rule
+
+
+@pytest.mark.parametrize(
+    ("framework", "sound", "fault", "flags"),
+    [
+        ("mmpretrain-1", TEST, "test_evaluator = dict(type='Accuracy', topk=5)", []),
+        ("mmcls-0", OLD_TEST, "data['test_dataloader'] = dict(workers_per_gpu=0)", ["--out", "out.pkl"]),
+    ],
+)
+def test_mmlint_run_gates_the_test_script(trainer, mmlab, tmp_path, framework, sound, fault, flags):
+    (tmp_path / "data").symlink_to(FIXTURES / "data")
+    script = mmlab.train_script(framework).with_name("test.py")
+    (tmp_path / "gate.py").write_text(
+        f"import sys, mmlint.cli\nmmlint.cli.main(['run', {str(script)!r}, *sys.argv[1:]])\n"
+    )
+
+    def run(text):
+        config = child_of(
+            framework.replace("-", ""), tmp_path, f"model = dict(head=dict(cal_acc=True, topk=9))\n{text}"
+        )
+        return trainer.train(framework, tmp_path, config, flags, script="gate.py", checkpoint=TRAINED)
+
+    passed, stopped = run(sound), run(sound + fault)
+    assert passed.finished, passed.log[-3000:]
+    assert "checked the class count" in passed.log
+    assert not stopped.finished
+    assert "the test is stopped" in stopped.log, stopped.log[-3000:]

@@ -1,4 +1,4 @@
-"""Putting the pre-hook in front of a script that does not call it. Testing and inference build models too, and pass."""
+"""Putting the pre-hook in front of a script that does not call it. Inference builds models too, and passes."""
 
 from __future__ import annotations
 
@@ -40,8 +40,8 @@ class Interception:
 
         @functools.wraps(build)
         def from_cfg(cls: type, cfg: Any, *args: Any, **kwargs: Any) -> Any:
-            if not PREHOOK.has_seen(cfg) and self._caller_trains():
-                PREHOOK.check(cfg, final=True)
+            if not PREHOOK.has_seen(cfg) and (self._caller_trains() or self.gates_test("test")):
+                PREHOOK.check(cfg, final=True, testing=not self._caller_trains())
                 return build(cls, cfg, *args, **kwargs)
             runner = build(cls, cfg, *args, **kwargs)
             if not PREHOOK.has_seen(cfg):
@@ -57,6 +57,10 @@ class Interception:
             return train(runner, *args, **kwargs)
 
         runner_class.from_cfg, runner_class.train = classmethod(from_cfg), checked_train
+
+    def gates_test(self, *functions: str) -> bool:
+        """Only `mmlint run` stands in front of a test; the import alone does not."""
+        return self._meant_to_train and not names_in_callers().isdisjoint(functions)
 
     def _caller_trains(self) -> bool:
         names = names_in_callers()
@@ -78,26 +82,30 @@ def _hooked(method: Callable[..., Any]) -> Callable[..., Any]:
     def hooked(registry: Any, *args: Any, **kwargs: Any) -> Any:
         if registry.name in _MMCV_FIRST_BUILT:
             with never_fatal("the check"):
-                cfg = _config_in_training()
-                if cfg is not None:
-                    PREHOOK.check(cfg, final=True)
+                _check_mmcv_script()
         return method(registry, *args, **kwargs)
 
     return hooked
 
 
-def _config_in_training() -> Any:
-    """The caller's unchecked Config, if its model or its training set is being built in order to be trained."""
+def _check_mmcv_script() -> None:
+    trains = any(map(MMCV_TRAINER.search, names_in_callers()))
+    if trains or INTERCEPTION.gates_test("single_gpu_test", "multi_gpu_test"):
+        cfg = _config_being_built("train" if trains else "test")
+        if cfg is not None:
+            PREHOOK.check(cfg, final=True, testing=not trains)
+
+
+def _config_being_built(split: str) -> Any:
+    """The caller's unchecked Config, if its model or this split of its data is being built."""
     from mmcv import Config
 
-    if not any(map(MMCV_TRAINER.search, names_in_callers())):
-        return None
     builders = [frame for frame in stack() if frame.f_code.co_name.startswith("build_")]
     being_built = {id(frame.f_locals["cfg"]) for frame in builders if "cfg" in frame.f_locals}
     for frame in script_frames():
         for value in (*frame.f_locals.values(), *frame.f_globals.values()):
             if issubclass(type(value), Config) and not PREHOOK.has_seen(value):
-                parts = (value.get("model"), getattr(value.get("data"), "train", None))
+                parts = (value.get("model"), getattr(value.get("data"), split, None))
                 if any(part is not None and id(part) in being_built for part in parts):
                     return value
     return None

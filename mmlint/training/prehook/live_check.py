@@ -83,7 +83,9 @@ def _invocation(seen: Observation) -> Invocation:
         with contextlib.suppress(SyntaxError, ValueError):  # a notebook's cell need not be plain Python
             trees.append(ast.parse(source))
     script = read_script(None, trees)._replace(names=seen.names)
-    return Invocation(flags=Flags(seen.arguments), script=script, edited=seen.final)
+    return Invocation(
+        flags=Flags(seen.arguments), script=script, edited=seen.final, testing=seen.testing, checkpoint=seen.checkpoint
+    )
 
 
 def _readable(value: Any) -> Any:

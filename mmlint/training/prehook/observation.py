@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, Iterator, Mapping, NamedTuple
 
 from mmlint.training.prehook.ranks import Process
-from mmlint.training.prehook.script import names_in_callers, script_frames
+from mmlint.training.prehook.script import checkpoint_argument, names_in_callers, script_frames
 
 _GENERATIONS = {"mmcv": 1, "mmengine": 2}
 _REGISTRY_MODULES = {1: "mmcv.utils.registry", 2: "mmengine.registry.registry"}
@@ -60,13 +60,16 @@ class Observation(NamedTuple):
     """Of the files on the stack."""
     names: frozenset[str] = frozenset()
     registries: tuple[LiveRegistry, ...] = ()
+    testing: bool = False
+    checkpoint: str | None = None
+    """The one that is tested."""
 
 
 def observe_failure(path: str) -> Observation:
     return Observation(sys.executable, tuple(sys.argv[1:]), path)
 
 
-def observe(cfg: Any, process: Process, *, final: bool) -> Observation:
+def observe(cfg: Any, process: Process, *, final: bool, testing: bool) -> Observation:
     if not hasattr(cfg, "items"):
         raise TypeError(f"`preflight` takes a Config, not a {type(cfg).__name__}; `mmlint.check` takes a path")
     packages = (ancestor.__module__.partition(".")[0] for ancestor in type(cfg).__mro__)
@@ -83,6 +86,8 @@ def observe(cfg: Any, process: Process, *, final: bool) -> Observation:
         tuple("".join(linecache.getlines(file)) for file in {frame.f_code.co_filename for frame in script_frames()}),
         frozenset(names_in_callers()),
         tuple(_registries()),
+        testing,
+        (checkpoint_argument() or cfg.get("load_from")) if testing else None,
     )
 
 

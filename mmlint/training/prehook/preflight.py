@@ -31,18 +31,18 @@ class Prehook:
     def has_seen(self, cfg: object) -> bool:
         return id(cfg) in self._seen
 
-    def check(self, cfg: Any, *, final: bool) -> Result | None:
+    def check(self, cfg: Any, *, final: bool, testing: bool = False) -> Result | None:
         """`final` says that the script has applied its command line, and is about to build."""
         self.reached = True
         mode = chosen_mode()
-        result = None if mode is Mode.OFF else self._pass_or_stop(cfg, mode, final=final)
+        result = None if mode is Mode.OFF else self._pass_or_stop(cfg, mode, final=final, testing=testing)
         # A config that was stopped is not remembered: a notebook may try it again.
         with contextlib.suppress(TypeError):  # a plain dict has no weak references
             self._seen[id(cfg)] = cfg
         return result
 
     @staticmethod
-    def _pass_or_stop(cfg: Any, mode: Mode, *, final: bool) -> Result | None:
+    def _pass_or_stop(cfg: Any, mode: Mode, *, final: bool, testing: bool) -> Result | None:
         judgement, stop = None, False
         with never_fatal("the check"):
             process = this_process(cfg.get("launcher") if hasattr(cfg, "get") else None, final=final)
@@ -50,7 +50,7 @@ class Prehook:
             if process.rank:
                 stop = verdict.says_stop(scan_seconds() + _SLACK_SECONDS)
             else:
-                judgement = _judge(cfg, process, mode, final=final)
+                judgement = _judge(cfg, process, mode, final=final, testing=testing)
                 stop = judgement is not None and not judgement.ok and mode is Mode.STOP
                 verdict.announce(stop=stop)
         if stop:
@@ -94,11 +94,12 @@ def _file_being_loaded(error: Exception) -> str | None:
     return None
 
 
-def _judge(cfg: Any, process: Process, mode: Mode, *, final: bool) -> Judgement | None:
+def _judge(cfg: Any, process: Process, mode: Mode, *, final: bool, testing: bool) -> Judgement | None:
     with never_fatal("the check"):
-        judgement = JUDGE.decide(observe(cfg, process, final=final), scan_seconds())
+        judgement = JUDGE.decide(observe(cfg, process, final=final, testing=testing), scan_seconds())
         if not judgement.ok:
-            stopped = "training is stopped; MMLINT=warn would let it go on"
-            say(stopped if mode is Mode.STOP else "training goes on, as MMLINT=warn is set")
+            stage = "the test" if testing else "training"
+            stopped = f"{stage} is stopped; MMLINT=warn would let it go on"
+            say(stopped if mode is Mode.STOP else f"{stage} goes on, as MMLINT=warn is set")
         return judgement
     return None

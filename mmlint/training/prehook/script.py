@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import sys
 from types import FrameType
 from typing import Iterator
@@ -37,3 +38,11 @@ def names_in_callers() -> set[str]:
 
 def flags() -> Flags:
     return Flags(tuple(sys.argv[1:]))
+
+
+def checkpoint_argument() -> str | None:
+    """What a test script has parsed as its checkpoint."""
+    held = (
+        value for frame in script_frames() for value in frame.f_locals.values() if type(value) is argparse.Namespace
+    )
+    return next((path for value in held if isinstance(path := getattr(value, "checkpoint", None), str)), None)
