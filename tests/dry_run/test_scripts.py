@@ -67,7 +67,10 @@ def preamble(tmp_path, monkeypatch):
 
 def test_only_the_setting_up_of_a_script_is_run(preamble, tmp_path):
     names, notes = preamble("""
-        import os, sys
+        import logging, os, sys
+        LOG = logging.getLogger(__name__)
+        import mmlint_script as itself
+        itself.patched = True
         HOME = os.path.dirname(__file__)
         TRACKER = 1 / 0
         WIDTH, registered = 8, []
@@ -78,7 +81,7 @@ def test_only_the_setting_up_of_a_script_is_run(preamble, tmp_path):
             fallback = True
 
         class Head:
-            width = WIDTH
+            width, log = WIDTH, LOG
 
         def register_all():
             registered.append(Head)
@@ -96,7 +99,7 @@ def test_only_the_setting_up_of_a_script_is_run(preamble, tmp_path):
     """)
     assert names["sys"].path == [str(tmp_path)]
     assert [head.width for head in names["registered"]] == [8]
-    assert {"fallback", "json", "textwrap"} <= names.keys()
+    assert {"patched", "fallback", "json", "textwrap"} <= names.keys()
     assert notes == []
 
 

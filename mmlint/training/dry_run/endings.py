@@ -32,7 +32,7 @@ _ANY_SUBSET = re.compile(
 _HEAD_AT_FAULT = re.compile(r"The `num_classes` \((\d+)\) in (\w+) of")
 _UNDER_A_MODE = re.compile(r"(?i)tensor subclass|torch_dispatch|dispatch.?mode|\bmeta tensor")
 _WHATEVER_THE_SCORES = ("KeyError", "TypeError", "AttributeError", "NameError")
-_NOT_FOUND = ("KeyError", "ImportError", "ModuleNotFoundError", "NameError")
+_NOT_FOUND = ("KeyError", "ImportError", "ModuleNotFoundError")
 
 
 class Ending(NamedTuple):
@@ -151,6 +151,8 @@ def _doubt(answers: Answers, failure: Event, script: ScriptEffects) -> str | Non
         return "this code asks whether it is on a GPU, and may do better there"
     if script.unsure:
         return f"the script may set `{script.unsure}`, which the dry run could not do"
+    if failure["kind"] == "NameError" and failure["raised"][0] == script.for_child["script"]:
+        return "the dry run ran only the script's imports and definitions"
     if failure["kind"] in _NOT_FOUND and (script.imports_more or answers.last("left-out")) and not answers.last("step"):
         return "the script may import more than the dry run could"
     if _stage(answers)["doing"] == READING_SCORES:

@@ -111,7 +111,8 @@ def _summary(answers: Answers) -> str:
         "the metric" if answers.last("measured") else None,
     ]
     built = "the model was built" if answers.last("built") else "it stopped early"
-    way = " at full size without the heavy arithmetic" if _skips_arithmetic(answers) else " with real arithmetic"
+    way = " with real arithmetic" + (" in training" if validated and not validated["computed"] else "")
+    way = " at full size without the heavy arithmetic" if _skips_arithmetic(answers) else way
     return f"a dry run{way if steps else ''} ({', '.join(filter(None, done)) or built})"
 
 

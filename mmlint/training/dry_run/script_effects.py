@@ -36,6 +36,7 @@ def script_effects(run: Experiment, project: Project) -> ScriptEffects:
         "script": script and script.path,
         "validates": script is None or script.validates,
         "edits": edits,
+        "stacked": [split.loader.node.path for split in run.splits if split.loader.stacks_images],
         "folders": project.environment.own_folders,
     }
     complete = not (script and script.path) or read_side_effects(script.path, project.root).complete

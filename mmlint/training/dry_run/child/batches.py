@@ -11,7 +11,7 @@ from .journal import LOADING_BATCH, Finished, Journal
 
 _MOST_STEPS = 8
 _MOST_VALIDATION_STEPS = 64
-_MOST_TRIED_SAMPLES = 8
+_MOST_TRIED_SAMPLES = 16
 # A batch of hundreds of images is filled up with copies of this many.
 _DISTINCT = 32
 # In tensor elements: a batch holds ten 224x224 images, or two of 512x512.
@@ -27,10 +27,6 @@ class LoadedBatch(NamedTuple):
     """The number of samples before the batch was shrunk."""
     image: tuple[int, ...]
     """The height and width that hold each of its images."""
-
-    @property
-    def pixels(self) -> int:
-        return self.image[0] * self.image[1] if self.image else 0
 
 
 class Batches:
@@ -82,6 +78,7 @@ class Batches:
         self._journal.tell(
             "validated",
             samples=self._validated,
+            computed=not self._arithmetic.skipping,
             whole=_is_sampled(loader) and self._validated >= len(loader.dataset),
             activations=self._note_val_activations(),
         )
@@ -136,17 +133,23 @@ class Batches:
 
     def _sampled(self, loader: Any) -> Iterator[LoadedBatch]:
         for indices in loader.batch_sampler:
-            yield (self._load_largest if self._takes_final_step(loader) else self._load)(loader, indices)
+            if self._takes_final_step(loader):
+                indices = largest.most_padded(loader.batch_sampler, loader.dataset) or indices
+                samples = self._load_largest(loader, indices)
+            else:
+                samples = self._load(loader, indices)
+            image = _image_size(samples)
+            yield LoadedBatch(loader.collate_fn(samples), len(samples), len(indices), image)
 
-    def _load_largest(self, loader: Any, indices: Sequence[int]) -> LoadedBatch:
-        indices = largest.most_padded(loader.batch_sampler, loader.dataset) or indices
+    def _load_largest(self, loader: Any, indices: Sequence[int]) -> list[Any]:
         best = self._load(loader, indices)
-        # Sizes may vary by a chance that is out of reach, such as in a transform of the user's.
-        for _ in range(_MOST_TRIED_SAMPLES // best.samples - 1 if best.image != self._last.image else 0):
-            best = max(best, self._load(loader, indices), key=lambda batch: batch.pixels)
+        # Sizes may vary by a chance that is out of reach, such as a crop's or one in a transform of the user's.
+        for _ in range(_MOST_TRIED_SAMPLES // len(best) - 1 if _image_size(best) != self._last.image else 0):
+            for place, sample in enumerate(self._load(loader, indices)[: len(best)]):
+                best = max(best, [*best[:place], sample, *best[place + 1 :]], key=_padded_area)
         return best
 
-    def _load(self, loader: Any, indices: Sequence[int]) -> LoadedBatch:
+    def _load(self, loader: Any, indices: Sequence[int]) -> list[Any]:
         # A sampler that knows the batch size composes its batches, as in semi-supervised training.
         divisible = not hasattr(loader.sampler, "batch_size")
         shrinks = divisible and not self._arithmetic.may_skip
@@ -155,13 +158,11 @@ class Batches:
         for index in indices:
             if shrinks and elements >= _BATCH_SIZE and len(samples) % 2 == 0:
                 break
-            repeats = (
-                divisible and loader is not self._val_loader and elements >= _PHASE_SIZE and len(samples) >= _DISTINCT
-            )
+            is_plenty = elements >= _PHASE_SIZE and len(samples) >= _DISTINCT
+            repeats = divisible and is_plenty and loader is not self._val_loader
             samples.append(copy.deepcopy(samples[-_DISTINCT]) if repeats else loader.dataset[index])
             elements += sum(map(_length, arrays_in(samples[-1])))
-        image = _image_size(samples)
-        return LoadedBatch(loader.collate_fn(samples), len(samples), len(indices), image)
+        return samples
 
 
 def _is_sampled(loader: Any) -> bool:
@@ -191,3 +192,8 @@ def _length(array: Any) -> int:
 def _image_size(samples: Sequence[Any]) -> tuple[int, ...]:
     sizes = [array.shape[-2:] for array in arrays_in(samples) if hasattr(array, "numel") and array.dim() >= 3]
     return tuple(map(max, zip(*sizes)))
+
+
+def _padded_area(samples: Sequence[Any]) -> int:
+    height, width = _image_size(samples) or (0, 0)
+    return height * width

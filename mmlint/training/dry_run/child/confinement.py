@@ -28,9 +28,16 @@ class Refused(PermissionError):
     """What a real run may do, and a dry run may not."""
 
 
+def hide_gpus() -> None:
+    """Scripts and plugins set the variable too. The driver reads it once, so it is made to before they can."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"  # Windows drops a variable that is empty
+    if "torch.cuda" in sys.modules:
+        sys.modules["torch.cuda"].is_available()
+
+
 def confine(scratch: str) -> None:
+    hide_gpus()
     os.environ.update(
-        CUDA_VISIBLE_DEVICES="-1",  # Windows drops a variable that is empty
         MPLBACKEND="agg",
         MPLCONFIGDIR=os.path.join(scratch, "matplotlib"),
         NUMBA_CACHE_DIR=os.path.join(scratch, "numba"),

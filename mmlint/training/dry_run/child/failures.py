@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import sys
 import traceback
 from types import FrameType
@@ -15,6 +16,7 @@ FRAMEWORKS = frozenset(
     "mmlint_child mmcv mmengine mmcls mmpretrain mmseg mmdet mmdet3d mmyolo mmrotate torch torchvision".split()
 )
 _CONFIG_READERS = ("_file2dict", "_parse_lazy_import")
+_RUNNER = re.compile(r"\.runner\.(\w*runner|loops)$")
 _LONGEST_MESSAGE = 2000
 
 
@@ -22,17 +24,18 @@ def describe_failure(error: BaseException, model: Any, scratch: str) -> dict[str
     chain = _chain(error)
     frames = [frame for link in chain if _is_retold(link, error) for frame in _frames(link)]
     names = {id(module): name for name, module in model.named_modules()} if hasattr(model, "named_modules") else {}
-    own = [[frame.f_code.co_filename, line, frame.f_code.co_name] for frame, line in frames if _is_users(frame)]
-    last, last_line = frames[-1]
+    # A training function of the user's only started the runner.
+    running = [number for number, (frame, _) in enumerate(frames) if _RUNNER.search(_module(frame))]
+    own = [(frame, line) for frame, line in frames[running[0] if running else 0 :] if _is_users(frame)]
     return {
         "kind": type(error).__name__,
         "message": _text(error)[:_LONGEST_MESSAGE],
         "refused": next((str(link) for link in chain if isinstance(link, Refused)), None),
-        "raised": [last.f_code.co_filename, last_line, last.f_code.co_name],
-        "own": own[-1] if own else None,
-        "ours": _package(last) == "mmlint_child",
+        "raised": _code_line(*frames[-1]),
+        "own": _code_line(*own[-1]) if own else None,
+        "ours": _package(frames[-1][0]) == "mmlint_child",
         "in_mode": _is_fault_of_mode(error),
-        "asks_for_device": any(_is_users(frame) and _asks_for_device(frame) for frame, _ in frames),
+        "asks_for_device": any(_asks_for_device(frame) for frame, _ in own),
         "in_config": _config_line(frames, scratch),
         "parts": [part for frame, _ in frames for part in _parts(frame, names)],
     }
@@ -51,12 +54,20 @@ def _is_fault_of_mode(error: BaseException) -> bool:
     return any(frame.f_code.co_name == "__torch_dispatch__" for frame in frames) and _is_wrapper(frames[-1])
 
 
+def _code_line(frame: FrameType, line: int) -> list[object]:
+    return [frame.f_code.co_filename, line, frame.f_code.co_name]
+
+
+def _module(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
 def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+    return _module(frame).partition(".")[0]
 
 
 def _is_wrapper(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).startswith("mmlint_child.skipping.")
+    return _module(frame).startswith("mmlint_child.skipping.")
 
 
 def _asks_for_device(frame: FrameType) -> bool:

@@ -65,6 +65,7 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
     gc.disable()
     generation, library = loading.first_library(job["generations"])
     loading.require("torch")
+    confinement.hide_gpus()
     script = {}
     if job["script"]:
         journal.enter(f"running the imports of {os.path.basename(job['script'])}")
@@ -82,6 +83,7 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
     cfg.work_dir = os.path.join(job["scratch"], "work")
     if generation == 2:
         mmengine_steps.import_toolbox(job["toolbox"])
+    confinement.hide_gpus()
     gc.freeze()
     gc.enable()
     adjustments.skip_laying_out(library)

@@ -42,6 +42,8 @@ def train(cfg: Any, job: dict[str, Any], journal: Journal, arithmetic: Arithmeti
         journal.skip("the dry run", "a `strategy` needs its real launch")
         return
     _adjust(cfg, journal, arithmetic)
+    for loader in filter(None, map(cfg.get, job["stacked"])):
+        loader.setdefault("collate_fn", {"type": "default_collate"})  # as mmpretrain's script does
     for method, stage in _STAGES.items():
         if hasattr(Runner, method):
             setattr(Runner, method, journal.staged(getattr(Runner, method), *stage))

@@ -23,7 +23,9 @@ def run_preamble(path: str, journal: Journal) -> dict[str, Any]:
     module = sys.modules["mmlint_script"] = types.ModuleType("mmlint_script")
     module.__file__ = path
     statements = list(_flattened(body, nested=False))
-    chosen = _with_their_variables([s for s, _ in statements if _is_setup(s)], body)
+    imports = (node for node, _ in statements if isinstance(node, _IMPORTS))
+    imported = {(alias.asname or alias.name).partition(".")[0] for node in imports for alias in node.names}
+    chosen = _with_their_variables([node for node, _ in statements if _is_setup(node, imported)], body)
     for statement, nested in statements:
         if statement in chosen:
             try:
@@ -57,7 +59,7 @@ def _flattened(block: Sequence[ast.AST], nested: bool) -> Iterator[tuple[ast.stm
             yield from _flattened(list(ast.iter_child_nodes(node)), nested=True)
 
 
-def _is_setup(statement: ast.stmt) -> bool:
+def _is_setup(statement: ast.stmt, imported: set[str]) -> bool:
     if isinstance(statement, (*_IMPORTS, *_DEFINITIONS)):
         return True
     if _starts(statement) or isinstance(statement, ast.Return):
@@ -66,7 +68,9 @@ def _is_setup(statement: ast.stmt) -> bool:
     if _names(statement, ast.Load) & {"args", "cfg", "runner", "model"}:
         return False
     imports = any(isinstance(node, _IMPORTS) for node in ast.walk(statement))
-    return imports or bool(_SETS_UP.search(" ".join(_words(statement))))
+    # Such as `CocoDataset.CLASSES = (...)`.
+    patches = any(_names(target, ast.Load) & imported for target in getattr(statement, "targets", ()))
+    return imports or patches or bool(_SETS_UP.search(" ".join(_words(statement))))
 
 
 def _with_their_variables(chosen: list[ast.stmt], body: Sequence[ast.stmt]) -> set[ast.stmt]:
@@ -94,7 +98,7 @@ def _starts(statement: ast.stmt) -> bool:
     return any(map(_STARTS.fullmatch, (word.rpartition(".")[2] for word in _words(statement))))
 
 
-def _names(statement: ast.stmt, use: type) -> set[str]:
+def _names(statement: ast.AST, use: type) -> set[str]:
     return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
@@ -103,4 +107,6 @@ def _words(statement: ast.stmt) -> Iterator[str]:
         if isinstance(node, ast.Attribute):
             yield f"{getattr(node.value, 'id', '')}.{node.attr}"
         elif isinstance(node, ast.Name):
-            yield "__main__" if node.id == "__name__" else node.id
+            yield node.id
+        elif isinstance(node, ast.Compare) and getattr(node.left, "id", "") == "__name__":
+            yield "__main__"
