@@ -62,7 +62,11 @@ class MemoryUse(NamedTuple):
 
     def largest_batch(self, gpu: int) -> int:
         """Up to the present one; 0 if none fits."""
-        return next((size for size in range(self.batch_size, 0, -1) if self.with_batch(size).fits(gpu)), 0)
+        fitting, too_large = 0, self.batch_size + 1
+        while too_large - fitting > 1:
+            size = (fitting + too_large) // 2
+            fitting, too_large = (size, too_large) if self.with_batch(size).fits(gpu) else (fitting, size)
+        return fitting
 
 
 def parse_size(text: str) -> int | None:

@@ -149,3 +149,10 @@ def test_an_old_torch_computes_and_says_so(dry_run):
     assert (result.findings, result.checked[0].memory) == ([], None)
     assert result.checked[0].what[-1].startswith("a dry run with real arithmetic")
     assert "torch 1.13" in gaps(result)
+
+
+def test_a_remote_checkpoint_that_code_loads_is_passed_over(dry_run):
+    load = "__import__('mmengine').runner.load_checkpoint(runner.model, 'open-mmlab://resnet18_v1c', strict=True)"
+    result = dry_run("mmseg-1", USE_HOOK, code=HOOK.format(load))
+    assert result.checked[0].what[-1].endswith("the metric)")
+    assert "the weights of open-mmlab://resnet18_v1c" in gaps(result)

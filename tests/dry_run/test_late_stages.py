@@ -39,6 +39,14 @@ def test_a_key_that_it_has_passes(dry_run):
     assert (result.findings, gaps(result)) == ([], "")
 
 
+@pytest.mark.parametrize(("interval", "fails"), [(1, True), (50, False)])
+def test_a_scheduler_reads_the_metric_only_while_it_is_active(dry_run, interval, fails):
+    body = (
+        f"train_cfg = dict(max_epochs=50, val_interval={interval})\nparam_scheduler = [dict(type='ReduceOnPlateauLR')]"
+    )
+    assert bool(dry_run("mmpretrain-1", body).findings) == fails
+
+
 def test_a_later_pipeline_is_tried(dry_run):
     steps = "[dict(type='LoadImageFromFile'), dict(type='PackDetInputs'), dict(type='RandomFlip', prob=1.)]"
     (finding,) = dry_run("mmdet-3", LONG + SWITCH.format(steps)).findings

@@ -121,6 +121,8 @@ def _gaps(answers: Answers, settings: Settings) -> Iterator[Skipped]:
         yield Skipped(event["what"], event["why"])
     if _skips_arithmetic(answers):
         yield Skipped("NaN and zero losses", "the heavy arithmetic was skipped; --compute does it")
+    for step in (step for step in answers.all("step") if step["samples"] < step["configured"]):
+        yield Skipped(f"a whole batch of {step['configured']:,}", "the dry run took a part, and scaled its memory")
     if old := answers.last("old-torch"):
         why = f"they need the dispatch modes of torch 1.13; torch {old['version']} computes, on small batches"
         yield Skipped("the full batch size and GPU memory", why)

@@ -12,7 +12,7 @@ import mmlint
 from tests.benchmark.dry_run.data import DATASETS
 from tests.mmlab.installation import TOOLBOXES
 
-_FAMILIES = {"mmcls": 8, "mmpretrain": 8, "mmseg": 14, "mmdet": 14}
+_FAMILIES = {"mmcls": 6, "mmpretrain": 6, "mmseg": 12, "mmdet": 12}
 
 
 class Drawn(NamedTuple):

@@ -75,6 +75,27 @@ def drop_remote_weights(model: Any, journal: Journal) -> None:
             module.pretrained = None
 
 
+def skip_remote_loads(journal: Journal) -> None:
+    """Teachers, and the backbones of old releases, are loaded in constructors."""
+
+    def patch(module: Any) -> None:
+        fetch, load = module._load_checkpoint, module.load_state_dict
+
+        def fetch_if_local(name: Any, *arguments: Any, **keywords: Any) -> Any:
+            # Other callers go on to look for their keys.
+            if not _is_remote(name) or sys._getframe(1).f_code is not module.load_checkpoint.__code__:
+                return fetch(name, *arguments, **keywords)
+            journal.tell("unloaded", checkpoint=name)
+            return {}
+
+        module._load_checkpoint = fetch_if_local
+        module.load_state_dict = lambda model, state, *rest, **named: state and load(model, state, *rest, **named)
+
+    for name in ("mmcv.runner.checkpoint", "mmengine.runner.checkpoint"):
+        if name in sys.modules:
+            patch(sys.modules[name])
+
+
 def skip_laying_out(library: Any) -> None:
     """yapf takes seconds for each copy of the config in a log or a checkpoint."""
     module: Any = sys.modules[library.Config.__module__]

@@ -17,6 +17,8 @@ _DISTINCT = 32
 # In tensor elements: a batch holds ten 224x224 images, or two of 512x512.
 _BATCH_SIZE = 1_500_000
 _PHASE_SIZE = 2 * _BATCH_SIZE
+_LARGEST_BATCH = 80_000_000
+"""The batch itself is real, and 532 such images already take gigabytes on their way through the preprocessor."""
 _PHASE_WORK = 15_000_000_000
 
 
@@ -113,9 +115,8 @@ class Batches:
         with self._arithmetic.paused():
             batch = next(batches, None)
         if batch:
-            arrays = list(arrays_in(batch.data))
-            self._last, self._elements = batch, self._elements + sum(map(_length, arrays))
-            self._arithmetic.begin_batch([array for array in arrays if hasattr(array, "numel")])
+            self._last, self._elements = batch, self._elements + count_elements(batch.data)
+            self._arithmetic.begin_batch([array for array in _arrays_in(batch.data) if hasattr(array, "numel")])
         return batch
 
     def _takes_final_step(self, loader: Any) -> bool:
@@ -152,16 +153,16 @@ class Batches:
     def _load(self, loader: Any, indices: Sequence[int]) -> list[Any]:
         # A sampler that knows the batch size composes its batches, as in semi-supervised training.
         divisible = not hasattr(loader.sampler, "batch_size")
-        shrinks = divisible and not self._arithmetic.may_skip
+        most = _LARGEST_BATCH if self._arithmetic.may_skip else _BATCH_SIZE
         samples: list[Any] = []
         elements = 0
         for index in indices:
-            if shrinks and elements >= _BATCH_SIZE and len(samples) % 2 == 0:
+            if divisible and elements >= most and len(samples) % 2 == 0:
                 break
             is_plenty = elements >= _PHASE_SIZE and len(samples) >= _DISTINCT
             repeats = divisible and is_plenty and loader is not self._val_loader
             samples.append(copy.deepcopy(samples[-_DISTINCT]) if repeats else loader.dataset[index])
-            elements += sum(map(_length, arrays_in(samples[-1])))
+            elements += count_elements(samples[-1])
         return samples
 
 
@@ -175,22 +176,22 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, (int, float)) or (hasattr(value, "numel") and value.numel() == 1)
 
 
-def arrays_in(value: Any) -> Iterator[Any]:
+def _arrays_in(value: Any) -> Iterator[Any]:
     if isinstance(value, (dict, list, tuple)):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from arrays_in(item)
+            yield from _arrays_in(item)
     elif type(value).__name__ == "DataContainer":
-        yield from arrays_in(value.data)
+        yield from _arrays_in(value.data)
     elif type(value).__name__ == "ndarray" or hasattr(value, "numel"):
         yield value
 
 
-def _length(array: Any) -> int:
-    return int(array.numel() if hasattr(array, "numel") else array.size)
+def count_elements(value: Any) -> int:
+    return sum(int(array.numel() if hasattr(array, "numel") else array.size) for array in _arrays_in(value))
 
 
 def _image_size(samples: Sequence[Any]) -> tuple[int, ...]:
-    sizes = [array.shape[-2:] for array in arrays_in(samples) if hasattr(array, "numel") and array.dim() >= 3]
+    sizes = [array.shape[-2:] for array in _arrays_in(samples) if hasattr(array, "numel") and array.dim() >= 3]
     return tuple(map(max, zip(*sizes)))
 
 

@@ -67,11 +67,14 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
     loading.require("torch")
     confinement.hide_gpus()
     script = {}
-    if job["script"]:
-        journal.enter(f"running the imports of {os.path.basename(job['script'])}")
-        script = preamble.run_preamble(job["script"], journal)
-    for package in job["packages"]:
-        loading.require(package)
+    try:
+        if job["script"]:
+            journal.enter(f"running the imports of {os.path.basename(job['script'])}")
+            script = preamble.run_preamble(job["script"], journal)
+    finally:
+        # The script may know where the toolbox is. If it fails for lack of one, that is the thing to report.
+        for package in job["packages"]:
+            loading.require(package)
     # With several threads, oneDNN's backward pass in torch 1.13 can spin for ever on small feature maps.
     loading.require("torch.backends.mkldnn").enabled = False
     journal.enter(LOADING, "custom_imports")
@@ -87,6 +90,7 @@ def _train(job: dict[str, Any], journal: Journal) -> None:
     gc.freeze()
     gc.enable()
     adjustments.skip_laying_out(library)
+    adjustments.skip_remote_loads(journal)
     adjustments.stay_on_cpu(journal)
     journal.arithmetic = arithmetic = start_arithmetic(not job["compute"], journal) if job["watch"] else Arithmetic()
     if generation == 1:

@@ -13,7 +13,7 @@ from typing import Any
 
 from . import adjustments, scores
 from .arithmetic import Arithmetic
-from .batches import Batches, arrays_in
+from .batches import Batches, count_elements
 from .journal import BUILDING_DATA, MEASURING, READING_SCORES, SAVING, TRAINING, VALIDATING, Finished, Journal
 from .switches import later_stages
 
@@ -31,6 +31,7 @@ _STAGES = {
     "build_runner": ("setting up the runner", "runner"),
 }
 _MOST_RESULTS = 1000
+_MOST_SCORES = 50_000_000
 
 
 def with_references_replaced(cfg: Any) -> Any:
@@ -181,6 +182,11 @@ def _save_checkpoint(runner: Any, journal: Journal) -> None:
             journal.tell("saved")
 
 
+def _are_detections(result: Any) -> bool:
+    """A list with the boxes of each class, or a pair of those and the masks."""
+    return isinstance(result[0] if isinstance(result, tuple) and result else result, list)
+
+
 def _validate(hook: Any, runner: Any, batches: Batches, journal: Journal) -> None:
     dataset, evaluate = hook.dataloader.dataset, hook.evaluate
     measure, size = dataset.evaluate, len(dataset)
@@ -189,10 +195,10 @@ def _validate(hook: Any, runner: Any, batches: Batches, journal: Journal) -> Non
     def evaluate_padded(runner: Any, results: list[Any]) -> Any:
         if first:
             batches.finish_validation()
-        if size > _MOST_RESULTS:
+        if size > _MOST_RESULTS and (_are_detections(results[0]) or size * count_elements(results[0]) > _MOST_SCORES):
             journal.skip("the metric and `save_best`", "the metric takes predictions for the whole validation set")
             raise Finished
-        detected.append(not isinstance(results[0], (list, tuple)) or any(0 not in a.shape for a in arrays_in(results)))
+        detected.append(not _are_detections(results[0]) or count_elements(results) > 0)
         journal.enter(MEASURING, "evaluation")
         # Datasets insist on one result for each sample.
         return evaluate(runner, list(itertools.islice(itertools.cycle(results), size)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-from typing import Any
+from typing import Any, Sequence
 
 from . import adjustments, scores
 from .arithmetic import Arithmetic
@@ -63,6 +63,7 @@ def train(cfg: Any, job: dict[str, Any], journal: Journal, arithmetic: Arithmeti
         runner.train()
     _save_checkpoint(runner, journal)
     if observer.validates:
+        _move_to_a_validation(runner, observer.epochs)
         _validate(runner, batches, journal)
 
 
@@ -88,6 +89,8 @@ def _observer(batches: Batches, journal: Journal) -> Any:
 
     class Observer(Hook):  # type: ignore[misc]
         validates = False
+        epochs: Sequence[int] = (0,)
+        """How many have passed at each validation of the real run."""
 
         def before_train(self, runner: Any) -> None:
             loop = runner.train_loop
@@ -95,6 +98,11 @@ def _observer(batches: Batches, journal: Journal) -> Any:
             length = loop.max_epochs if by_epoch else loop.max_iters
             batches.begin_training(runner.model, runner.hooks, later_stages(runner, loop, journal) if by_epoch else ())
             self.validates = runner.val_loop is not None and getattr(loop, "val_begin", 1) <= length
+            if self.validates and by_epoch:
+                interval = 1 if len(getattr(loop, "dynamic_milestones", ())) > 1 else getattr(loop, "val_interval", 1)
+                self.epochs = [
+                    epoch for epoch in range(getattr(loop, "val_begin", 1), length + 1) if epoch % interval == 0
+                ] + [length]
             # Validation comes once, after the last step.
             loop.val_begin = float("inf")
             journal.enter(TRAINING, "model", *_HOOKS)
@@ -161,9 +169,20 @@ def _validate(runner: Any, batches: Batches, journal: Journal) -> None:
     journal.skip("the hooks that read the metric", "the untrained model detects nothing")
 
 
-def _reads_scores(runner: Any) -> bool:
+def _schedulers(runner: Any) -> list[Any]:
     given = runner.param_schedulers or []
-    schedulers = [each for group in given.values() for each in group] if isinstance(given, dict) else given
+    return [each for group in given.values() for each in group] if isinstance(given, dict) else list(given)
+
+
+def _move_to_a_validation(runner: Any, epochs: Sequence[int]) -> None:
+    """A scheduler reads the metric only between its `begin` and its `end`."""
+    for scheduler in _schedulers(runner):
+        if getattr(scheduler, "need_val_args", False):
+            due = (epoch for epoch in epochs if scheduler.begin <= epoch < scheduler.end)
+            scheduler._global_step = next(due, scheduler.end)
+
+
+def _reads_scores(runner: Any) -> bool:
     own = any(not scores.is_stock(hook.after_val_epoch) for hook in runner.hooks)
-    readers = (*runner.hooks, *schedulers)
+    readers = (*runner.hooks, *_schedulers(runner))
     return own or any(getattr(reader, key, None) for reader in readers for key in ("save_best", "monitor"))

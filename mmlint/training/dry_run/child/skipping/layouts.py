@@ -43,7 +43,7 @@ def layouts_in(result: Any) -> list[TensorLayout]:
 
 
 def invented(result: Any) -> Any:
-    """Small tensors get values that suit a probability, a divisor and a logarithm. Large ones read as zeros."""
+    """Small tensors get values that suit a probability, a divisor and the offset of a box. Large ones read as zeros."""
     if isinstance(result, (list, tuple)) and not isinstance(result, TensorLayout):
         return type(result)(map(invented, result))
     if not isinstance(result, TensorLayout):
@@ -51,7 +51,7 @@ def invented(result: Any) -> Any:
     if result.shape.numel() >= LARGE:
         return untouched(result)
     tensor = torch.empty_strided(result.shape, result.strides, dtype=result.dtype)
-    return tensor.uniform_(0.05, 0.95, generator=_generator) if tensor.is_floating_point() else tensor.zero_()
+    return tensor.uniform_(0.005, 0.05, generator=_generator) if tensor.is_floating_point() else tensor.zero_()
 
 
 def untouched(layout: TensorLayout) -> Any:
