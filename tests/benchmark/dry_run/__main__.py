@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mmlint.experiment.memory import MemoryUse
 from tests.benchmark.dry_run.data import write_datasets
-from tests.benchmark.dry_run.draw import draw
+from tests.benchmark.dry_run.draw import draw, without_local_weights
 from tests.mmlab.installation import TOOLBOXES, MMLab
 
 _COCO_NAMES = "from mmdet.datasets import CocoDataset; print(*CocoDataset.CLASSES, sep='\\n')"
@@ -23,7 +23,7 @@ _GB = 2**30
 def measure(mmlab, drawn, folder):
     python = mmlab.python(TOOLBOXES[drawn.framework].generation)
     # The published figures are those of distributed training.
-    options = ["--dry-run", "--python", python, "--gpus", "8", "--format", "json"]
+    options = ["--dry-run", "--python", python, "--gpus", "8", "--format", "json", *without_local_weights(drawn)]
     command = [sys.executable, "-m", "mmlint", drawn.path, *options]
     environment = {**mmlab.env(), "MMLINT_TIME_LIMIT": "1200"}
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as process:

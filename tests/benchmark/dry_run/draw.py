@@ -68,3 +68,11 @@ def _has_data(path, framework, package):
         data = data["dataset"]
     needs_more = re.search(r"stuffthingmaps|proposal_file|panoptic|semi_anns", str(data))
     return data.get("type") in DATASETS[package] and not needs_more
+
+
+def without_local_weights(drawn):
+    """Overrides for pretrained files that a user would have converted, and that are not here."""
+    for node in mmlint.load(drawn.path, drawn.framework).root["model"].walk():
+        if (node.text or "").endswith(".pth") and "://" not in node.text:
+            key = node.key[:-1] if node.name == "checkpoint" else node.key
+            yield f"--cfg-options={'.'.join(map(str, key))}=None"
