@@ -193,3 +193,8 @@ def test_mmlint_run_gates_the_test_script(trainer, mmlab, tmp_path, framework, s
     assert "checked the class count" in passed.log
     assert not stopped.finished
     assert "the test is stopped" in stopped.log, stopped.log[-3000:]
+
+
+def test_the_html_report_speaks_of_the_test(tmp_path):
+    config = child_of("mmpretrain1", tmp_path, TEST + "test_evaluator = dict(type='Accuracy', topk=5)")
+    assert "The test will fail" in mmlint(config, TRAINED, "--root", FIXTURES, "--format", "html").out

@@ -76,12 +76,13 @@ def _subject(result: Result) -> str:
 
 def _verdict(result: Result) -> tuple[str, str]:
     """Its colour and its words."""
+    stage = "The test" if any(run.testing for run in result.experiments) else "Training"
     if result.count(Severity.ERROR):
-        return "error", "Training will fail" if len(result.checked) == 1 else "Some runs will fail"
+        return "error", f"{stage} will fail" if len(result.checked) == 1 else "Some runs will fail"
     if result.failures:
         return "error", "mmlint could not finish"
     if result.count(Severity.WARNING):
-        return "warning", "Training may go wrong"
+        return "warning", f"{stage} may go wrong"
     return "good", "No problems in what was checked" if result.skipped else "No problems"
 
 
