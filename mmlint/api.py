@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 import os
-from dataclasses import replace
 from typing import Iterable, Mapping, Union
 
 from mmlint.config import Config
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Skipped
+from mmlint.records import replace
 
 Path = Union[str, "os.PathLike[str]"]
 Overrides = Union[Mapping[str, object], Iterable[str]]

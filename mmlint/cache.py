@@ -6,10 +6,10 @@ import contextlib
 import os
 import sys
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 
 from mmlint import __version__
+from mmlint.records import dataclass
 
 
 def user_cache_folder() -> Path:

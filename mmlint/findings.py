@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple, Sequence, Tuple, Union
+from typing import Sequence, Tuple, Union
+
+from mmlint.records import NamedTuple, dataclass
 
 KeyPath = Tuple[Union[str, int], ...]
 """A path in the merged config: dict keys and list indices."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, partial
-from typing import Any, Iterable, Mapping, NamedTuple, cast
+from typing import Any, Iterable, Mapping, cast
 
 from mmlint.catalog import changes
 from mmlint.catalog.ancestor import definers
@@ -18,6 +18,7 @@ from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
 from mmlint.catalog.snapshot import PINNED
 from mmlint.findings import Span
+from mmlint.records import NamedTuple
 
 
 class Change(NamedTuple):

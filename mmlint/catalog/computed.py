@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.catalog.library import Library
+from mmlint.records import NamedTuple
 
 _OPTIMIZERS = "mmengine.optim.optimizer.builder"
 _BITSANDBYTES = tuple(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 from mmlint.findings import Span
+from mmlint.records import NamedTuple
 
 
 class Computed(Enum):

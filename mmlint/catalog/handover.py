@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Iterator, NamedTuple
+from typing import Any, Callable, Iterator
 
 from mmlint.catalog.ancestor import Ancestor, definers, following
 from mmlint.catalog.changes import is_published, versions_of
@@ -10,6 +10,7 @@ from mmlint.catalog.constants import UNKNOWN, Constant
 from mmlint.catalog.history.members import AttributeChange
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression
 from mmlint.catalog.signature import Signature, class_attributes
+from mmlint.records import NamedTuple
 
 _UNTOUCHED = object()
 

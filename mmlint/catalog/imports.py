@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.catalog.environment import SCRIPT
 from mmlint.catalog.library import Library
@@ -15,6 +15,7 @@ from mmlint.catalog.side_effects import read_side_effects
 from mmlint.catalog.snapshot import PARTIAL
 from mmlint.catalog.summary import imported_names, is_framework_name
 from mmlint.findings import shown_path
+from mmlint.records import NamedTuple
 
 CORE = {1: ("mmcv",), 2: ("mmengine", "mmcv")}
 UNKNOWN_MODULE = "?"

@@ -8,8 +8,9 @@ import json
 import os
 import re
 import sys
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from mmlint.records import dataclass, field
 
 _PRINT_PATH = "import json, sys; print(json.dumps(sys.path))"
 

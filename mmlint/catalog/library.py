@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from mmlint.cache import Cache
 from mmlint.catalog.environment import Environment
 from mmlint.catalog.outline import Outline
 from mmlint.catalog.package import Package
 from mmlint.catalog.snapshot import PARTIAL, load_snapshot
+from mmlint.records import NamedTuple
 
 _LONGEST_TRAIL = 200
 _IN_BOTH_GENERATIONS = ("mmrotate", "mmdet3d", "mmpose")

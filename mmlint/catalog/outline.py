@@ -6,7 +6,9 @@ A *reference* is `module:attribute.path`, to be followed from that module's top 
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
+
+from mmlint.records import NamedTuple
 
 Expression = Any
 """A scalar, or a list that starts with its kind; `evaluation` lists the kinds."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.catalog.outline import Registration
 from mmlint.catalog.syntax import argument, dotted, last_name, texts_of
+from mmlint.records import NamedTuple
 
 _METHODS = ("register_module", "_register_module")
 # mmpretrain 1.x registers a `from_pretrained` wrapper under the class's name, by default in MODELS.

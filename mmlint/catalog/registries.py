@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Iterable, NamedTuple
+from typing import Iterable
 
 from mmlint.catalog import vocabulary
 from mmlint.catalog.computed import expand
@@ -11,6 +11,7 @@ from mmlint.catalog.imports import Imports
 from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import Registration, RegistryDefinition
 from mmlint.catalog.package import Package
+from mmlint.records import NamedTuple
 
 
 class RegistryContents(NamedTuple):

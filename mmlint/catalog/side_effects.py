@@ -6,7 +6,7 @@ import ast
 import os
 import warnings
 from pathlib import Path
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable
 
 from mmlint.catalog.package import read_source
 from mmlint.catalog.syntax import (
@@ -18,6 +18,7 @@ from mmlint.catalog.syntax import (
     statements_in,
     subscript_of,
 )
+from mmlint.records import NamedTuple
 
 _PATH_CALLS = ("sys.path.append", "sys.path.insert", "sys.path.extend", "site.addsitedir")
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Mapping, NamedTuple, Sequence
+from typing import Any, Mapping, Sequence
 
 from mmlint.catalog.ancestor import Ancestor, following, is_torch_module
 from mmlint.catalog.constants import UNKNOWN, Constant
 from mmlint.catalog.evaluation import Lookup
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression, ParentCall
+from mmlint.records import NamedTuple
 
 
 class Parameter(NamedTuple):

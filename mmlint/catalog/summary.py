@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from typing import Callable, Collection, Iterator, NamedTuple, Optional
+from typing import Callable, Collection, Iterator, Optional
 
 from mmlint.catalog.outline import Outline, Registration
+from mmlint.records import NamedTuple
 
 # What the training scripts import, beside the locations that the registries name.
 _ENTRY_POINTS = ("registry", "apis", "core", "datasets", "models", "utils", "runner")

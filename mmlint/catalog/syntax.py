@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import warnings
-from typing import Iterator, NamedTuple
+from typing import Iterator
+
+from mmlint.records import NamedTuple
 
 MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
 

@@ -6,10 +6,11 @@ import ast
 import functools
 import operator
 import re
-from typing import Iterable, Iterator, NamedTuple
+from typing import Iterable, Iterator
 
 from mmlint.catalog.side_effects import parse_file
 from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment, statements_in, text_of
+from mmlint.records import NamedTuple
 
 _NUMBER = re.compile(r"(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?(?:\.?rc(\d{1,9}))?")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

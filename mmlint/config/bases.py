@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import os
-from dataclasses import dataclass
 from typing import Callable, Iterator, Sequence
 
 from mmlint.config.problems import LoadProblem, Unreadable
 from mmlint.findings import Span
+from mmlint.records import dataclass
 from mmlint.wording import did_you_mean, near_matches
 
 CONFIG_SUFFIXES = (".py", ".json", ".yaml", ".yml")

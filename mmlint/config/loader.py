@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
 from typing import AbstractSet, Any, Mapping, Sequence
 
 from mmlint.config.bases import CONFIG_SUFFIXES, BaseFinder
@@ -16,6 +15,7 @@ from mmlint.config.problems import LoadProblem, Unreadable
 from mmlint.config.source import SourceText, read_text
 from mmlint.config.values import Unknown, Value
 from mmlint.findings import Finding, Span
+from mmlint.records import dataclass, field, replace
 
 _RESERVED = {1: ("filename", "text", "pretty_text"), 2: ("filename", "text", "pretty_text", "env_variables")}
 

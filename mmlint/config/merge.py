@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.config.problems import LoadProblem, record
 from mmlint.config.values import DELETE, Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, KeyPath, Place, SetValue, format_key
+from mmlint.records import replace
 
 
 def merge(child: Table, base: Table, problems: list[Finding], path: KeyPath = ()) -> Table:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, Mapping
 
 from mmlint.config.limits import MOST_DEPTH
@@ -10,6 +9,7 @@ from mmlint.config.loader import Config
 from mmlint.config.node import Node
 from mmlint.config.values import Items, Symbol, Table, Unknown, Value
 from mmlint.findings import Span
+from mmlint.records import replace
 
 
 def overlay(config: Config, live: Mapping[str, Any]) -> Config:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import replace
 from typing import Iterator
 
 from mmlint.config.loader import Config
 from mmlint.config.node import Node
 from mmlint.config.values import Items, Table, Value, lift
 from mmlint.findings import KeyPath, Span
+from mmlint.records import replace
 
 
 class Revision:

@@ -6,9 +6,10 @@ import contextlib
 import functools
 import io
 import re
-from typing import Iterator, Mapping, NamedTuple
+from typing import Iterator, Mapping
 
 from mmlint.findings import Finding, Span
+from mmlint.records import NamedTuple
 
 _COMMENT = re.compile(r"#\s*mmlint\s*:\s*ignore(?P<file>-file)?\b(?:\s*\[(?P<rules>[^\]]*)\])?")
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from mmlint.config.copying import deep_copy
 from mmlint.config.limits import Budget
 from mmlint.config.problems import LoadProblem, record, suggestion
@@ -11,6 +9,7 @@ from mmlint.config.python.scope import misused_template
 from mmlint.config.source import PLACEHOLDER, REPLACEMENT, UNSET_VARIABLE, SourceText
 from mmlint.config.values import Table, Unknown, Value
 from mmlint.findings import Severity
+from mmlint.records import dataclass
 
 _GARBAGE = Unknown("it holds a random placeholder", computed=False)
 

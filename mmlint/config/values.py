@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
-from typing import Any, Dict, Iterable, List, NamedTuple, Set
+from typing import Any, Dict, Iterable, List, Set
 
 from mmlint.findings import Span
+from mmlint.records import NamedTuple, dataclass
 
 DELETE = "_delete_"
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from array import array
 from enum import Enum
 from itertools import accumulate, islice
-from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple, overload
+from typing import Iterable, Iterator, Mapping, Sequence, Tuple, overload
+
+from mmlint.records import NamedTuple
 
 MAX_EXAMPLES = 5
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-from dataclasses import dataclass, field, replace
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.cache import Cache, user_cache_folder
@@ -24,6 +23,7 @@ from mmlint.findings import COMMAND_LINE, Finding, KeyPath, Severity, Skipped
 from mmlint.flags import Flags
 from mmlint.project import Project, Script, find_script
 from mmlint.project.tester import tester_beside
+from mmlint.records import dataclass, field, replace
 from mmlint.rules import Rule, all_rules
 from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches

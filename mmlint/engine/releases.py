@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Callable, Mapping, Sequence
 
 from mmlint.experiment.context import Installed
 from mmlint.findings import Finding, Severity
+from mmlint.records import replace
 from mmlint.wording import listing
 
 _BY_SOURCE = ("unknown-type", "unknown-argument", "missing-argument", "missing-delete", "invalid-argument-value")

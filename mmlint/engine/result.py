@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Mapping, NamedTuple, Sequence
+from typing import Mapping, Sequence
 
 from mmlint.experiment.context import Installed
 from mmlint.experiment.memory import MemoryUse
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity, Skipped
+from mmlint.records import NamedTuple, dataclass, field
 
 
 class Checked(NamedTuple):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from enum import Enum
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.splits import Split
+from mmlint.records import NamedTuple
 
 MOST_CLASSES = 1_000_000
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.config import Node
 from mmlint.experiment.memory import MemoryUse
+from mmlint.records import NamedTuple, dataclass
 
 
 class CodeLine(NamedTuple):

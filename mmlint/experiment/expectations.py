@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from types import MappingProxyType
-from typing import Callable, Mapping, NamedTuple, Sequence
+from typing import Callable, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import DataPath, Role
+from mmlint.records import NamedTuple
 
 
 class Shape(NamedTuple):

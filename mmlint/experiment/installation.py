@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.catalog.versions import Bound
 from mmlint.findings import Place, Span
+from mmlint.records import NamedTuple
 
 
 class Distribution(NamedTuple):

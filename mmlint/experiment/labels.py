@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Mapping, NamedTuple, Sequence
+from typing import Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import LabelSeen
 from mmlint.experiment.splits import Split
 from mmlint.findings import Place
+from mmlint.records import NamedTuple, dataclass
 
 
 class Sized(Enum):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Callable, FrozenSet, Iterable, Optional, Sequence
 
@@ -10,7 +9,7 @@ from mmlint.config import Node
 from mmlint.datasets.facts import Size
 from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, dataclass
 
 SizeSet = Optional[FrozenSet[Size]]
 """Image sizes of which each occurs for some input; None if they are not known."""

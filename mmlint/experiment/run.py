@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Iterator, Sequence, TypeVar
 
 from mmlint.config import Config
@@ -21,6 +20,7 @@ from mmlint.experiment.splits import Split
 from mmlint.experiment.stages import Stages
 from mmlint.experiment.weights import Checkpoint, WeightUse
 from mmlint.findings import Finding, Skipped, shown_path
+from mmlint.records import dataclass
 
 S = TypeVar("S", bound=Source)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import ClassNames, Role, Source
+from mmlint.records import NamedTuple, dataclass
 
 
 class DataLoader(NamedTuple):

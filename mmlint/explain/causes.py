@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from mmlint.records import NamedTuple
 from mmlint.rules import all_rules, symptoms
 from mmlint.rules.symptoms import Signs, Symptom
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import replace
 from typing import Sequence
 
 from mmlint.engine import Linter, Result, Settings
 from mmlint.explain.logged_config import LoggedConfig
 from mmlint.explain.reading import Log
 from mmlint.findings import Place, Skipped, Span
+from mmlint.records import replace
 from mmlint.rules import all_rules
 
 _NO_ROOT = "--root names the folder where training started"

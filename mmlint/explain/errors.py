@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from itertools import islice
-from typing import Callable, Iterable, NamedTuple
+from typing import Callable, Iterable
 
 from mmlint.explain.reading import Log
 from mmlint.findings import Span
+from mmlint.records import NamedTuple
 
 _LONGEST_ERROR = 600
 _LONGEST_PHRASE = 160

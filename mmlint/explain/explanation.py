@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Iterable, NamedTuple, Sequence
+from typing import Iterable, Sequence
 
 from mmlint.engine import Result, Settings
 from mmlint.explain.causes import Mistake, known_symptoms
@@ -13,6 +12,7 @@ from mmlint.explain.errors import Frame, LoggedError, find_errors
 from mmlint.explain.logged_config import pasted_config, printed_config
 from mmlint.explain.reading import Log
 from mmlint.findings import Finding, Severity, Skipped
+from mmlint.records import NamedTuple, dataclass
 from mmlint.rules.symptoms import Symptom
 from mmlint.toolboxes import TOOLBOXES
 

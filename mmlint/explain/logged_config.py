@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.explain.reading import Log
+from mmlint.records import NamedTuple
 
 _HEADING = " - INFO - Config:"
 _STAMP = re.compile(r"(?:\d{4}[-/])?\d\d[-/]\d\d \d\d:\d\d:\d\d(?:,\d+)? - \w+$")

@@ -5,11 +5,12 @@ from __future__ import annotations
 import codecs
 import re
 from collections import deque
-from typing import IO, Iterator, NamedTuple
+from typing import IO, Iterator
 
 from mmlint.encoding import codec_of
 from mmlint.engine import UsageError
 from mmlint.explain.tidying import as_printed, without_powershell
+from mmlint.records import NamedTuple
 
 _BLOCK_BYTES = 1 << 20
 _BLOCKS_KEPT = 3

@@ -6,9 +6,10 @@ import json
 import keyword
 import math
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from mmlint.fixes.text import STRING, Text
+from mmlint.records import NamedTuple
 
 _NARROWEST, _WIDEST = 79, 120
 

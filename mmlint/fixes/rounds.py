@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.engine import Linter
 from mmlint.findings import Finding
 from mmlint.fixes.apply import Declined, apply_fix, load_text, standing_in
 from mmlint.fixes.values import same, value_at
+from mmlint.records import NamedTuple
 
 _MOST_ROUNDS = 200
 _A_GUESS = "its fix may change what you meant; `--diff --unsafe-fixes` shows it"

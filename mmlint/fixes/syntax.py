@@ -6,9 +6,10 @@ import ast
 import re
 import warnings
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from mmlint.fixes.text import COMMENT, Text
+from mmlint.records import NamedTuple
 
 _ENVIRONMENT_TEMPLATE = re.compile(r"\{\{\s*\$.*?\}\}")
 _CLOSING_PARENTHESIS = re.compile(rf"(?:\s|{COMMENT}[\r\n])*\)")

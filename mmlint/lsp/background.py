@@ -5,11 +5,12 @@ from __future__ import annotations
 import queue
 import threading
 import traceback
-from typing import Callable, Mapping, NamedTuple, Sequence
+from typing import Callable, Mapping, Sequence
 
 from mmlint.engine import Failure, Settings
 from mmlint.lsp.projects import Linters
 from mmlint.lsp.reports import Report, check
+from mmlint.records import NamedTuple
 
 
 class Job(NamedTuple):

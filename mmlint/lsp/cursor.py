@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.fixes.text import COMMENT, STRING
+from mmlint.records import NamedTuple, dataclass
 
 _TOKEN = re.compile(rf"(?P<comment>{COMMENT})|{STRING}|(?P<open>\bdict\s*\(|[(\[{{])|(?P<close>[)\]}}])|,|['\"].*")
 _FILLER = rf"(?:\s|{COMMENT}[\r\n])*"

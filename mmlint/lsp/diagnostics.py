@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from lsprotocol import types
 
@@ -11,6 +11,7 @@ from mmlint.config import Config
 from mmlint.findings import Finding, Severity, Span, shown_path
 from mmlint.lsp.positions import Positions
 from mmlint.lsp.session import Document, Session
+from mmlint.records import NamedTuple
 from mmlint.report.text import printable
 
 _SEVERITIES = {

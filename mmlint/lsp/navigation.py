@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import pprint
 import re
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.catalog import ClassInfo
 from mmlint.config import Config, Node
@@ -13,6 +13,7 @@ from mmlint.config.values import Use, Value
 from mmlint.engine import Linter
 from mmlint.findings import Span
 from mmlint.lsp.diagnostics import short_location
+from mmlint.records import NamedTuple
 from mmlint.report.text import printable
 from mmlint.wording import brief
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import Iterable, Mapping, NamedTuple, Sequence
+from typing import Iterable, Mapping, Sequence
 
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine import Linter, Settings
+from mmlint.records import NamedTuple
 
 
 class _Typing(NamedTuple):

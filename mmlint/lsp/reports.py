@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.config import Config
 from mmlint.config.suppression import is_suppressed, read_suppressions
@@ -12,6 +11,7 @@ from mmlint.engine.discovery import is_fragment
 from mmlint.engine.result import Failure
 from mmlint.findings import Finding, KeyPath, Place, Skipped
 from mmlint.fixes.values import same
+from mmlint.records import NamedTuple, replace
 
 _DATA_KEYS: tuple[KeyPath, ...] = (("data",), ("train_dataloader",), ("val_dataloader",), ("val_evaluator",))
 

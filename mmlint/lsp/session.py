@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import traceback
-from dataclasses import dataclass
 from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Config
@@ -15,6 +14,7 @@ from mmlint.engine.discovery import looks_like_config
 from mmlint.lsp.background import DataChecks, Job
 from mmlint.lsp.projects import Linters
 from mmlint.lsp.reports import Report, check, combined
+from mmlint.records import dataclass
 
 _NAMES_BASES = re.compile(r"""^\ufeff?(?:_base_\s*[=:]|with read_base\()|"_base_"\s*:""", re.MULTILINE)
 _SETTINGS_FILES = ("mmlint.toml", "pyproject.toml")

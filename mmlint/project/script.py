@@ -6,12 +6,13 @@ import ast
 import os
 import re
 from pathlib import Path
-from typing import Iterable, NamedTuple, Sequence
+from typing import Iterable, Sequence
 
 from mmlint.catalog.package import read_source
 from mmlint.catalog.syntax import last_name
 from mmlint.flags import MMCV_TRAINER as MMCV_TRAINER
 from mmlint.project.assignments import Assignment
+from mmlint.records import NamedTuple
 
 SYNC_BN_CONVERTER = re.compile(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)")
 _MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import keyword
-from dataclasses import replace
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.config import Config, Node, Symbol, Unknown
 from mmlint.config.values import Table, Value
 from mmlint.engine.result import Checked, Result
 from mmlint.findings import COMMAND_LINE, Span
+from mmlint.records import NamedTuple, replace
 from mmlint.report.terminal import Line
 from mmlint.report.text import printable, relative, width
 from mmlint.wording import listing

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.engine import Checked, Result
 from mmlint.findings import Severity
+from mmlint.records import NamedTuple
 from mmlint.report.terminal import Line
 from mmlint.report.text import printable, relative
 from mmlint.wording import listing, plural

@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import importlib
 import os
-from typing import Callable, Iterator, Mapping, NamedTuple, Sequence, Union
+from typing import Callable, Iterator, Mapping, Sequence, Union
 
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity, Skipped
+from mmlint.records import NamedTuple
 from mmlint.rules.symptoms import Signs
 
 Verdicts = Iterator[Union[Finding, Skipped]]

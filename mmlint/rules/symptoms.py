@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple
+from typing import Mapping
+
+from mmlint.records import NamedTuple
 
 
 class Symptom(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple, Sequence
+from typing import Any, Sequence
 
 from mmlint.config import Config, Node
 from mmlint.config.values import lift
@@ -21,6 +21,7 @@ from mmlint.experiment.sources.base import Conventions, DataPath, Role, Source
 from mmlint.experiment.sources.segmentation import IGNORED
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import COMMAND_LINE, Skipped, Span
+from mmlint.records import NamedTuple
 from mmlint.report.text import relative
 from mmlint.survey.layouts import segmentation_layout
 from mmlint.wording import listing, plural

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.images.reader import spread_evenly
@@ -14,6 +14,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES, list_folder
 from mmlint.experiment.sources.bare import role_of
 from mmlint.experiment.sources.base import Role
+from mmlint.records import NamedTuple
 
 MASK_FOLDER = re.compile(
     r"masks?|labels?|lbls?|annotations?|annots?|anns?(_dir)?|gts?(fine|coarse)?|ground_?truths?|seg(mentation\w*|_?maps?|s)?",

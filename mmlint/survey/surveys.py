@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
-from typing import Callable, NamedTuple, Sequence
+from typing import Callable, Sequence
 
 from mmlint.datasets.scanner import Scanner
 from mmlint.engine import Checked, Linter, Result, Settings, UsageError
@@ -17,6 +16,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.bare import BareList
 from mmlint.experiment.splits import Split
 from mmlint.findings import Finding, Skipped, Span
+from mmlint.records import NamedTuple, replace
 from mmlint.report.text import relative
 from mmlint.rules import all_rules
 from mmlint.survey.bare import ARGUMENTS, Request, describe

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.experiment.balance import Balance
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, LabelSpace, Sized
+from mmlint.records import NamedTuple
 
 
 class Weights(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
 from typing import Callable, Mapping, Protocol, Sequence
 
 from mmlint.config import Config, Node
@@ -12,7 +11,7 @@ from mmlint.experiment.context import SyncBn
 from mmlint.experiment.expectations import PipelineNeeds, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.project import Project
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, dataclass, field, replace
 from mmlint.toolboxes.behaviour.shapes import HOOK_LIST_OR_DICT
 from mmlint.toolboxes.releases import Limit, Releases
 from mmlint.toolboxes.script_flags import StockScripts

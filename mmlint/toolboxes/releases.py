@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from mmlint.catalog.versions import Bound, version_key
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation
+from mmlint.records import NamedTuple
 
 Limit = Callable[[Node, Sequence[Component]], Iterator[Expectation]]
 """From a config and all that it builds, to what a release cannot do without."""

@@ -5,7 +5,7 @@ A step that is skipped might raise in the real run. That changes nothing: the ru
 
 from __future__ import annotations
 
-from typing import Any, Iterable, NamedTuple, Sequence
+from typing import Any, Iterable, Sequence
 
 from mmlint.catalog.ancestor import Ancestor, definers, following, is_torch_module
 from mmlint.catalog.checks.instance import NOT_TRACED, Instance, Traced, global_value, is_instance
@@ -14,6 +14,7 @@ from mmlint.catalog.checks.rejection import Branch, Rejection, Wording
 from mmlint.catalog.constants import UNKNOWN
 from mmlint.catalog.evaluation import PYTHON_ERRORS, TYPE_TESTS, Evaluator, NotKnownError
 from mmlint.catalog.outline import Constructor, Expression
+from mmlint.records import NamedTuple
 
 _DEEPEST_CALL = 16
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numbers
 from collections import abc
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator
 
 from mmlint.catalog.ancestor import Ancestor
 from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, OWN_METHOD
 from mmlint.catalog.constants import UNKNOWN
 from mmlint.catalog.outline import Expression
+from mmlint.records import NamedTuple
 
 _BUILTIN_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set)}
 _IMPORTED_TYPES: dict[str, Any] = {

@@ -16,9 +16,10 @@ from __future__ import annotations
 
 import functools
 import json
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator
 
 from mmlint.catalog.outline import Constructor, Expression, load_constructor
+from mmlint.records import NamedTuple
 
 Step = Any
 

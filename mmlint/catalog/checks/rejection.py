@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import abc
-from typing import Any, Callable, Iterator, NamedTuple
+from typing import Any, Callable, Iterator
 
 from mmlint.catalog.outline import Expression
+from mmlint.records import NamedTuple
 
 _OPPOSITES = {"in": "not in", "is": "is not", "==": "!=", "<": ">=", ">": "<="}
 _OPPOSITES.update({second: first for first, second in _OPPOSITES.items()})

@@ -5,9 +5,10 @@ from __future__ import annotations
 import binascii
 import json
 import zlib
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.catalog.outline import Expression
+from mmlint.records import NamedTuple
 
 FINGERPRINT_LENGTH = 6
 MARK_LENGTH = 3

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import Iterable, Iterator, Mapping, NamedTuple
+from typing import Iterable, Iterator, Mapping
 
 from mmlint.catalog.history.members import FINGERPRINT_LENGTH, MARK_LENGTH, Member
+from mmlint.records import NamedTuple
 
 FOLDER = os.path.join(os.path.dirname(__file__), "packages")
 PACKAGES = ("mmcls", "mmpretrain", "mmseg", "mmdet", "mmyolo", "mmrotate", "mmdet3d", "mmpose", "mmcv", "mmengine")

@@ -11,7 +11,8 @@ import tempfile
 import venv
 import zipfile
 from pathlib import Path
-from typing import NamedTuple
+
+from mmlint.records import NamedTuple
 
 # mmcv-full has the Python source of the mmcv with the same number.
 _DISTRIBUTIONS = {"mmseg": ("mmsegmentation",), "mmcv": ("mmcv", "mmcv-full")}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple, Sequence
+from typing import Any, Callable, Sequence
 
 from mmlint.config.limits import OPERATION_STEPS, Budget, check_bits, check_depth
 from mmlint.config.source import PLACEHOLDER
 from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value, derived_uses, kind_of, lift
 from mmlint.findings import Span
+from mmlint.records import NamedTuple
 
 FUNCTION = Unknown("functions defined in a config are not evaluated")
 """The value of a function itself, which the loaders drop from a config. What is computed from it stays."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.records import NamedTuple
 
 MAX_HEADER_BYTES = 10_000
 """numpy's own limit."""

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import pickletools
 import warnings
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
 
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.records import NamedTuple
 
 MAX_PICKLE_BYTES = 256 << 20
 MAX_OPERATIONS = 3_000_000

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.datasets.facts import FileFaults, Names, Tally
+from mmlint.records import NamedTuple
 
 
 class ClassFolder(NamedTuple):

@@ -10,13 +10,14 @@ import unicodedata
 from collections import Counter
 from decimal import Decimal
 from itertools import islice
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.datasets.classification.facts import LabelList, LabelUse, LineFault
 from mmlint.datasets.facts import Cause, Names
 from mmlint.datasets.scanning.files import UnreadableFile
 from mmlint.datasets.scanning.tallies import Tallies
 from mmlint.datasets.scanning.text import BOM, MAX_TEXT_BYTES, read_lines
+from mmlint.records import NamedTuple
 from mmlint.wording import listing
 
 _SAMPLE_ROWS = 2000

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple, Sequence
+from typing import Mapping, Sequence
 
 from mmlint.datasets.facts import FileFaults, Size
+from mmlint.records import NamedTuple
 
 
 class Decoding(NamedTuple):

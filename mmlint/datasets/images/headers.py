@@ -10,10 +10,10 @@ import os
 import re
 import struct
 import zlib
-from typing import NamedTuple
 
 from mmlint.datasets.facts import Cause, Size
 from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.records import NamedTuple
 
 MAX_SEGMENTS = 200_000
 """The most JPEG segments or PNG chunks that are walked in one file."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import struct
-from typing import NamedTuple
 
 from mmlint.datasets.facts import Cause, Size
 from mmlint.datasets.images.headers import Header, ImageFile, rotated
 from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.records import NamedTuple
 from mmlint.wording import plural
 
 _MAX_TAGS = 4096

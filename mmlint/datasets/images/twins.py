@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
-from typing import Callable, Hashable, NamedTuple, Sequence, TypeVar
+from typing import Callable, Hashable, Sequence, TypeVar
 
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.scanning.files import PATH_ERRORS, UnreadableFile, file_status, open_file
 from mmlint.datasets.scanning.workers import Workers
+from mmlint.records import NamedTuple
 
 K = TypeVar("K", bound=Hashable)
 _GLANCE_BYTES = 4096

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.datasets.facts import FileFaults, Names, Size, TextLines
+from mmlint.records import NamedTuple
 
 
 class OtherImages(NamedTuple):

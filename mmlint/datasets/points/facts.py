@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Mapping, NamedTuple
+from typing import Mapping
 
 from mmlint.datasets.facts import FileFaults
+from mmlint.records import NamedTuple
 
 
 class PointLabels(NamedTuple):

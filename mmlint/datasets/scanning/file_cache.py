@@ -5,12 +5,13 @@ from __future__ import annotations
 import marshal
 import os
 import time
-from typing import Any, Callable, NamedTuple, Tuple
+from typing import Any, Callable, Tuple
 
 from mmlint.cache import Cache
 from mmlint.datasets.facts import Names, Problem
 from mmlint.datasets.scanning.files import attempt, file_status
 from mmlint.datasets.scanning.workers import Workers
+from mmlint.records import NamedTuple
 
 Stamp = Tuple[int, int, int, int]
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.datasets.facts import Cause, FileFaults, Listing, Names, Problem
 from mmlint.datasets.scanning.files import PATH_ERRORS, FaultLog, file_status, folder_problem, is_remote, os_problem
 from mmlint.datasets.scanning.workers import Workers
+from mmlint.records import NamedTuple
 
 PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".ppm", ".pgm", ".pbm", ".pnm"),

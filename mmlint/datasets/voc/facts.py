@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Iterable, Mapping, NamedTuple, Sequence
+from typing import Iterable, Mapping, Sequence
 
 from mmlint.datasets.facts import FileFault, FileFaults, Size, TextLines, large_enough
+from mmlint.records import NamedTuple
 
 
 class ObjectName(NamedTuple):

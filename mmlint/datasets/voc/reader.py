@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from array import array
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 from mmlint.cache import Cache
@@ -14,6 +13,7 @@ from mmlint.datasets.scanning.files import FaultLog, UnreadableFile, read_bytes
 from mmlint.datasets.scanning.text import read_lines
 from mmlint.datasets.scanning.workers import Workers
 from mmlint.datasets.voc.facts import ObjectName, Voc
+from mmlint.records import NamedTuple
 
 MAX_XML_BYTES = 4 << 20
 MAX_NAMESPACED_XML_BYTES = 32 << 10

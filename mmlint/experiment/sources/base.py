@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
@@ -15,7 +14,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Pipeline
 from mmlint.findings import Place, Span
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, dataclass
 
 T = TypeVar("T")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Iterable, Iterator, Mapping, Sequence
 
@@ -11,6 +10,7 @@ from mmlint.datasets.classification.facts import ClassFolder, ClassFolders, Labe
 from mmlint.datasets.facts import Problem
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
+from mmlint.records import dataclass
 from mmlint.wording import quoted
 
 

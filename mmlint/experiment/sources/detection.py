@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Hashable, Iterable, Iterator, Mapping, NamedTuple, Sequence
+from typing import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.coco.facts import BoxFault, Coco
 from mmlint.datasets.facts import Problem
@@ -12,6 +11,7 @@ from mmlint.datasets.voc.facts import Voc
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Naming, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
+from mmlint.records import NamedTuple, dataclass, field
 
 
 class ImageFilter(NamedTuple):

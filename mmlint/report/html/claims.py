@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.experiment.labels import Head, LabelSpace, Sized, SizedSetting
 from mmlint.findings import Place, format_key
+from mmlint.records import NamedTuple
 from mmlint.report.html.markup import Markup, left_out, prose, table, tag
 from mmlint.report.text import location
 from mmlint.wording import plural

@@ -6,12 +6,13 @@ import colorsys
 import io
 import math
 import warnings
-from typing import Mapping, NamedTuple, Sequence
+from typing import Mapping, Sequence
 
 from PIL import Image, ImageDraw
 
 from mmlint.datasets.masks.pixels import label_bytes, opened
 from mmlint.datasets.scanning.files import UnreadableFile
+from mmlint.records import NamedTuple
 
 BAD_COLOUR = (255, 45, 85)
 _RING_COLOUR = (255, 224, 70)

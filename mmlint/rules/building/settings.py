@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-from dataclasses import replace
 from typing import Iterator
 
 from mmlint.config import Node
@@ -11,6 +10,7 @@ from mmlint.config.values import has_unknown, kind_of
 from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
+from mmlint.records import replace
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.rules.symptoms import own_error
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import Iterator, Sequence
 
 from mmlint.datasets.classification.facts import ClassFolder, ClassFolders
@@ -12,6 +11,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.findings import Finding, Place, Severity
+from mmlint.records import replace
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs

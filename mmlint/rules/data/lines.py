@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 from mmlint.datasets.classification.facts import LabelFile, LabelList, LineFault
 from mmlint.datasets.facts import TextLines
@@ -13,6 +13,7 @@ from mmlint.experiment.sources.classification import LabelFileSource, ListSource
 from mmlint.experiment.sources.detection import VocSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.findings import Finding, Severity
+from mmlint.records import NamedTuple
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom

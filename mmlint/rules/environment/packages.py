@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.catalog.versions import narrowest
 from mmlint.datasets.facts import Problem
 from mmlint.experiment.installation import Distribution
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, Severity, Span
+from mmlint.records import replace
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import quoted

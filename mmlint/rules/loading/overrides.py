@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator
 
 from mmlint.config import Node
 from mmlint.config.values import Use, Value, has_unknown
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, Skipped, format_key
+from mmlint.records import NamedTuple
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.wording import brief, did_you_mean, is_typo, listing, plural
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Callable, Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.changes import unchanged, words_in
 from mmlint.toolboxes.behaviour.metrics import SEGMENTATION_MEASURES
 from mmlint.toolboxes.behaviour.record import Behaviour, Records, kin

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Callable, Optional, Sequence, Tuple
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 
 Stages = Optional[Tuple[Sequence[int], Tuple[Node, ...]]]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Callable, Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.inputs import SideLimits
 from mmlint.experiment.weights import Landmark
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour import losses
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, Callable, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.config.values import has_unknown
 from mmlint.experiment.components import Component
 from mmlint.experiment.scoring import Score
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 
 _PIXEL_SCORES = {"mIoU": ("IoU", "Acc"), "mDice": ("Dice", "Acc"), "mFscore": ("Fscore", "Precision", "Recall")}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Callable, Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.schedule import Course, Trend
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 from mmlint.toolboxes.behaviour.schedulers import anneal, cosine, drops, floor_of, number, numbers, one_cycle, period_at
 

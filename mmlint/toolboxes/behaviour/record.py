@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from mmlint.catalog import Change, ClassInfo
 from mmlint.experiment.components import Component
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, ancestry, changes_in, framework_class
 
 RECORDS: list[Behaviour] = []
 """All that have been made."""
+ON_FUNCTIONS: list[Behaviour] = []
+"""Those that can lapse for a class that is as published."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,8 @@ class Behaviour:
 
     def __post_init__(self) -> None:
         RECORDS.append(self)
+        if self.functions:
+            ON_FUNCTIONS.append(self)
 
     def __contains__(self, part: Component | None) -> bool:
         if part is None or part.info is None or not _holds(self, part.info):

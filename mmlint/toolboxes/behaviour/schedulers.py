@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
 from typing import Callable, Iterator, Sequence
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.schedule import Course, Phase, Trend
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 
 Step = Callable[[float, int], float]

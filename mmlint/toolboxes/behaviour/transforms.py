@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
 from typing import Callable, Sequence
 
 from mmlint.config import Node
@@ -11,6 +10,7 @@ from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import NeededStep
 from mmlint.experiment.pipeline import Does, Harm, Order, Pipeline, SizeSet, Step
+from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour import sizes
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, changes_in, framework_class, unchanged, why_unknown
 from mmlint.toolboxes.behaviour.label_edits import untouched_labels

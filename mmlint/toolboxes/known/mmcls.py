@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.experiment.context import SyncBn
 from mmlint.experiment.expectations import PipelineNeeds
 from mmlint.experiment.sources.base import Role
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.classification import ClassificationOnMmcv, ClassificationOnMmengine

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import ClassNames
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour.record import Behaviour, kin
 from mmlint.toolboxes.known.mmdet import MMDET_2, MMDET_3
 from mmlint.toolboxes.reading.detection import DetectionOnMmcv, DetectionOnMmengine

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Iterator, Sequence
 
 from mmlint.config import Node
@@ -10,6 +9,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.context import SyncBn
 from mmlint.experiment.expectations import Expectation, PipelineNeeds, Shape
 from mmlint.experiment.sources.base import Role
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import heads, losses, models
 from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.behaviour.datasets import REPEAT

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, Iterator, Sequence
 
 from mmlint.experiment.components import Component
@@ -10,6 +9,7 @@ from mmlint.experiment.expectations import Required, Shape
 from mmlint.experiment.labels import Head, Sized, SizedSetting
 from mmlint.experiment.sources.base import Source
 from mmlint.experiment.sources.detection import CocoSource
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import heads
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.record import Behaviour, kin

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from abc import abstractmethod
-from dataclasses import replace
 from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
@@ -17,6 +16,7 @@ from mmlint.experiment.network import Network
 from mmlint.experiment.scoring import Scoring, TopK
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming, Role, Source
 from mmlint.experiment.sources.classification import FolderSource, LabelFileSource, ListSource
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models
 from mmlint.toolboxes.behaviour.backbones import BACKBONES
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown

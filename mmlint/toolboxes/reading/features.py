@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Callable, Iterator, NamedTuple, Sequence
+from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.network import Features, Levels, Link, Pick
+from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour import heads, models
 from mmlint.toolboxes.behaviour.backbones import backbone_widths
 from mmlint.toolboxes.behaviour.changes import unchanged

@@ -23,7 +23,7 @@ from mmlint.toolboxes.behaviour import datasets, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.metrics import METRICS
-from mmlint.toolboxes.behaviour.record import RECORDS
+from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, RECORDS
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.encodings import set_encodings
 from mmlint.toolboxes.reading.features import trace_features
@@ -238,6 +238,6 @@ class Reader(SplitReader):
         """Where a record is for this class but for the user's code, say which check that costs."""
         if part.info is None or part.registry == "transform":
             return
-        for record in RECORDS if not is_published(part.info) else (record for record in RECORDS if record.functions):
+        for record in ON_FUNCTIONS if is_published(part.info) else RECORDS:
             if record.check != datasets.DATA and (change := record.lapse(part)):
                 self.skip(f"{record.check} of `{part.name}`", where(change, self.root))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
-from dataclasses import replace
 from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
@@ -17,6 +16,7 @@ from mmlint.experiment.network import Network
 from mmlint.experiment.pipeline import Does, Pipeline
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.sources.segmentation import IGNORED, MaskSource
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import datasets, heads, losses, metrics, models, transforms
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import (

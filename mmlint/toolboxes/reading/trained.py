@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Sequence
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, Sized
+from mmlint.records import NamedTuple, replace
 from mmlint.toolboxes.behaviour import heads, models
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown, words_in
 

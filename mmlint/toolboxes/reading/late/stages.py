@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING, Iterator
 
 from mmlint.catalog.package import read_source
@@ -14,6 +13,7 @@ from mmlint.experiment.expectations import Shape
 from mmlint.experiment.schedule import Schedule, Switch
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.stages import DecayFactors, LossPhase, Reliance, Stages
+from mmlint.records import replace
 from mmlint.toolboxes.behaviour import datasets, hooks, transforms
 from mmlint.toolboxes.behaviour.changes import is_published
 from mmlint.toolboxes.behaviour.shapes import DICT, DICTS, optional

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.findings import KeyPath
+from mmlint.records import replace
 
 
 def _only_trains(key: KeyPath) -> bool:
