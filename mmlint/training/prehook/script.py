@@ -45,4 +45,5 @@ def checkpoint_argument() -> str | None:
     held = (
         value for frame in script_frames() for value in frame.f_locals.values() if type(value) is argparse.Namespace
     )
-    return next((path for value in held if isinstance(path := getattr(value, "checkpoint", None), str)), None)
+    paths = (getattr(value, "checkpoint", None) for value in held)
+    return next((path for path in paths if isinstance(path, str)), None)
