@@ -42,3 +42,17 @@ def test_every_setting_is_documented():
 def test_links_lead_to_files(path):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_headings(path):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", path.read_text(encoding="utf-8")):
+        headings = re.findall(r"(?m)^#+ (.*)", (path.parent / name if name else path).read_text(encoding="utf-8"))
+        assert anchor in {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_no_page_or_message_installs_by_name_or_needs_more_than_a_clone():
+    """The name on PyPI is not ours."""
+    wrong = re.compile(r"""(?:pipx?|tool) install ['"]?mmlint(?![-\w/])|mmlint\[|\.\./shared|\bgate\b""")
+    files = [*PAGES, *(CHECKOUT / "mmlint").rglob("*.py")]
+    assert [(path.name, found) for path in files for found in wrong.findall(path.read_text(encoding="utf-8"))] == []

@@ -1,4 +1,4 @@
-"""The extension, built as documented and used through a real browser. docs/editors.md says how to run this."""
+"""The extension, built as documented and used through a real browser. docs/contributing.md says how to run this."""
 
 import contextlib
 import json
