@@ -71,6 +71,9 @@ ON_MMCV = {
     "restarts": policy("CosineRestart", periods=[4, 5], restart_weights=[1, 0.5], min_lr=1e-4),
     "cyclic": policy("cyclic", cyclic_times=2, gamma=0.5),
     "cycle": policy("OneCycle", by_epoch=False, max_lr=0.1),
+    "cooling": policy("CosineAnnealingCooldown", min_lr=0.001, cool_down_time=3),
+    "yolox": policy("YOLOX", num_last_epochs=2, min_lr_ratio=0.05, warmup="exp", warmup_iters=2, warmup_ratio=1)
+    + "lr_config.update(by_epoch=False, warmup_by_epoch=True)\ncustom_imports = dict(imports=['mmdet.core'])\n",
 }
 CASES = {"mmpretrain-1": ON_MMENGINE, "mmcls-0": ON_MMCV}
 

@@ -6,11 +6,22 @@ from typing import Callable, Iterator
 
 from mmlint.experiment.components import Component
 from mmlint.experiment.schedule import Course, Trend
-from mmlint.records import dataclass
+from mmlint.records import NamedTuple, dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 from mmlint.toolboxes.behaviour.schedulers import anneal, cosine, drops, floor_of, number, numbers, one_cycle, period_at
 
 Curve = Callable[[int], float]
+
+
+class Pace(NamedTuple):
+    iterations: int
+    epoch_length: int
+    per_step: int
+    """The iterations that pass between two steps of the policy."""
+
+    @property
+    def steps(self) -> int:
+        return self.iterations // self.per_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +32,34 @@ class Policy(Behaviour):
     course: Callable[[Component, float | None], Course] = lambda part, base: Course()
     by_iteration: bool = False
     """It knows no other unit."""
+    own_rates: Callable[[Component, float, Pace], Iterator[float]] | None = None
+    """In place of a curve, for a policy that also has its own warm-up."""
+
+    def rates(self, part: Component, base: float, pace: Pace) -> Iterator[float]:
+        """The rate of each iteration."""
+        if self.curve is None:
+            yield from self.own_rates(part, base, pace) if self.own_rates else ()
+            return
+        curve, warm_up = self.curve(part, base, pace.steps), _WARM_UPS.get(part["warmup"].text)
+        warming, ratio = (_warming(part, pace), number(part, "warmup_ratio")) if warm_up else (0, 1)
+        for done in range(pace.iterations):
+            rate = curve(done // pace.per_step)
+            yield rate * warm_up(ratio, 1 - done / warming) if warm_up and done < warming else rate
+
+
+def _warming(part: Component, pace: Pace) -> float:
+    return number(part, "warmup_iters") * (pace.epoch_length if part["warmup_by_epoch"].on else 1)
+
+
+def _yolox(part: Component, base: float, pace: Pace) -> Iterator[float]:
+    floor, warming = floor_of(part, base, "min_lr"), _warming(part, pace)
+    end = pace.steps - number(part, "num_last_epochs") * pace.epoch_length
+    for done in range(pace.iterations):
+        at = done // pace.per_step + 1
+        if part["warmup"].text and done < warming:
+            yield base * number(part, "warmup_ratio") * ((done + 1) / warming) ** 2
+        else:
+            yield floor if at >= end else cosine(base, floor, (at - warming) / (end - warming))
 
 
 def _steps(part: Component, base: float, total: int) -> Curve:
@@ -54,6 +93,11 @@ def _inverse(part: Component, base: float, total: int) -> Curve:
 def _cosine(part: Component, base: float, total: int) -> Curve:
     floor, flat = floor_of(part, base, "min_lr"), round(total * number(part, "start_percent", 0))
     return lambda at: base if at < flat else cosine(base, floor, (at - flat) / (total - flat))
+
+
+def _cooling(part: Component, base: float, total: int) -> Curve:
+    floor, end = floor_of(part, base, "min_lr"), total - number(part, "cool_down_time")
+    return lambda at: floor * number(part, "cool_down_ratio") if at > end else cosine(base, floor, at / end)
 
 
 def _linear(part: Component, base: float, total: int) -> Curve:
@@ -120,20 +164,11 @@ POLICIES = Records(
     Policy("LinearAnnealingLrUpdaterHook", curve=_linear),
     Policy("CosineRestartLrUpdaterHook", curve=_restarts, course=_restart_course),
     Policy("CyclicLrUpdaterHook", curve=_cycles, by_iteration=True),
-    Policy("YOLOXLrUpdaterHook CosineAnnealingCooldownLrUpdaterHook"),
+    Policy("YOLOXLrUpdaterHook", own_rates=_yolox),
+    Policy("CosineAnnealingCooldownLrUpdaterHook", curve=_cooling),
 )
 _WARM_UPS: dict[str | None, Callable[[float, float], float]] = {
     "constant": lambda ratio, left: ratio,
     "linear": lambda ratio, left: 1 - left * (1 - ratio),
     "exp": lambda ratio, left: ratio**left,
 }
-
-
-def policy_rates(part: Component, curve: Curve, iterations: int, per_step: int, epoch_length: int) -> Iterator[float]:
-    """The rate of each iteration, where the policy takes a step every `per_step`."""
-    warm_up = _WARM_UPS.get(part["warmup"].text)
-    warming = number(part, "warmup_iters") * (epoch_length if part["warmup_by_epoch"].on else 1) if warm_up else 0
-    ratio = number(part, "warmup_ratio") if warm_up else 1
-    for done in range(iterations):
-        rate = curve(done // per_step)
-        yield rate * warm_up(ratio, 1 - done / warming) if warm_up and done < warming else rate

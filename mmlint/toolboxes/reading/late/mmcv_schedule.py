@@ -82,12 +82,11 @@ def _with_policy(reader: Reader, schedule: Schedule) -> Schedule:
 
     def rates(epoch_length: int) -> Iterator[float]:
         iterations = schedule.total * (epoch_length if schedule.by_epoch else 1)
-        if stalled or not (record and record.curve and part):
+        if stalled or not (record and part):
             return _fixed(base or 0, schedule)(epoch_length)
-        curve = record.curve(part, base or 0, schedule.total if unit.on else iterations)
-        return policies.policy_rates(part, curve, iterations, epoch_length if unit.on else 1, epoch_length)
+        return record.rates(part, base or 0, policies.Pace(iterations, epoch_length, epoch_length if unit.on else 1))
 
-    return schedule._replace(phases=phases, rates=rates if record.curve and base else None)
+    return schedule._replace(phases=phases, rates=rates if base else None)
 
 
 def _warm_up(part: Component, begin: Node, stalled: bool) -> Iterator[Phase]:
