@@ -107,16 +107,13 @@ class Rows:
         }
 
     def _small(self):
-        config = "_base_/mmpretrain1.py"
-        load = [self._mmlab.python(2), "-c", f"from mmengine import Config; Config.fromfile({config!r})"]
-        return Row(mmlint(FIXTURES, config), Command(load, FIXTURES), 3)
+        project = self._project("small", "mmpretrain1.py", "data/pets")
+        load = [self._mmlab.python(2), "-c", "from mmengine import Config; Config.fromfile('config.py')"]
+        return Row(mmlint(project, "config.py"), Command(load, project), 3)
 
     def _vendored(self):
         """One config in a repository that holds its own, edited mmdet, and in one that holds none."""
-        fork, stock = self._scratch / "fork", self._scratch / "stock"
-        for project in fork, stock:
-            shutil.copytree(FIXTURES / "data/fruit", project / "data/fruit")
-            shutil.copy2(FIXTURES / "_base_/mmdet3.py", project / "config.py")
+        fork, stock = (self._project(name, "mmdet3.py", "data/fruit") for name in ("fork", "stock"))
         package = self._mmlab.site_packages(2) / "mmdet"
         shutil.copytree(package, fork / "mmdet", ignore=shutil.ignore_patterns(".mim", "__pycache__"))
         (fork / "tools").mkdir()
@@ -125,6 +122,11 @@ class Rows:
         edited.write_text(edited.read_text() + "\n\n@MODELS.register_module()\nclass OwnNet(ResNet):\n    pass\n")
         os.utime(edited, (0, 0))  # A file written just now would not be cached.
         return Row(mmlint(fork, "config.py"), mmlint(stock, "config.py"), 1 / 2)
+
+    def _project(self, name, base, data):
+        shutil.copytree(FIXTURES / data, self._scratch / name / data)
+        shutil.copy2(FIXTURES / "_base_" / base, self._scratch / name / "config.py")
+        return self._scratch / name
 
     def _config_folder(self, name):
         generation = TOOLBOXES[name].generation
