@@ -26,8 +26,9 @@ def fold_consequences(findings: list[Finding]) -> list[Finding]:
 
 
 def _rests_on_a_fault(finding: Finding, findings: list[Finding]) -> bool:
-    """Its fix follows a value that another finding doubts, as top-k follows a class count."""
+    """Its fix follows or sets a value that another finding doubts, as top-k follows a class count."""
     evidence = [place.key for place in finding.related if place.key and not place.is_consequence]
+    evidence += [change.key for change in finding.fix]
     return finding.fix_is_safe and any(
         _within(key, doubted)
         for other in findings

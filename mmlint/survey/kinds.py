@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice
+from typing import Sequence
 
 from mmlint.config.bases import CONFIG_SUFFIXES
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.scanner import Scanner
+from mmlint.datasets.scanning.files import UnreadableFile, open_file
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES
 from mmlint.engine import UsageError
-from mmlint.experiment.sources.bare import POINT_SUFFIXES, TABLE_SUFFIXES
+from mmlint.experiment.sources.bare import POINT_SUFFIXES, TABLE_SUFFIXES, role_of
 from mmlint.report.text import relative
 from mmlint.survey.bare import TITLES
 from mmlint.survey.layouts import MASK_FOLDER, holds_indices, sample_of, segmentation_layout
@@ -27,12 +30,13 @@ _BY_SUFFIX = {
 _CONFIG_KEY = re.compile(rb'"(?:_base_|model|train_dataloader|dataset_type)"\s*:')
 _COCO_KEY = re.compile(rb'"(?:images|annotations|categories)"\s*:\s*\[')
 _HEAD_BYTES = 1 << 16
+_MOST_JSON_FILES = 10
 
 
 def detect_kind(path: str, scanner: Scanner) -> str:
     if os.path.isdir(path):
         return _kind_of_folder(path, scanner)
-    if path.lower().endswith(".json"):
+    if _is_json(path):
         return "config" if _is_json_config(path) else "coco"
     for suffixes, kind in _BY_SUFFIX.items():
         if path.lower().endswith(suffixes):
@@ -41,14 +45,16 @@ def detect_kind(path: str, scanner: Scanner) -> str:
 
 
 def _is_json_config(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    try:
-        with open(path, "rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError:
-        return False
+    head = _head(path)
     return bool(_CONFIG_KEY.search(head)) and not _COCO_KEY.search(head)
+
+
+def _head(path: str) -> bytes:
+    try:
+        with open_file(path) as file:
+            return file.read(_HEAD_BYTES)
+    except (OSError, UnreadableFile):
+        return b""
 
 
 def _kind_of_folder(path: str, scanner: Scanner) -> str:
@@ -64,9 +70,31 @@ def _kind_of_folder(path: str, scanner: Scanner) -> str:
         return "segmentation"
     if own or (parent and is_flat):
         return "masks"
+    if annotations := _box_annotations(path, pictures, scanner):
+        what = f"`{relative(path)}` is a detection dataset, with annotations such as `{relative(annotations)}`"
+        raise UsageError(f"{what}; name a COCO file or the config, or say --kind folders if its folders are classes")
     if is_flat:
         # Photographs here mean that the path is one level too low.
         sample = sample_of(path, pictures, scanner)
         are_photographs = sample and all(mask.is_jpeg and mask.channels > 1 and not mask.grey for mask in sample)
         return "folders" if are_photographs else "masks"
     return "masks" if holds_indices(path, pictures, scanner) else "folders"
+
+
+def _box_annotations(path: str, pictures: Sequence[str], scanner: Scanner) -> str | None:
+    """A COCO file, or one of the files that VOC and YOLO have for each image, beside images that are in no classes."""
+    inner = {name for picture in pictures for name in picture.split(os.sep)[1:-1]}
+    if not all(map(role_of, inner - {"images", "test"})):
+        return None
+    listed = scanner.files(path, (".json", ".xml", ".txt"))
+    files = [] if isinstance(listed, Problem) else [os.path.join(path, name) for name in listed.names]
+    apart = [file for file in files if any(map(MASK_FOLDER.fullmatch, file[len(path) :].split(os.sep)[:-1]))]
+    if len(apart) * 2 > len(pictures):
+        return apart[0]
+    return next(
+        (file for file in islice(filter(_is_json, files), _MOST_JSON_FILES) if _COCO_KEY.search(_head(file))), None
+    )
+
+
+def _is_json(path: str) -> bool:
+    return path.lower().endswith(".json")

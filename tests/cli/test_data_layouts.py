@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.command import FIXTURES, child_of, mmlint
+from tests.datasets.tiffs import tiff
 
 STREET = FIXTURES / "data/street"
 
@@ -57,11 +58,23 @@ def test_images_are_held_against_their_masks(mask_name):
     assert findings == {"mask-size-mismatch": str(second)}
 
 
+def test_images_of_many_bands_need_a_loader_that_reads_them():
+    lay_out("img", "ann", ["train"])
+    min(Path("set/img").iterdir()).write_bytes(tiff("float32", 6, size=(64, 64)))
+    assert survey("set").verdicts == [("warning", "unreadable-file")]
+
+
 def test_classes_called_mask_are_classes():
     shutil.copytree(FIXTURES / "data/pets/train/cat", "set/mask")
     shutil.copytree(FIXTURES / "data/pets/train/dog", "set/no_mask")
     assert survey("set").report["checked"][0]["framework"] == "folders"
     assert "no folders like" in survey("set", "--kind", "segmentation").err
+
+
+@pytest.mark.parametrize(("root", "example"), [("fruit", "train.json"), ("VOC2007", ".xml")])
+def test_the_folders_of_a_detection_dataset_are_no_classes(root, example):
+    ran = survey(FIXTURES / "data" / root)
+    assert (ran.status, f"{example}`; name a COCO file" in ran.err) == (2, True)
 
 
 def test_a_copy_under_another_name_stands_in_both_splits():

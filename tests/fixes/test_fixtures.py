@@ -1,4 +1,4 @@
-"""Every fix that a rule offers for its own fixtures can be applied."""
+"""Every fix that a rule offers for its own fixtures can be applied, and has the level that the rule's page states."""
 
 import pytest
 
@@ -17,22 +17,17 @@ def linter():
 
 
 @pytest.mark.parametrize("fixture", BROKEN, ids=str)
-def test_no_fix_is_declined_or_left_over(linter, fixture):
-    outcome = fix_text(linter, str(fixture.path), fixture.text, unsafe=True)
-    assert [(finding.rule, why) for finding, why in outcome.declined] == []
-    assert bool(outcome.fixed) == (outcome.content != fixture.text)
-
-
-@pytest.mark.parametrize("fixture", BROKEN, ids=str)
-def test_a_rule_page_states_the_level_of_each_fix(linter, fixture):
-    for finding in linter.lint([str(fixture.path)]).findings:
-        if finding.fix:
-            section = all_rules()[finding.rule].explanation.partition("## Fix safety")[2].strip()
-            assert section.startswith("Safe" if finding.fix_is_safe else ("Safe where", "Safe for", "Safe, ", "Unsafe"))
-
-
-@pytest.mark.parametrize("fixture", BROKEN, ids=str)
-def test_safe_fixes_keep_the_types_and_leave_fewer_errors_or_none(linter, fixture):
-    if effect := effect_of_fixes(linter, str(fixture.path), fixture.text):
+def test_the_fixes_of_a_fixture(linter, fixture):
+    path = str(fixture.path)
+    offered = [finding for finding in linter.lint([path]).findings if finding.fix]
+    for finding in offered:
+        level = all_rules()[finding.rule].explanation.partition("## Fix safety")[2].strip()
+        assert level.startswith("Safe" if finding.fix_is_safe else ("Safe where", "Safe for", "Safe, ", "Unsafe"))
+    if offered:
+        outcome = fix_text(linter, path, fixture.text, unsafe=True)
+        assert [(finding.rule, why) for finding, why in outcome.declined] == []
+        assert outcome.fixed and outcome.content != fixture.text
+    if any(finding.fix_is_safe for finding in offered):
+        effect = effect_of_fixes(linter, path, fixture.text)
         assert effect.changed_types == []
         assert effect.errors_after < max(effect.errors_before, 1)

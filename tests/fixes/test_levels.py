@@ -93,3 +93,13 @@ def test_class_weights_contradict_the_data_and_top_k_waits_for_the_count(project
         "head-num-classes": "unsafe",
         "topk-above-class-count": "unsafe",
     }
+
+
+def test_an_inherited_value_is_not_overridden_beside_its_misspelt_key(project):
+    (project / "base.py").write_text(
+        (FIXTURES / "_base_/mmpretrain1.py").read_text() + "val_evaluator['topk'] = (5,)\n"
+    )
+    text = "_base_ = 'base.py'\nval_evaluator = dict(topks=(1, 2))\n"
+    (project / "config.py").write_text(text)
+    assert mmlint("config.py", "--fix", cwd=project).err.count("--unsafe-fixes") == 2
+    assert (project / "config.py").read_text() == text

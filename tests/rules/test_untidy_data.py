@@ -67,6 +67,20 @@ def test_a_detector_that_swaps_the_colours_drops_a_fourth_channel(data, swaps, e
     assert verdicts(data, "mmdet3", text) == expected
 
 
+@pytest.mark.parametrize(
+    ("base", "folder", "model", "severity"),
+    [
+        ("mmdet3", "fruit/train", "dict(bgr_to_rgb=True, mean=[0], std=[1])", ERROR),
+        ("mmdet3", "fruit/train", "dict(bgr_to_rgb=False)", ERROR),
+        ("mmseg1", "street/images/train", "dict()", WARNING),
+    ],
+)
+def test_a_grey_file_among_colour_ones(data, base, folder, model, severity):
+    overwrite(data / folder, lambda path, picture: picture.convert("L").save(path, "PNG"))
+    text = loading(0, color_type="unchanged") + f"model = dict(data_preprocessor={model})"
+    assert verdicts(data, base, text) == [(severity, "input-channel-mismatch")]
+
+
 def test_opencv_turns_a_palette_mask_into_colours(data):
     for path in (data / "street/masks/train").iterdir():
         with Image.open(path) as picture:

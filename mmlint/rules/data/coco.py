@@ -17,7 +17,7 @@ from mmlint.experiment.sources.detection import CocoSource, VocSource
 from mmlint.findings import Finding, SetValue, Severity
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.rules.symptoms import Signs, own_error
+from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import brief, plural, quoted
 
 _MISSING_FIELDS = (CocoFault.IMAGE_FIELD, CocoFault.CATEGORY_FIELD, CocoFault.ANNOTATION_FIELD)
@@ -63,7 +63,16 @@ def _in_file(
 @rule(
     Severity.ERROR,
     causes=("empty-dataset", "class-not-in-annotations", "evaluator-file-mismatch"),
-    crash=own_error(r"Annotation ids in .{0,400}are not unique", "the annotations cannot be indexed"),
+    crash=Signs(
+        {
+            Symptom(r"Annotation ids in .{0,400}are not unique", "the annotations cannot be indexed"): 1,
+            Symptom(
+                r"int\(\) argument must be a string|KeyError: '(?:iscrowd|area)'",
+                "an annotation lacks a number",
+                within="coco",
+            ): 1,
+        }
+    ),
 )
 def invalid_coco_file(run: Experiment) -> Verdicts:
     """A COCO file repeats an id or lacks a field that mmdet reads.

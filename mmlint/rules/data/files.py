@@ -9,17 +9,19 @@ from typing import Iterator
 from mmlint.datasets.facts import Cause, FileFault, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.sources.bare import BarePairs
 from mmlint.experiment.sources.base import DataPath, FileGroup, Naming, Role, Source
 from mmlint.experiment.sources.classification import ListSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.rules.symptoms import Signs, own_error
+from mmlint.rules.symptoms import Signs, Symptom
 from mmlint.wording import plural
 
 _ABSENT = (Cause.MISSING, Cause.DANGLING_LINK)
-_NOT_DOWNLOADED = symptoms.Symptom(r"Cannot find \w+ dataset in ", "a built-in dataset has not been downloaded")
+_NOT_DOWNLOADED = Symptom(r"Cannot find \w+ dataset in ", "a built-in dataset has not been downloaded")
+_UNDECODED = "an image cannot be decoded"
 _MILD = {
     Cause.CUT_JPEG: "OpenCV decodes what is there and fills the rest with grey",
     Cause.RECENT_FORMAT: "training fails unless its OpenCV can decode that format",
@@ -104,10 +106,15 @@ def missing_path(run: Experiment) -> Verdicts:
 
 @rule(
     Severity.ERROR,
-    crash=own_error(
-        r"failed to load image|cannot identify image file|image file is truncated"
-        r"|'NoneType' object has no attribute '(?:shape|squeeze|astype)'",
-        "an image cannot be decoded",
+    crash=Signs(
+        {
+            Symptom(r"failed to load image|cannot identify image file|image file is truncated", _UNDECODED): 1,
+            Symptom(
+                r"'NoneType' object has no attribute '(?:shape|squeeze|astype)'",
+                _UNDECODED,
+                within=r"loading|mmcv/image",
+            ): 1,
+        }
     ),
 )
 def unreadable_file(run: Experiment) -> Verdicts:
@@ -140,7 +147,7 @@ def unreadable_file(run: Experiment) -> Verdicts:
             if cause.unchecked:
                 yield Skipped(plural(len(fault.paths), group.noun), f"each {cause.value}")
             else:
-                mild = None if source.bare else _MILD.get(cause)  # own code loads with Pillow
+                mild = _survival(source, cause)
                 outcome = mild or f"training fails when it reaches the {group.noun}"
                 cure = None if source.bare and cause is Cause.SAMPLE_FORMAT else _CURES.get(cause)
                 finding = _many(run, source, group, fault, outcome, (cure or "replace or remove it") + source.caveat)
@@ -171,6 +178,13 @@ def missing_sample_file(run: Experiment) -> Verdicts:
                 )
             when = "when the sample is drawn" if source.role is Role.TRAIN or source.bare else run.first_scoring
             yield _many(run, source, group, fault, f"FileNotFoundError, {when}", help)
+
+
+def _survival(source: Source, cause: Cause) -> str | None:
+    """The outcome, if the run may get past such a file."""
+    if isinstance(source, BarePairs) and cause is Cause.SAMPLE_FORMAT:
+        return "training fails unless the loader reads it with a library such as tifffile or rasterio"
+    return None if source.bare else _MILD.get(cause)  # own code loads with Pillow
 
 
 def _file_groups(run: Experiment) -> Iterator[tuple[Source, FileGroup]]:

@@ -104,9 +104,10 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
 
     ## Why it matters
 
-    `LoadImageFromFile` gives three channels, even for grey files, unless `color_type='grayscale'`. A data preprocessor
-    broadcasts, so three means turn a grey image into three channels again. With `color_type='unchanged'` or the
-    `tifffile` backend each file decides: one PNG with transparency among RGB files is enough.
+    `LoadImageFromFile` gives three channels, even for grey files, unless `color_type='grayscale'`. Except in mmdet, a
+    data preprocessor broadcasts, so three means turn a grey image into three channels again. With
+    `color_type='unchanged'` or the `tifffile` backend each file decides: one PNG with transparency among RGB files is
+    enough. Grey files among colour ones fail only when they share a batch, which is a warning.
     """
     for source in run.sources(Source):
         if source.pipeline.channels is None:
@@ -131,13 +132,35 @@ def _mismatch_in_files(run: Experiment, source: Source, decider: Node) -> Iterat
             example = Place(f"loads with {plural(channels, 'channel')}{more}", Span(paths[0]))
             help = finding.help if len(images.by_channels) == 1 else "convert these files to be like the others"
             yield replace(finding, related=(*finding.related, example), help=help, files=paths)
+    keeps_three = run.batches.normalisation and run.batches.normalisation.keeps_three is not False
+    loader = next(split.loader for split in run.splits if source in split.sources)
+    if len(images.by_channels) > 1 and not keeps_three and (loader.batch_size.integer or 0) > 1:
+        (usual, _), *_, (channels, names) = sorted(images.by_channels.items(), key=lambda item: -len(item[1]))
+        paths = [os.path.join(images.folder, name) for name in names]
+        yield Finding(
+            f"most {source.its('images')} load with {plural(usual, 'channel')}, but {len(paths):,} with {channels}",
+            decider.place("each file decides"),
+            (Place(plural(channels, "channel"), Span(paths[0])),),
+            outcome="RuntimeError or IndexError, once both kinds meet in a batch",
+            help="convert these files to be like the others",
+            files=paths,
+            severity=Severity.WARNING,
+        )
 
 
 def _input_mismatch(run: Experiment, channels: int, decider: Node) -> Iterator[Finding]:
     keeps_three = run.batches.normalisation.keeps_three if run.batches.normalisation else False
     if channels > 3 and keeps_three is None:
         return
-    channels = min(channels, 3) if keeps_three else channels
+    if channels < 3 and keeps_three:
+        yield Finding(
+            f"blue and red are swapped but the images have {plural(channels, 'channel')}",
+            decider.place(plural(channels, "channel")),
+            outcome="IndexError, in the data preprocessor",
+            help="set `bgr_to_rgb=False`, or load the images in colour",
+        )
+        return
+    channels = 3 if keeps_three else channels
     broadcasts = run.batches.normalisation is not None and run.batches.normalisation.broadcasts
     for node in run.batches.normalisation[:2] if run.batches.normalisation else ():
         if node.unknown:

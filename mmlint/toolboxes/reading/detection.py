@@ -208,7 +208,7 @@ class DetectionOnMmengine(Detection, MmengineReader):
         if preprocessor and preprocessor in models.DET_PREPROCESSOR:
             swaps = [preprocessor["bgr_to_rgb"], preprocessor["rgb_to_bgr"]]
             keeps_three = None if any(node.unknown for node in swaps) else any(node.on for node in swaps)
-            normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], True, keeps_three)
+            normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], False, keeps_three)
         for metric in self._coco_metrics if self.val else ():
             if metric["ann_file"].unset:
                 self._require_ground_truth(metric)
