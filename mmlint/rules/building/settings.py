@@ -12,7 +12,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
 from mmlint.records import replace
 from mmlint.rules.registry import ANYTHING, Verdicts, rule
-from mmlint.rules.symptoms import own_error
+from mmlint.rules.symptoms import Signs, Symptom, own_error
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
 
@@ -20,7 +20,7 @@ from mmlint.wording import brief, did_you_mean, listing, near_matches, same_lett
     Severity.ERROR,
     crash=own_error(
         r"_loop` should not be None|should be either all None or not None|os.PathLike object, not NoneType"
-        r"|KeyError: 'ann'|ground truth is required|has no attribute 'tta_(?:pipeline|model)'"
+        r"|KeyError: 'ann'|ground truth is required|has no attribute '(?:tta_pipeline|tta_model|total_epochs)'"
         r'|Can not find "auto_scale_lr',
         "a setting that the run needs is absent",
     ),
@@ -48,10 +48,17 @@ def missing_setting(run: Experiment) -> Verdicts:
 @rule(
     Severity.ERROR,
     causes=ANYTHING,
-    crash=own_error(
-        r"KeyError: '(?:seg_map_path|gt_label)'|metrics?(?: item)? .{0,80} is not supported"
-        r"|evaluate\(\) got an unexpected",
-        "the scoring asks for something that the data or the metric does not have",
+    crash=Signs(
+        {
+            Symptom(
+                r"KeyError: '(?:seg_map_path|gt_label)'|metrics?(?: item)? .{0,80} is not supported"
+                r"|evaluate\(\) got an unexpected",
+                "the scoring asks for something that the data or the metric does not have",
+            ): 1,
+            Symptom(
+                r"forward\(\) got an unexpected keyword argument 'ignore_index'", "the head cannot call this loss"
+            ): 1,
+        }
     ),
 )
 def invalid_setting(run: Experiment) -> Verdicts:

@@ -46,7 +46,7 @@ def class_not_in_dataset_type(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR)
+@rule(Severity.ERROR, crash=own_error(r"`classes` should be specified", "the dataset has no class names"))
 def missing_class_names(run: Experiment) -> Verdicts:
     """A segmentation dataset that is validated has no class names.
 
