@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mmlint.findings import Finding, KeyPath, Severity
+from mmlint.records import replace
 from mmlint.rules import all_rules
 from mmlint.rules.registry import ANYTHING
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, Sequence
+from typing import Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
+from mmlint.records import NamedTuple
 
 
 class Mixing(NamedTuple):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from mmlint.records import NamedTuple
 
 # Fitted to the toolboxes' published figures by tests/benchmark/dry_run, on its calibration families.
 _WORKSPACE = 0.1

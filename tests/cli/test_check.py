@@ -167,7 +167,7 @@ def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "mmlint.engine" in imported
-    assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml", "typer", "click"})
+    assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml", "typer", "click", "dataclasses"})
 
 
 @pytest.mark.parametrize(("compiled", "reader"), [(True, "the compiled helper)"), (False, "Pillow;")])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from dataclasses import replace
 from os.path import basename
 from typing import Hashable, Iterator
 
@@ -15,6 +14,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, VocSource
 from mmlint.findings import Finding, SetValue, Severity
+from mmlint.records import replace
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom, own_error

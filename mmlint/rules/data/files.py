@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from typing import Iterator
 
 from mmlint.datasets.facts import Cause, FileFault, Problem
@@ -14,6 +13,7 @@ from mmlint.experiment.sources.base import DataPath, FileGroup, Naming, Role, So
 from mmlint.experiment.sources.classification import ListSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
+from mmlint.records import replace
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from typing import Iterable, Iterator
 
 from mmlint.config import Node
@@ -11,6 +10,7 @@ from mmlint.experiment.network import Link
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Source
 from mmlint.findings import Finding, Place, SetValue, Severity, Span
+from mmlint.records import replace
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, own_error
