@@ -6,7 +6,7 @@ import re
 
 from mmlint.records import NamedTuple
 
-# Fitted to the toolboxes' published figures by tests/benchmark/dry_run, on its calibration families.
+# tests/benchmark/dry_run holds these against published figures. Tune them on its calibration families alone.
 _WORKSPACE = 0.1
 _LOW, _HIGH = 0.8, 1.35
 _USABLE = 0.92

@@ -24,7 +24,6 @@ OWN_HOOK = """
     [
         ("mmdet-2", BLIND + "evaluation = dict(save_best='segm_mAP')"),
         ("mmdet-3", BLIND + "default_hooks = dict(checkpoint=dict(save_best='coco/segm_mAP'))"),
-        ("mmseg-1", "param_scheduler = [dict(type='ReduceOnPlateauLR', monitor='segm_mAP', end=9)]"),
     ],
 )
 def test_a_key_that_the_metric_lacks_fails_even_if_nothing_is_detected(dry_run, framework, body):

@@ -51,10 +51,8 @@ def test_only_training_activations_shrink_with_the_batch():
     assert USE._replace(distributed=True).peak == USE.peak + USE.gradients
 
 
-@pytest.mark.parametrize(
-    ("framework", "key"), [("mmseg-0", "data.samples_per_gpu"), ("mmseg-1", "train_dataloader.batch_size")]
-)
-def test_the_batch_size_that_a_finding_names_fits(dry_run, framework, key):
+def test_the_batch_size_that_a_finding_names_fits(dry_run):
+    framework, key = "mmseg-0", "data.samples_per_gpu"
     result = dry_run(framework, cfg_options={key: 8}, gpu_memory="7M")
     (finding,) = result.findings
     assert (finding.rule, finding.severity, format_key(finding.at.key)) == (

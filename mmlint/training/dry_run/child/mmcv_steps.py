@@ -46,6 +46,7 @@ def with_references_replaced(cfg: Any) -> Any:
 def train(cfg: Any, job: dict[str, Any], journal: Journal, arithmetic: Arithmetic, script: dict[str, Any]) -> None:
     """`script` holds the globals of the project's script, whose builders and trainer replace the toolbox's."""
     from mmcv.runner import set_random_seed
+    from mmcv.utils import get_logger
 
     def function(name: str, module: str) -> Any:
         return script.get(name) or getattr(importlib.import_module(f"{toolbox}.{module}"), name)
@@ -57,6 +58,7 @@ def train(cfg: Any, job: dict[str, Any], journal: Journal, arithmetic: Arithmeti
     builder, trainer = _ENTRY_POINTS[toolbox]
     _adjust(cfg, journal, arithmetic)
     set_random_seed(cfg.seed)
+    get_logger(toolbox)  # or the trainers of old releases take the log level for the name of a file
     model = _build_model(cfg, function(builder, "models"), journal)
     if not job["data"]:
         return
