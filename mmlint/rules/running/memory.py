@@ -38,7 +38,8 @@ def gpu_memory_exceeded(run: Experiment) -> Verdicts:
         f"a batch of {use.batch_size} needs about {shown_size(use.peak)}, but the GPU has {shown_size(gpu)}{nearly}; "
         + cure,
         at=size.place("the batch size of each GPU") if size else Place("", Span(run.config.path)),
-        outcome="CUDA out of memory" + ("" if use.low > gpu else f", unless the true need is nearer {shown_size(use.low)}"),
+        outcome="CUDA out of memory"
+        + ("" if use.low > gpu else f", unless the true need is nearer {shown_size(use.low)}"),
         help=_advice(use, largest, gpu),
     )
 
