@@ -71,6 +71,8 @@ class Resuming(NamedTuple):
     """The folder in which the latest checkpoint is looked for in vain."""
     dropped: Node | None = None
     """Weights that the config names, and that resuming sets aside."""
+    inspects_state: bool = False
+    """The optimizer looks into the saved state while it loads it."""
 
 
 class WeightUse(NamedTuple):

@@ -25,6 +25,10 @@ def hook(**settings):
     return f"custom_hooks = [{settings!r}]\n"
 
 
+def yolo_rate(**settings):
+    return f"default_hooks = dict(param_scheduler={dict(type='YOLOv5ParamSchedulerHook', **settings)!r})\n"
+
+
 def wrapped(kind, split="train", **settings):
     inner = f"dataset={{{{_base_.data.{split}}}}}"
     return f"data = dict({split}=dict(_delete_=True, type={kind!r}, {inner}, **{settings!r}))\n"
@@ -185,6 +189,12 @@ FORMS = {
         "train_cfg = dict(max_iters=4)\nparam_scheduler = [dict(type='CosineAnnealingLR', T_max=2, by_epoch=False)]",
         "decay-length-mismatch?",
     ),
+    "yolo decay": Form("mmyolo", yolo_rate(max_epochs=300, warmup_mim_iter=1), "decay-length-mismatch?"),
+    "yolo warm-up": Form("mmyolo", yolo_rate(max_epochs=1), "warm-up-outlasts-run?"),
+    "yolo schedule": Form("mmyolo", yolo_rate(max_epochs=1, warmup_mim_iter=1)),
+    "cosine cut off": Form(
+        "mmpretrain1", "param_scheduler = [dict(type='CosineAnnealingLR', T_max=100)]\n" + TWO, "decay-length-mismatch?"
+    ),
     "decay cut off": Form(
         "mmseg1", "param_scheduler = [dict(type='PolyLR', end=100, by_epoch=False)]", "decay-length-mismatch?"
     ),
@@ -237,6 +247,11 @@ FORMS = {
     "flag keeps weights": Form("mmseg1", "load_from = 'OWN'", "resumes-finished-run?", "--resume"),
     "another optimizer": Form(
         "mmpretrain1", RESUMES + "optim_wrapper = dict(optimizer=dict(_delete_=True, type='AdamW'))", RESUME
+    ),
+    "finished by another optimizer": Form(
+        "mmpretrain1",
+        "load_from, resume = 'OWN', True\noptim_wrapper = dict(optimizer=dict(_delete_=True, type='Adam'))",
+        f"{RESUME} resumes-finished-run?",
     ),
     "other groups": Form("mmpretrain1", RESUMES + "optim_wrapper = dict(paramwise_cfg=dict(bias_lr_mult=2))", RESUME),
     "another box head": Form(

@@ -46,9 +46,9 @@ def on_mmengine(path, toy, work_dir, samples):
         val_dataloader=loader([0]),
         val_evaluator=[],
         val_cfg={},
-        default_hooks=dict(checkpoint=cfg.default_hooks.checkpoint, logger=None),
+        default_hooks=dict(cfg.default_hooks, logger=None),
         log_level="ERROR",
-        default_scope="mmdet",
+        default_scope="mmyolo" if cfg.default_scope == "mmyolo" else "mmdet",
         **{name: cfg.get(name) for name in ("train_cfg", "optim_wrapper", "param_scheduler", "auto_scale_lr")},
     ).train()
 

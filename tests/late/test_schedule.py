@@ -9,8 +9,10 @@ import pytest
 from mmlint.engine import Linter, Settings
 from mmlint.experiment.curve import rate_curve
 from tests.command import FIXTURES, child_of, mmlint
+from tests.late.forms import yolo_rate
 
 SAMPLES = len(list((FIXTURES / "data/pets/train").glob("*/*")))
+DETECTION_SAMPLES = len(list((FIXTURES / "data/fruit/train").iterdir()))
 WARM_UP = dict(type="LinearLR", start_factor=0.01, by_epoch=False, end=5)
 EPOCHS = "train_cfg = dict(max_epochs=9, val_interval=2)\ndefault_hooks = dict(checkpoint=dict(interval=4))\n"
 ITERATIONS = """train_cfg = dict(_delete_=True, by_epoch=False, max_iters=30, val_interval=7, val_begin=10)
@@ -75,7 +77,12 @@ ON_MMCV = {
     "yolox": policy("YOLOX", num_last_epochs=2, min_lr_ratio=0.05, warmup="exp", warmup_iters=2, warmup_ratio=1)
     + "lr_config.update(by_epoch=False, warmup_by_epoch=True)\ncustom_imports = dict(imports=['mmdet.core'])\n",
 }
-CASES = {"mmpretrain-1": ON_MMENGINE, "mmcls-0": ON_MMCV}
+ON_MMYOLO = {
+    kind: yolo_rate(scheduler_type=kind, max_epochs=9, warmup_epochs=2, warmup_mim_iter=least)
+    + "train_cfg = dict(max_epochs=9)\n"
+    for kind, least in (("linear", 1), ("cosine", 7))
+}
+CASES = {"mmpretrain-1": ON_MMENGINE, "mmcls-0": ON_MMCV, "mmyolo": ON_MMYOLO}
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +92,11 @@ def recorded(trainer, tmp_path_factory):
         folder = tmp_path_factory.mktemp(framework)
         paths = {name: child_of(framework.replace("-", ""), folder, text, f"{name}.py") for name, text in cases.items()}
         run = trainer.train(
-            framework, folder, folder, [str(SAMPLES)], script=Path(__file__).with_name("record_schedule.py")
+            framework,
+            folder,
+            folder,
+            [str(DETECTION_SAMPLES if framework == "mmyolo" else SAMPLES)],
+            script=Path(__file__).with_name("record_schedule.py"),
         )
         assert run.finished, run.log[-3000:]
         found.update({(framework, n): (paths[n], seen) for n, seen in json.loads(run.log.splitlines()[-1]).items()})

@@ -139,7 +139,7 @@ def decay_length_mismatch(run: Experiment) -> Verdicts:
     """
     for schedule, phase, total, end in _measured(run):
         course, name = phase.course, phase.scheduler.name
-        done = min(phase.begin.data + course.span, end) if course.span else end
+        done = min(phase.begin.data + course.span, math.inf if phase.end.absent else end) if course.span else end
         setting = course.setting if course.setting and done != end else phase.end
         if course.trend is not Trend.DECAY or not phase.sets_rate or not schedule.all_phases_known:
             continue

@@ -22,11 +22,15 @@ _OTHER_OPTIMIZER = Symptom(
     r"|KeyError: '(?:betas|dampening|momentum|centered)'",
     "a checkpoint was saved by another optimizer",
 )
+_OTHER_STATE = Symptom(r"KeyError: 'step'", _OTHER_OPTIMIZER.meaning, within=r"optim/")
 _FRESH_START = "load it as weights only: name it in `load_from`, and do not resume"
 
 
 @rule(
-    Severity.ERROR, crash=Signs({_NO_PROGRESS: 1, _OTHER_OPTIMIZER: 1, symptoms.TENSOR_SIZES: 4}, clue=r"optim/|resume")
+    Severity.ERROR,
+    crash=Signs(
+        {_NO_PROGRESS: 1, _OTHER_OPTIMIZER: 1, _OTHER_STATE: 1, symptoms.TENSOR_SIZES: 4}, clue=r"optim/|resume"
+    ),
 )
 def unresumable_checkpoint(run: Experiment) -> Verdicts:
     """The run cannot go on from the checkpoint that it resumes.
@@ -66,13 +70,13 @@ def _obstacles(run: Experiment, resuming: Resuming, saved: SavedWeights) -> Iter
             [resuming.groups.place()],
             "ValueError: loaded state dict has a different number of parameter groups",
         )
-    if schedule and schedule.start >= schedule.total:
-        return
-    if resuming.optimizer_reads and resuming.optimizer_reads not in state.settings:
+    steps = not (schedule and schedule.start >= schedule.total)
+    at_once = resuming.inspects_state and bool(state.shapes)
+    if (steps or at_once) and resuming.optimizer_reads and resuming.optimizer_reads not in state.settings:
         message = f"the checkpoint was saved by another optimizer than `{resuming.optimizer.name}`"
-        yield message, [resuming.optimizer.place()], "KeyError, at the first step"
+        yield message, [resuming.optimizer.place()], f"KeyError, at the {'start' if at_once else 'first step'}"
     for layer, shape in other_heads(run, saved):
-        if shape in state.shapes:
+        if steps and shape in state.shapes:
             message = (
                 f"`{layer.name}` has {plural(layer.rows, 'output')}, but its saved optimizer state has {shape[0]:,}"
             )

@@ -39,8 +39,9 @@ ENDLESS_SAMPLER = Behaviour("InfiniteSampler MultiSourceSampler GroupMultiSource
 KEEPS_BATCH_COUNT = Behaviour("AspectRatioBatchSampler")
 
 DECAY_FACTORS = ("bias_decay_mult", "norm_decay_mult", "dwconv_decay_mult")
+ADAM = Behaviour("Adam AdamW Adamax NAdam RAdam")
 OPTIMIZER_READS = {
     Behaviour("SGD"): "dampening",
-    Behaviour("Adam AdamW Adamax NAdam RAdam"): "betas",
+    ADAM: "betas",
     Behaviour("RMSprop"): "centered",
 }

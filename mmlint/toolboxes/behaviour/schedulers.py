@@ -238,3 +238,34 @@ def _stepped(schedulers: Sequence[tuple[range, Step]], rate: float, count: int) 
         if count in active:
             rate = step(rate, count - active.start)
     return rate
+
+
+SCHEDULING_HOOK = Behaviour("YOLOv5ParamSchedulerHook", check="the schedule")
+"""mmyolo's, which sets the rate itself."""
+
+
+def hook_phases(hook: Component) -> list[Phase]:
+    begin, length, least = hook.node["begin"].defaulting_to(0), hook["max_epochs"], hook["warmup_mim_iter"]
+    lowers = (factor := hook["lr_factor"].number) is not None and factor <= _LOW
+    rebounds = hook["scheduler_type"].text == "cosine"
+    decay = Course(Trend.DECAY if lowers and length.number else Trend.OTHER, length, length.number, rebounds=rebounds)
+    warm_up = [Phase(hook, Course(Trend.WARM_UP), False, begin, least)] if least.number else []
+    return [*warm_up, Phase(hook, decay, True, begin, hook.node["end"])]
+
+
+def hook_rates(hook: Component, base: float, iterations: int, epoch_length: int) -> Iterator[float]:
+    """Those of the weights. After the warm-up, an epoch's rate is set only when that epoch has ended."""
+    floor, length = base * number(hook, "lr_factor"), number(hook, "max_epochs")
+    warming = max(round(number(hook, "warmup_epochs") * epoch_length), number(hook, "warmup_mim_iter"))
+
+    def planned(epoch: int) -> float:
+        curved = hook["scheduler_type"].text == "cosine"
+        return cosine(base, floor, epoch / length) if curved else base + (floor - base) * epoch / length
+
+    rate = base
+    for done in range(iterations):
+        if done <= warming:
+            rate = planned(done // epoch_length) * (done / warming if warming else 1)
+        elif done % epoch_length == 0 and done - 1 > warming:
+            rate = planned(done // epoch_length - 1)
+        yield rate

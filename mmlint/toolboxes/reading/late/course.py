@@ -12,6 +12,7 @@ from mmlint.experiment.weights import Checkpoint, WeightUse
 from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour import hooks
 from mmlint.toolboxes.behaviour.changes import why_unknown
+from mmlint.toolboxes.behaviour.schedulers import SCHEDULING_HOOK
 from mmlint.toolboxes.reading.late import mmcv_schedule, mmengine_schedule
 from mmlint.toolboxes.reading.late.inputs import read_inputs
 from mmlint.toolboxes.reading.late.scores import read_scoring
@@ -52,5 +53,7 @@ def read_rest(reader: Reader, learning: Learning) -> RestOfRun:
 
 def _name_unknown_hooks(reader: Reader) -> None:
     for hook in reader.parts_from("hook"):
-        if hook.node.key[0] != "lr_config" and not any(hook in record for record in hooks.KNOWN_HOOKS):
+        if hook.node.key[0] != "lr_config" and not any(
+            hook in record for record in (*hooks.KNOWN_HOOKS, SCHEDULING_HOOK)
+        ):
             reader.skip(f"what the hook `{hook.name}` does", why_unknown(hook))

@@ -84,7 +84,10 @@ def _with_phases(reader: Reader, schedule: Schedule) -> Schedule:
     optimizer = optimizer or reader.component(config["optim_wrapper"]["optimizer"], "optimizer")
     base, parts = timing.base_rate(reader, optimizer), reader.parts_from("param_scheduler")
     stepper = config["default_hooks"]["param_scheduler"]
-    stepped = stepper.absent or reader.part_at(*stepper.key) in hooks.STEPS_SCHEDULERS
+    hook = reader.part_at(*stepper.key)
+    if hook and hook in schedulers.SCHEDULING_HOOK:
+        return _set_by_hook(hook, schedule, base)
+    stepped = stepper.absent or hook in hooks.STEPS_SCHEDULERS
     phases = [phase for part in parts if stepped and (phase := _phase(reader, part, schedule, base))]
     known = stepped and len(phases) == len(config["param_scheduler"].each())
 
@@ -93,6 +96,16 @@ def _with_phases(reader: Reader, schedule: Schedule) -> Schedule:
         return schedulers.stepped_rates(phases, base or 0, iterations, epoch_length)
 
     return schedule._replace(phases=phases, all_phases_known=known, rates=rates if known and base else None)
+
+
+def _set_by_hook(hook: Component, schedule: Schedule, base: float | None) -> Schedule:
+    if not (schedule.by_epoch and base and hook.node["end"].absent):
+        return schedule._replace(all_phases_known=False)
+
+    def rates(epoch_length: int) -> Iterator[float]:
+        return schedulers.hook_rates(hook, base or 0, schedule.total * epoch_length, epoch_length)
+
+    return schedule._replace(phases=schedulers.hook_phases(hook), rates=rates)
 
 
 def _phase(reader: Reader, part: Component, schedule: Schedule, base: float | None) -> Phase | None:

@@ -101,6 +101,7 @@ def _resuming(reader: Reader, switch: Node, searched: str | None) -> Resuming:
         owner["paramwise_cfg"] if optimizer and not owner["paramwise_cfg"].unknown else None,
         searched,
         start if start.on and config["load_from"].off else None,
+        optimizer in hooks.ADAM,
     )
 
 
