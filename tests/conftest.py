@@ -8,6 +8,7 @@ from tests.mmlab.trainer import Trainer
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "frameworks: needs the real OpenMMLab frameworks (tests/mmlab/install)")
+    config.addinivalue_line("markers", "exhaustive: runs only with MMLINT_EXHAUSTIVE=1, to keep CI short")
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` deselects
@@ -15,6 +16,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "mmlab" in getattr(item, "fixturenames", ()):
             item.add_marker("frameworks")
+        if item.get_closest_marker("exhaustive") and not os.environ.get("MMLINT_EXHAUSTIVE"):
+            item.add_marker(pytest.mark.skip("slow: set MMLINT_EXHAUSTIVE=1"))
 
 
 @pytest.fixture(autouse=True)

@@ -110,6 +110,12 @@ def test_odd_values_that_train_are_no_errors(base, text, tmp_path):
     assert lint(child_of(base, tmp_path, text)).verdicts == []
 
 
+@pytest.mark.parametrize(("floor", "fails"), [("", True), ("min_lr=0", False), ("min_lr=0, min_lr_ratio=0.1", True)])
+def test_an_annealing_policy_needs_exactly_one_lowest_rate(floor, fails, tmp_path):
+    text = f"lr_config = dict(_delete_=True, policy='CosineAnnealing', by_epoch=False, {floor})"
+    assert lint(child_of("mmseg0", tmp_path, text)).verdicts == [("error", "invalid-setting")] * fails
+
+
 def test_the_python_interface(tmp_path):
     path = child_of("mmpretrain1", tmp_path, "")
     result = mmlint.check(path, root=FIXTURES, cfg_options={"model.head.num_classes": 2})

@@ -57,7 +57,7 @@ def environment(project, tmp_path):
         ("config.py --no-d", ["nothing", "--no-data"]),
         ("--strict ", ["files"]),
         ("--format s", ["nothing", "sarif"]),
-        ("data --format ", ["nothing", "full", "json"]),
+        ("data --format ", ["nothing", "full", "json", "html"]),
         ("check --framework=mmseg", ["nothing", "--framework=mmseg-0", "--framework=mmseg-1"]),
         ("--launcher s", ["nothing", "slurm"]),
         ("--ignore data,head-num-c", ["nothing", "data,head-num-classes"]),
@@ -85,7 +85,7 @@ def test_unknown_shell_is_a_wrong_call():
 def test_a_check_loads_none_of_this(project):
     script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import mmlint.__main__"
     loaded = subprocess.check_output([sys.executable, "-c", script, "base.py"], text=True).split()
-    assert "mmlint.cli.check" in loaded
+    assert "mmlint.engine.linter" in loaded
     assert not {"mmlint.cli.completion", "mmlint.integrations", "mmlint.report.html"} & set(loaded)
 
 

@@ -14,9 +14,10 @@ from tests.command import FIXTURES
 from tests.mmlab.installation import CHECKOUT
 
 CAN_COMPILE = bool(shutil.which("cc")) and Path(sysconfig.get_path("include"), "Python.h").exists()
-WAYS = [("wheel", True), ("git", False)]
-if os.environ.get("MMLINT_ALL_INSTALLS"):  # each takes a quarter of a minute
-    WAYS += [("wheel", False), ("git", True)]
+WAYS = [
+    ("wheel", True),
+    *(pytest.param(*way, marks=pytest.mark.exhaustive) for way in (("git", False), ("wheel", False), ("git", True))),
+]
 
 pytestmark = pytest.mark.xdist_group("install")
 

@@ -19,8 +19,8 @@ def cases(*, crashing):
             marks = [pytest.mark.xdist_group(fixture.framework)]
             if fixture.why_not_trained:
                 marks.append(pytest.mark.skip(fixture.why_not_trained))
-            elif fixture.kind == "near_miss" and os.environ.get("MMLINT_TRAIN_NEAR_MISSES") != "1":
-                marks.append(pytest.mark.skip("slow: set MMLINT_TRAIN_NEAR_MISSES=1"))
+            elif fixture.kind != "broken":
+                marks.append(pytest.mark.exhaustive)
             yield pytest.param(fixture, id=str(fixture), marks=marks)
 
 

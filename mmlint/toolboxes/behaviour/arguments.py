@@ -131,7 +131,21 @@ def _measures(part: Component) -> Expectations:
     return (Expectation(name, one_of(*SEGMENTATION_MEASURES)) for name in part.node["iou_metrics"].each())
 
 
+def _one_floor(hook: Component) -> Expectations:
+    lowest, ratio = hook.node["min_lr"], hook.node["min_lr_ratio"]
+    outcome, help = "AssertionError, in the hook's constructor", "set `min_lr` or `min_lr_ratio`, but not both"
+    if lowest.given:
+        yield Expectation(ratio, Shape("None beside `min_lr`", lambda node: node.unset, (), outcome, help))
+    elif lowest.unset and ratio.unset:
+        yield Expectation(hook.node, Shape("one with a lowest rate", lambda node: False, (), outcome, help))
+
+
 ARGUMENTS = Records(
+    Arguments(
+        """mmcv.CosineAnnealingLrUpdaterHook mmcv.FlatCosineAnnealingLrUpdaterHook mmcv.CosineRestartLrUpdaterHook
+        mmcv.LinearAnnealingLrUpdaterHook""",
+        expect=_one_floor,
+    ),
     Arguments(_PLAIN_PARTS, expect=_plain_part),
     Arguments("Resize", expect=_resize),
     Arguments("Resize RandomCrop CenterCrop Pad", expect=_each(crop_size=_SIZE, size=_SIZE)),
