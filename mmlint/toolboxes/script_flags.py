@@ -99,7 +99,9 @@ def _is_taken(flag: str, options: Sequence[str]) -> bool:
 def _given(invocation: Invocation, flag: str) -> bool:
     """A script of the user's acts only on the options that it reads. Of a running one, not all may be in sight."""
     running = invocation.script is not None and invocation.script.path is None
-    return invocation.flags.has(flag) and (invocation.testing or running or invocation.calls(flag[2:].replace("-", "_")))
+    return invocation.flags.has(flag) and (
+        invocation.testing or running or invocation.calls(flag[2:].replace("-", "_"))
+    )
 
 
 def _value(invocation: Invocation, flag: str) -> str | None:

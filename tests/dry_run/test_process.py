@@ -129,7 +129,9 @@ def test_progress_names_the_stage(project):
     assert "dry run: loading the config" in stages
 
 
-@pytest.mark.parametrize(("generation", "base"), [pytest.param(1, "mmcls0", marks=pytest.mark.exhaustive), (2, "mmpretrain1")])
+@pytest.mark.parametrize(
+    ("generation", "base"), [pytest.param(1, "mmcls0", marks=pytest.mark.exhaustive), (2, "mmpretrain1")]
+)
 def test_both_options_from_the_command_line(mmlab, generation, base):
     options = ["--exec", "--dry-run", "--python", mmlab.python(generation), "--format", "json"]
     folder = mmlint.__path__[0] + "/../configs_fixtures"

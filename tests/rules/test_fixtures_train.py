@@ -1,7 +1,5 @@
 """The real frameworks crash on the fixtures that have an error, and finish all the others."""
 
-import os
-
 import pytest
 
 import mmlint
