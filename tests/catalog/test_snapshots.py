@@ -22,14 +22,22 @@ OPTIONAL_NAMES = {
 }
 
 
-@pytest.mark.parametrize(("name", "generation"), [(name, key) for key, names in PINNED.items() for name in names])
+@pytest.mark.parametrize(
+    ("name", "generation"),
+    [
+        # A change to the indexer shows in any toolbox's snapshot.
+        pytest.param(name, key, marks=[] if name in ("mmseg", "mmcv") else [pytest.mark.exhaustive])
+        for key, names in PINNED.items()
+        for name in names
+    ],
+)
 def test_snapshot_equals_a_regeneration(mmlab, name, generation):
     shipped = Path(snapshot_path(name, generation)).read_bytes().splitlines()
     is_current = build_snapshot(mmlab.home, name, generation).splitlines() == shipped
     assert is_current, "run `python -m mmlint.catalog.regenerate`"
 
 
-@pytest.fixture(scope="module", params=TOOLBOXES)
+@pytest.fixture(scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in TOOLBOXES])
 def live(request, mmlab, tmp_path_factory):
     """The catalog of an installed toolbox, and what its registries hold after importing it."""
     generation, toolbox = TOOLBOXES[request.param]

@@ -12,13 +12,16 @@ LOADING = {name.replace("-", "_") for name, rule in all_rules().items() if rule.
 
 
 def cases(*, crashing):
+    sampled = set()
     for fixture in FIXTURES:
         if fixture.crashes == crashing:
             marks = [pytest.mark.xdist_group(fixture.framework)]
             if fixture.why_not_trained:
                 marks.append(pytest.mark.skip(fixture.why_not_trained))
-            elif fixture.kind != "broken":
+            elif fixture.kind != "broken" or (fixture.folder in sampled and fixture.folder != "reports"):
                 marks.append(pytest.mark.exhaustive)
+            else:
+                sampled.add(fixture.folder)
             yield pytest.param(fixture, id=str(fixture), marks=marks)
 
 

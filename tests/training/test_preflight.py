@@ -104,7 +104,6 @@ def test_a_pure_python_config_is_checked(project):
     [
         ("mmseg-1", "model = dict(decode_head=dict(num_classes=2))", "--cfg-options model.decode_head.num_classes=3"),
         ("mmseg-1", "optim_wrapper = dict(loss_scale='dynamic')", "--amp"),
-        ("mmdet-3", "load_from = 'gone.pth'", "--resume"),
         ("mmpretrain-1", "val_dataloader = dict(dataset=dict(data_prefix='gone'))", "--no-val"),
         ("mmcls-0", "model = dict(backbone=dict(norm_cfg=dict(type='SyncBN')))", "--launcher=pytorch"),
     ],
@@ -114,6 +113,14 @@ def test_options_that_the_script_has_yet_to_apply_count(project, setting, argume
     project.configure(setting)
     assert project.execute("mmlint.preflight(cfg)").ending == "exit 1"
     assert_clean(project.execute("mmlint.preflight(cfg)", *arguments.split()))
+
+
+@pytest.mark.parametrize("project", ["mmdet-3"], indirect=True)
+def test_resuming_sets_a_missing_checkpoint_aside(project):
+    project.configure("load_from = 'gone.pth'")
+    assert project.execute("mmlint.preflight(cfg)").ending == "exit 1"
+    run = project.execute("mmlint.preflight(cfg)", "--resume")
+    assert (run.finished, "warning[does-not-resume]" in run.log) == (True, True)
 
 
 @on("mmpretrain-1")
