@@ -116,6 +116,17 @@ def test_an_annealing_policy_needs_exactly_one_lowest_rate(floor, fails, tmp_pat
     assert lint(child_of("mmseg0", tmp_path, text)).verdicts == [("error", "invalid-setting")] * fails
 
 
+@pytest.mark.parametrize(
+    ("base", "text"),
+    [
+        ("mmcls0", "lr_config = dict(policy=['step'])"),
+        ("mmdet3", "model = dict(roi_head=dict(bbox_roi_extractor=dict(roi_layer=dict(sampling_ratio=None))))"),
+    ],
+)
+def test_odd_values_that_crash_are_errors(base, text, tmp_path):
+    assert lint(child_of(base, tmp_path, text)).verdicts == [("error", "invalid-setting")]
+
+
 def test_the_python_interface(tmp_path):
     path = child_of("mmpretrain1", tmp_path, "")
     result = mmlint.check(path, root=FIXTURES, cfg_options={"model.head.num_classes": 2})

@@ -110,6 +110,8 @@ def _normalize(part: Component) -> Expectations:
 def _roi_extractor(part: Component) -> Expectations:
     layer = part.node["roi_layer"]
     yield Expectation(layer["type"], _ROI_LAYERS)
+    if layer["type"].text == "RoIAlign" and layer["sampling_ratio"].data is None:
+        yield Expectation(layer["sampling_ratio"], NUMBER)
     yield Expectation(layer, Keys(("type", "output_size") if layer["out_size"].absent else ()))
 
 

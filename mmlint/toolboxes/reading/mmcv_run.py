@@ -123,6 +123,7 @@ class MmcvReader(Reader):
         if config["checkpoint_config"]["type"].absent:
             self.expects(Keys(allowed=tuple(_CHECKPOINT_KEYS)), config["checkpoint_config"])
         self.expects(Keys(("policy",)), config["lr_config"])
+        self.expects(TEXT, config["lr_config"]["policy"])
         self.expects(Keys(("interval", "hooks")), config["log_config"])
         self.expects(_WORKFLOW, config["workflow"])
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
