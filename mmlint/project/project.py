@@ -73,7 +73,8 @@ class Project:
                 reader = AssignmentReader(tree, function.span.path, [node.args.args[0].arg])
                 yield from reader.read(node.body, certain=False)
 
-    def other_scripts(self) -> Iterator[Project]:
+    @cached_property
+    def other_scripts(self) -> list[Project]:
         """The same project with each further file that may be meant to train."""
         folders = dict.fromkeys(
             folder for top in self.environment.own_folders for folder in (top, os.path.join(top, "tools"))
@@ -87,4 +88,4 @@ class Project:
         named = (path for path in paths if re.search(r"(train|main|run)[\w-]*\.py$", os.path.basename(path)))
         others = (path for path in named if path != self.environment.script and is_training_script(path))
         python = self.environment.python if self.python_is_named else None
-        return (Project(self.root, python, path, self._cache) for path in itertools.islice(others, _MOST_OTHER_SCRIPTS))
+        return [Project(self.root, python, path, self._cache) for path in itertools.islice(others, _MOST_OTHER_SCRIPTS)]

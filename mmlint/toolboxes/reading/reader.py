@@ -184,7 +184,7 @@ class Reader(SplitReader):
         )
 
     def _script_that_finds(self, part: Component) -> str | None:
-        for project in self.project.other_scripts() if self.invocation.script is self.project.script else ():
+        for project in self.project.other_scripts if self.invocation.script is self.project.script else ():
             catalog = project.catalog(self.package, self.toolbox.generation, self.imports)
             if catalog.find(part.registry, part.type_name or "", part.scope):
                 return project.environment.script
