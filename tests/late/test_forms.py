@@ -1,7 +1,6 @@
 """mmlint's verdict on each form; with MMLINT_EXHAUSTIVE=1, also that the real run ends as the verdict says."""
 
 import functools
-import os
 import shutil
 
 import pytest
@@ -11,7 +10,6 @@ from tests.late.forms import FORMS
 from tests.mmlab.trainer import HUNG
 from tests.rules.fixtures import FRAMEWORKS
 
-EXHAUSTIVE = pytest.mark.skipif(not os.environ.get("MMLINT_EXHAUSTIVE"), reason="slow: set MMLINT_EXHAUSTIVE=1")
 WITH_CHECKPOINT = [name for name, form in FORMS.items() if form.tested or "OWN" in form.text + form.args]
 
 
@@ -62,7 +60,7 @@ def test_the_verdict_on_a_real_checkpoint(root, trained, name):
     check(root, name, trained(FORMS[name].base))
 
 
-@EXHAUSTIVE
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", FORMS)
 def test_the_real_run_agrees(root, trainer, trained, name):
     form = FORMS[name]

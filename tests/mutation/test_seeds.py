@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.mutation.runs import Runs
@@ -8,7 +6,7 @@ from tests.mutation.seeds import own_configs, with_its_data
 CONFIGS = own_configs()
 
 
-@pytest.mark.skipif(not os.environ.get("MMLINT_EXHAUSTIVE"), reason="slow: set MMLINT_EXHAUSTIVE=1 to train the seeds")
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", CONFIGS)
 def test_seed_trains_and_validates(name, mmlab, trainer):
     runs = Runs(mmlab, trainer)

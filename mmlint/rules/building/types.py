@@ -82,24 +82,22 @@ def class_not_imported(run: Experiment) -> Verdicts:
         if catalog.doubt(component.registry, component.scope, component.type_name):
             continue
         found, script = catalog.unimported(component.name), run.context.script_that_finds(component)
-        place, defined = (
-            component.place("not registered"),
-            [Place("defined here", found.span)] if found and found.span else [],
-        )
+        place = component.place("not registered")
+        defined = (Place("defined here", found.span),) if found and found.span else ()
         outcome = f"KeyError: {component.name} is not in the registry"
         if script:
             used = f"`{run.show(run.context.script)}`" if run.context.script else "the stock script"
             yield Finding(
                 f"`{run.show(script)}` imports `{component.name}`, but {used} does not",
                 place,
-                tuple(defined),
+                defined,
                 f"{outcome}, if {used} trains it",
                 f"say `--script {run.show(script)}` if that is the script that trains",
                 severity=Severity.WARNING,
             )
         elif found:
             message = f"`{component.name}` is defined in `{found.module}`, which nothing imports"
-            yield Finding(message, place, tuple(defined), outcome, _import_line(run, found.module))
+            yield Finding(message, place, defined, outcome, _import_line(run, found.module))
 
 
 def _import_line(run: Experiment, module: str) -> str:

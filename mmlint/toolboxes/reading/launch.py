@@ -45,8 +45,7 @@ def _sync_bn(notes: Notes, own_loop: bool) -> SyncBn | None:
     if script and script.converts_sync_bn is False and own_loop:
         return None
     # A running script that shows no conversion is taken to leave the model to the toolbox.
-    if script is None or (script.path is None and script.converts_sync_bn is None):
-        return notes.toolbox.sync_bn
-    if notes.toolbox.sync_bn is SyncBn.CONVERTED:
+    undecided = script is not None and script.path is None and script.converts_sync_bn is None
+    if script is None or undecided or notes.toolbox.sync_bn is SyncBn.CONVERTED:
         return notes.toolbox.sync_bn
     return {True: SyncBn.CONVERTED, False: SyncBn.CRASHES, None: None}[script.converts_sync_bn]
