@@ -6,20 +6,19 @@ import contextlib
 import os
 import sys
 import zlib
-from pathlib import Path
 
 from mmlint import __version__
 from mmlint.records import dataclass
 
 
-def user_cache_folder() -> Path:
+def user_cache_folder() -> str:
     if chosen := os.environ.get("MMLINT_CACHE_DIR"):
-        return Path(chosen)
+        return chosen
     if sys.platform == "win32":
         base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
     else:
         base = os.environ.get("XDG_CACHE_HOME") or ("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
-    return Path(os.path.expanduser(base), "mmlint")
+    return os.path.join(os.path.expanduser(base), "mmlint")
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,14 @@ class Cache:
     A kind carries the version of its own format, as in "masks-1".
     """
 
-    folder: Path | None = None
+    folder: str | None = None
 
     def read(self, kind: str, key: str) -> bytes | None:
         if self.folder is None:
             return None
         try:
-            stored = _entry(self.folder, kind, key).read_bytes()
+            with open(_entry(self.folder, kind, key), "rb") as file:
+                stored = file.read()
         except OSError:
             return None
         content = stored[4:]
@@ -45,20 +45,21 @@ class Cache:
         if self.folder is None:
             return
         entry = _entry(self.folder, kind, key)
-        draft = entry.with_suffix(f".{os.urandom(6).hex()}.tmp")
+        draft = f"{entry}.{os.urandom(6).hex()}.tmp"
         try:
             with contextlib.suppress(OSError):
-                entry.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(_seal(key, content) + content)
+                os.makedirs(os.path.dirname(entry), exist_ok=True)
+                with open(draft, "wb") as file:
+                    file.write(_seal(key, content) + content)
                 os.replace(draft, entry)
         finally:
             with contextlib.suppress(OSError):
-                draft.unlink()
+                os.remove(draft)
 
 
-def _entry(folder: Path, kind: str, key: str) -> Path:
+def _entry(folder: str, kind: str, key: str) -> str:
     name = os.fsencode(key)
-    return folder / __version__ / kind / f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}"
+    return os.path.join(folder, __version__, kind, f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}")
 
 
 def _seal(key: str, content: bytes) -> bytes:

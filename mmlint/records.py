@@ -9,12 +9,15 @@ import functools
 import types
 
 _REQUIRED = object()
+_Longest = collections.namedtuple("_Longest", [f"field{index}" for index in range(24)])
+_GETTERS = [getattr(_Longest, name) for name in _Longest._fields]
 
 
 @functools.lru_cache(maxsize=None)
 def _template(length):
-    """All records of one length share the code of a constructor, and the getters of their fields."""
-    return collections.namedtuple("Template", [f"field{index}" for index in range(length)])
+    """All records of one length share the code of a constructor."""
+    names = "".join(f"field{index}, " for index in range(length))
+    return eval(f"lambda _cls, {names}: new(_cls, ({names}))", {"new": tuple.__new__})
 
 
 def _constructor(owner, defaults):
@@ -22,7 +25,7 @@ def _constructor(owner, defaults):
     values = tuple(default for default in defaults.values() if default is not _REQUIRED)
     if any(default is _REQUIRED for default in list(defaults.values())[len(defaults) - len(values) :]):
         raise TypeError(f"in {owner}, a field without a default follows one that has a default")
-    model = _template(len(defaults)).__new__
+    model = _template(len(defaults))
     code = model.__code__.replace(co_varnames=("_cls", *defaults), co_name=owner)
     return types.FunctionType(code, model.__globals__, owner, values or None)
 
@@ -60,8 +63,7 @@ class _TupleMaker(type):
             return super().__new__(cls, name, bases, namespace)
         names = tuple(namespace["__annotations__"])
         constructor = _constructor(name, {field: namespace.get(field, _REQUIRED) for field in names})
-        template = _template(len(names))
-        namespace.update((field, getattr(template, place)) for field, place in zip(names, template._fields))
+        namespace.update((field, _GETTERS[place]) for place, field in enumerate(names))
         namespace.update(__new__=constructor, __slots__=(), __match_args__=names, _fields=names)
         return type(name, (_Tuple,), namespace)
 

@@ -9,7 +9,6 @@ from mmlint.catalog.changes import changed_function_words
 from mmlint.catalog.classes import Change, Classes, ClassInfo
 from mmlint.catalog.environment import Environment
 from mmlint.catalog.history.published import load_history
-from mmlint.catalog.import_chains import importer_of
 from mmlint.catalog.imports import Imports, MissingImport
 from mmlint.catalog.library import Binding, Library, Unresolved
 from mmlint.catalog.registries import Registries
@@ -72,6 +71,8 @@ class Catalog:
 
     def importer_of(self, target: str, starts: Sequence[str]) -> str | None:
         """A module that is certain to import `target`, once those in `starts` are imported."""
+        from mmlint.catalog.import_chains import importer_of
+
         return importer_of(target, starts, self._library)
 
     def definition(self, reference: str) -> ClassInfo:

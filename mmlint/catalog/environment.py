@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
-from pathlib import Path
 from typing import Sequence
 
-from mmlint.catalog.interpreter import import_path
+from mmlint.catalog.interpreter import folders_above, import_path, matching, read_text
 
 SCRIPT = "__main__"
 """The name of the training script as a module."""
@@ -39,6 +37,7 @@ class Environment:
         self._folders = (*extra, *installed.folders)
         self._installed, self._editable = installed.folders, installed.editable
         self._locations: dict[str, str | None] = {SCRIPT: script and os.path.splitext(script)[0]}
+        self._are_packages: dict[str, bool] = {}
         self._versions: dict[str, str | None] = {}
 
     def extended(self, first: Sequence[str], last: Sequence[str]) -> Environment:
@@ -60,7 +59,9 @@ class Environment:
 
     def package_dir(self, name: str) -> str | None:
         location = self.locate(name)
-        return location if location and _is_package(location) else None
+        if location and location not in self._are_packages:
+            self._are_packages[location] = _is_package(location)
+        return location if location and self._are_packages[location] else None
 
     def has_installed(self, *names: str) -> bool:
         """One of these packages is among the interpreter's own."""
@@ -75,16 +76,15 @@ class Environment:
 
     def _read_version(self, name: str, folder: str) -> str | None:
         for file in ("version.py", "__init__.py"):
-            with contextlib.suppress(OSError):
-                text = Path(folder, file).read_text(encoding="utf-8", errors="replace")
-                if stated := re.search(r"""(?m)^(?:__version__|version)\s*=\s*['"]([^'"]+)""", text):
-                    return stated[1]
-        records = sorted(Path(folder).parent.glob(f"{name}-*.dist-info"))
-        return records[-1].stem.partition("-")[2] if records else None
+            text = read_text(os.path.join(folder, file))
+            if stated := re.search(r"""(?m)^(?:__version__|version)\s*=\s*['"]([^'"]+)""", text):
+                return stated[1]
+        records = matching(os.path.dirname(folder), f"{name}-*.dist-info")
+        return os.path.basename(records[-1])[len(name) + 1 : -len(".dist-info")] if records else None
 
     def _search(self, name: str) -> str | None:
         # The root may lie anywhere inside a checked-out toolbox.
-        above = [str(parent / name) for parent in Path(self.root).parents] if name.startswith("mm") else []
+        above = [os.path.join(parent, name) for parent in folders_above(self.root)] if name.startswith("mm") else []
         candidates = [
             *(os.path.join(folder, name) for folder in self.own_folders),
             *filter(_is_package, above),

@@ -10,8 +10,6 @@ from mmlint.catalog.environment import SCRIPT
 from mmlint.catalog.library import Library
 from mmlint.catalog.outline import Outline, Registration
 from mmlint.catalog.package import Package
-from mmlint.catalog.registrations import reference
-from mmlint.catalog.side_effects import read_side_effects
 from mmlint.catalog.snapshot import PARTIAL
 from mmlint.catalog.summary import imported_names, is_framework_name
 from mmlint.findings import shown_path
@@ -150,6 +148,9 @@ class Imports:
         return [*outline.imports, *outline.possible_imports, *imported_names(outline)]
 
     def _note_side_effects(self, module: str, path: str, outline: Outline) -> None:
+        from mmlint.catalog.registrations import reference
+        from mmlint.catalog.side_effects import read_side_effects
+
         effects = read_side_effects(path, self._library.environment.root)
         self.first_folders += effects.first
         self.last_folders += effects.last

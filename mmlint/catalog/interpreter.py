@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import glob
 import json
 import os
 import re
 import sys
-from pathlib import Path
 
 from mmlint.records import dataclass, field
 
@@ -41,13 +41,19 @@ def is_site_folder(folder: str) -> bool:
     return os.path.basename(folder) in ("site-packages", "dist-packages")
 
 
-def executable_of(python: str) -> Path:
+def folders_above(path: str) -> list[str]:
+    """The nearest first. pathlib is kept out of every start, as it brings the parsers of URLs along."""
+    folder = os.path.dirname(path)
+    return [] if folder == path else [folder, *folders_above(folder)]
+
+
+def executable_of(python: str) -> str:
     given = os.path.expanduser(python)
     inside = [os.path.join(given, name) for name in ("bin/python", "Scripts/python.exe", "python.exe")]
     for candidate in inside if os.path.isdir(given) else [given, given + ".exe"]:
         if found := _which(candidate):
             # Links stay unresolved: a virtual environment's python points out of the environment.
-            return Path(os.path.abspath(found))
+            return os.path.abspath(found)
     raise InterpreterError(f"no Python interpreter at `{python}`")
 
 
@@ -59,71 +65,78 @@ def _which(command: str) -> str | None:
     return shutil.which(command)
 
 
-def _site_folders(executable: Path, root: str, ask: bool) -> list[str]:
-    prefix = executable.parent.parent if executable.parent.name in ("bin", "Scripts") else executable.parent
-    sites, settings = _sites_below(prefix), _text(str(prefix / "pyvenv.cfg"))
-    if len(sites) == 1 and executable.name.startswith("python"):
+def _site_folders(executable: str, root: str, ask: bool) -> list[str]:
+    home, name = os.path.split(executable)
+    prefix = os.path.dirname(home) if os.path.basename(home) in ("bin", "Scripts") else home
+    sites, settings = _sites_below(prefix), read_text(os.path.join(prefix, "pyvenv.cfg"))
+    version = os.path.basename(os.path.dirname(sites[0]) if len(sites) == 1 else os.path.realpath(executable))
+    if len(sites) == 1 and name.startswith("python"):
         if re.search(r"(?im)^include-system-site-packages\s*=\s*false", settings):
             return sites
-        if (prefix / "conda-meta").is_dir():
-            return [_user_site(prefix, Path(sites[0]).parent.name), *sites]
+        if os.path.isdir(os.path.join(prefix, "conda-meta")):
+            return [_user_site(prefix, version), *sites]
     if ask and not _is_in_project(executable, root):
         return _ask(executable)
     if not ask and not settings:
-        version = Path(sites[0]).parent.name if len(sites) == 1 else executable.resolve().name
-        return [_user_site(prefix, version), *_system_sites(executable.parent, version)]
+        return [_user_site(prefix, version), *_system_sites(home, version)]
     if len(sites) != 1:
         raise InterpreterError(
             f"`{executable}` lies inside the project, so mmlint does not run it, and no single `site-packages` "
             "folder is beside it; name the interpreter of a virtual or conda environment"
         )
-    home = re.search(r"(?im)^home\s*=\s*(.*\S)", settings)
-    return [*sites, *_system_sites(Path(home[1]), Path(sites[0]).parent.name)] if home else sites
+    made_from = re.search(r"(?im)^home\s*=\s*(.*\S)", settings)
+    return [*sites, *_system_sites(made_from[1], version)] if made_from else sites
 
 
-def _user_site(prefix: Path, version: str) -> str:
+def matching(folder: str, *pattern: str) -> list[str]:
+    return sorted(glob.glob(os.path.join(glob.escape(folder), *pattern)))
+
+
+def _user_site(prefix: str, version: str) -> str:
     """Empty where it is switched off."""
     if os.environ.get("PYTHONNOUSERSITE"):
         return ""
     base = os.environ.get("PYTHONUSERBASE")
     # On Windows no folder is named for the version, but python310.dll is.
-    for library in prefix.glob("python3?*.dll"):
+    for library in matching(prefix, "python3?*.dll"):
         roaming = os.path.join(os.environ.get("APPDATA") or os.path.expanduser("~"), "Python")
-        return os.path.join(base or roaming, library.stem.capitalize(), "site-packages")
+        return os.path.join(base or roaming, os.path.basename(library)[: -len(".dll")].capitalize(), "site-packages")
     return os.path.join(base or os.path.expanduser("~/.local"), "lib", version, "site-packages")
 
 
-def _sites_below(prefix: Path) -> list[str]:
-    found = {os.path.realpath(site) for site in prefix.glob("lib/python*/site-packages")}
-    return sorted(found) or [str(site) for site in prefix.glob("Lib/site-packages")]
+def _sites_below(prefix: str) -> list[str]:
+    found = set(map(os.path.realpath, matching(prefix, "lib", "python*", "site-packages")))
+    return sorted(found) or matching(prefix, "Lib", "site-packages")
 
 
-def _system_sites(home: Path, version: str) -> list[str]:
+def _system_sites(home: str, version: str) -> list[str]:
     """Where the interpreter that a virtual environment was made from may keep its packages."""
     debian = (f"local/lib/{version}/dist-packages", "lib/python3/dist-packages")
-    folders = [home.parent / folder for folder in (f"lib/{version}/site-packages", *debian)]
-    return [str(folder) for folder in (*folders, home / "Lib/site-packages")]
+    folders = (f"../{folder}" for folder in (f"lib/{version}/site-packages", *debian))
+    return [os.path.normpath(os.path.join(home, folder)) for folder in (*folders, "Lib/site-packages")]
 
 
-def _is_in_project(executable: Path, root: str) -> bool:
+def _is_in_project(executable: str, root: str) -> bool:
     """A project's settings can name any program among its files, and linting must not run a stranger's code."""
-    places = (executable, executable.parent.resolve() / executable.name, executable.resolve())
-    projects = {Path(spell(folder)) for folder in (root, os.curdir) for spell in (os.path.abspath, os.path.realpath)}
-    return any(not projects.isdisjoint(place.parents) for place in places)
+    home, name = os.path.split(executable)
+    places = (executable, os.path.join(os.path.realpath(home), name), os.path.realpath(executable))
+    projects = {spell(folder) for folder in (root, os.curdir) for spell in (os.path.abspath, os.path.realpath)}
+    above = {os.path.normcase(folder) for place in places for folder in folders_above(place)}
+    return not above.isdisjoint(map(os.path.normcase, projects))
 
 
-def _ask(executable: Path) -> list[str]:
+def _ask(executable: str) -> list[str]:
     import subprocess
 
     try:
         # `-c` imports from the working directory, so that must not be the project being linted.
         answer = subprocess.run(
-            [str(executable), "-c", _PRINT_PATH],
+            [executable, "-c", _PRINT_PATH],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,
             timeout=30,
-            cwd=executable.parent,
+            cwd=os.path.dirname(executable),
         )
         return [str(folder) for folder in json.loads(answer.stdout.splitlines()[-1])]
     except (OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError) as error:
@@ -137,18 +150,19 @@ def _add_editable_installs(site: str, path: ImportPath) -> None:
         return
     for name in names:
         if name.endswith((".pth", ".egg-link")):
-            lines = _text(os.path.join(site, name)).splitlines()
+            lines = read_text(os.path.join(site, name)).splitlines()
             listed = [line.strip() for line in lines if line.strip() and not line.startswith(("#", "import "))]
             folders = (os.path.normpath(os.path.join(site, line)) for line in listed)
             path.folders.extend(filter(os.path.isdir, folders))
         elif name.startswith("__editable__") and name.endswith("_finder.py"):
-            mapping = re.search(r"(?m)^MAPPING\b[^=]*=\s*(\{.*\})", _text(os.path.join(site, name)))
+            mapping = re.search(r"(?m)^MAPPING\b[^=]*=\s*(\{.*\})", read_text(os.path.join(site, name)))
             with contextlib.suppress(SyntaxError, ValueError, TypeError):
                 path.editable.update(ast.literal_eval(mapping[1]) if mapping else {})
 
 
-def _text(path: str) -> str:
+def read_text(path: str) -> str:
     try:
-        return Path(path).read_text(encoding="utf-8", errors="replace")
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read()
     except OSError:
         return ""

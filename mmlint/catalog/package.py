@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import functools
 import json
 import os
+import warnings
 import zlib
 
 from mmlint.cache import Cache
@@ -173,6 +175,15 @@ def read_source(path: str) -> bytes | None:
         with open(path, "rb", buffering=0) as file:
             return file.read()
     except OSError:
+        return None
+
+
+def parse_file(path: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(read_source(path) or b"")
+    except (SyntaxError, ValueError, RecursionError):
         return None
 
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 import os
-import warnings
-from pathlib import Path
 from typing import Any, Callable
 
-from mmlint.catalog.package import read_source
+from mmlint.catalog.interpreter import folders_above
+from mmlint.catalog.package import parse_file
 from mmlint.catalog.syntax import (
     IMPORTERS,
     changed_names,
@@ -31,15 +30,6 @@ class SideEffects(NamedTuple):
     """It adds no other folder, and imports nothing by a computed name."""
     changed: tuple[str, ...] = ()
     """The dotted names that it assigns to, inside functions too."""
-
-
-def parse_file(path: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(read_source(path) or b"")
-    except (SyntaxError, ValueError, RecursionError):
-        return None
 
 
 def read_side_effects(path: str, root: str) -> SideEffects:
@@ -121,7 +111,7 @@ class _Paths:
     def _attribute(self, node: ast.Attribute) -> Any:
         if node.attr not in ("parent", "parents"):
             return {"curdir": os.curdir, "pardir": os.pardir, "sep": os.sep}[node.attr]
-        parents = [str(parent) for parent in Path(self._value(node.value)).parents]
+        parents = folders_above(os.path.normpath(self._value(node.value)))
         return parents[0] if node.attr == "parent" else parents
 
 

@@ -28,36 +28,43 @@ def checksum(source: bytes) -> str:
 
 
 class Snapshot:
-    def __init__(self, text: bytes) -> None:
-        self._text = text
-        self._body = text.index(b"\n\n")
+    """Most runs need a few dozen of its lines, so they are searched and not indexed."""
 
-    @functools.cached_property
-    def _modules(self) -> dict[str, tuple[bytes, slice]]:
-        """Each module's checksum and the place of its outline, which few runs need a copy of."""
-        text, start, modules = self._text, self._body + 2, {}
-        while (end := text.find(b"\n", start)) > 0:
-            gap = text.index(b" ", start)
-            outline = text.index(b" ", gap + 1)
-            modules[text[start:gap].decode()] = (text[gap + 1 : outline], slice(outline, end))
-            start = end + 1
-        return modules
+    def __init__(self, path: str) -> None:
+        with open(path, "rb") as file:
+            self._text = file.read().replace(b"\r", b"")
+        self._body = self._text.index(b"\n\n") + 2
+        self._rest_of = functools.lru_cache(maxsize=None)(self._search)
+
+    def _search(self, module: str) -> bytes | None:
+        """What follows a module's name on its line. The lines are sorted."""
+        text, name = self._text, module.encode(errors="replace") + b" "
+        low, high = self._body, len(text)
+        while low < high:
+            start = text.rfind(b"\n", 0, (low + high) // 2) + 1
+            end, head = text.find(b"\n", start) + 1, text[start : start + len(name)]
+            if head == name:
+                return text[start + len(name) : end]
+            low, high = (end, high) if head < name else (low, start)
+        return None
 
     def __contains__(self, module: str) -> bool:
-        return module in self._modules
+        return self._rest_of(module) is not None
 
     @functools.cached_property
     def summary(self) -> Summary:
         return load_summary(self._text[self._text.index(b"\n") : self._body])
 
     def checksums(self) -> dict[str, str]:
-        return {module: digest.decode() for module, (digest, _) in self._modules.items()}
+        lines = (line.split(b" ", 2) for line in self._text[self._body :].splitlines())
+        return {module.decode(): digest.decode() for module, digest, _ in lines}
 
     def matches(self, module: str, digest: str) -> bool:
-        return module in self._modules and self._modules[module][0] == digest.encode()
+        return (self._rest_of(module) or b"").startswith(f"{digest} ".encode())
 
     def outline(self, module: str) -> Outline | None:
-        return load_outline(self._text[self._modules[module][1]]) if module in self._modules else None
+        rest = self._rest_of(module)
+        return load_outline(rest.partition(b" ")[2]) if rest else None
 
 
 def dump_snapshot(release: str, summary: Summary, modules: Mapping[str, tuple[str, Outline]]) -> bytes:
@@ -74,7 +81,7 @@ def snapshot_path(package: str, generation: int) -> str:
 
 @functools.lru_cache(maxsize=None)
 def load_snapshot(package: str, generation: int) -> Snapshot | None:
-    return Snapshot(_read(package, generation)) if package in PINNED[generation] else None
+    return Snapshot(snapshot_path(package, generation)) if package in PINNED[generation] else None
 
 
 def toolboxes_defining(name: str) -> list[tuple[str, int]]:
@@ -89,9 +96,5 @@ def toolboxes_defining(name: str) -> list[tuple[str, int]]:
 
 @functools.lru_cache(maxsize=None)
 def _registered_names(package: str, generation: int) -> frozenset[str | None]:
-    return frozenset(registration.name for registration in Snapshot(_read(package, generation)).summary.registrations)
-
-
-def _read(package: str, generation: int) -> bytes:
-    with open(snapshot_path(package, generation), "rb") as file:
-        return file.read().replace(b"\r", b"")
+    snapshot = load_snapshot(package, generation)
+    return frozenset(entry.name for entry in (snapshot.summary.registrations if snapshot else ()))

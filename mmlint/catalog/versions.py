@@ -8,7 +8,7 @@ import operator
 import re
 from typing import Iterable, Iterator
 
-from mmlint.catalog.side_effects import parse_file
+from mmlint.catalog.package import parse_file
 from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment, statements_in, text_of
 from mmlint.records import NamedTuple
 

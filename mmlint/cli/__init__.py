@@ -10,6 +10,8 @@ import os
 import sys
 from typing import TYPE_CHECKING, NoReturn, Sequence
 
+from mmlint.cli.own_modules import OwnModule
+
 if TYPE_CHECKING:
     import typer
 
@@ -97,6 +99,8 @@ def application(name: str) -> typer.Typer:
 def _dispatch(name: str, words: list[str]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
     gc.set_threshold(2_000_000, 50, 100)
+    if OwnModule not in sys.meta_path:
+        sys.meta_path.insert(0, OwnModule)
     from mmlint.cli import everyday, pasted, running
     from mmlint.engine import UsageError
     from mmlint.report.text import printable

@@ -12,7 +12,7 @@ from mmlint.cli import COMMANDS, COMPLETE_VARIABLE, application, options
 from mmlint.cli.init import TOOLS
 from mmlint.engine.settings import LAUNCHERS, rule_selectors
 from mmlint.rules import all_rules
-from mmlint.toolboxes import TOOLBOXES
+from mmlint.toolboxes import all_toolboxes
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
@@ -88,7 +88,7 @@ def _type_to_complete(parameter: Any, command_name: str) -> Any:
         return _Rules(rule_selectors())
     choices = {
         "format": list(getattr(sys.modules[f"mmlint.cli.{command_name}"], "FORMATS", ())),
-        "framework": list(TOOLBOXES),
+        "framework": list(all_toolboxes()),
         "launcher": list(LAUNCHERS),
         "tool": list(TOOLS),
         "shell": list(_SHELLS),

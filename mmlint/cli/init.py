@@ -64,7 +64,7 @@ def command(
 
 def _interpreter(python: str, project: Path) -> str:
     try:
-        path = str(executable_of(python))
+        path = executable_of(python)
     except InterpreterError as error:
         raise UsageError(str(error)) from None
     return Path(shown_path(path, str(project))).as_posix()

@@ -10,7 +10,7 @@ from mmlint.toolboxes.script_flags import ARITY
 
 _CONFIG_SUFFIXES = (".py", ".yaml", ".yml", ".json")
 _WEIGHT_SUFFIXES = (".pth", ".pt", ".ckpt")
-_SCRIPT = re.compile(r"(dist_)?(train|test)\.(py|sh)")
+_SCRIPT = r"(dist_)?(train|test)\.(py|sh)"
 
 
 def own_options(words: list[str]) -> list[str]:
@@ -44,7 +44,7 @@ def _is_config(word: str) -> bool:
 def _script(words: list[str]) -> list[str]:
     """Without the `python tools/train.py` in front; empty if there is none."""
     words = words[1:] if re.fullmatch(r"python[\d.]*|bash|sh", os.path.basename("".join(words[:1]))) else words
-    named = _SCRIPT.fullmatch(os.path.basename("".join(words[:1])))
+    named = re.fullmatch(_SCRIPT, os.path.basename("".join(words[:1])))
     if named is None or not any(map(_is_config, words[1:])):
         return []
     script, *rest = words

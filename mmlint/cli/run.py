@@ -68,7 +68,7 @@ def _hand_over(python: str | None, script: str, arguments: list[str]) -> None:
     try:
         python = python or SettingsFiles().nearest(os.getcwd()).python or find_interpreter(os.getcwd())
         if python:
-            become([str(executable_of(python)), GUEST, "run", sys.executable, script, *arguments])
+            become([executable_of(python), GUEST, "run", sys.executable, script, *arguments])
     except (InterpreterError, UsageError) as error:
         _refuse(str(error))
     except OSError as error:

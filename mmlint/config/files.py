@@ -9,7 +9,6 @@ from typing import Callable
 
 from mmlint.config.bases import BaseFinder, PackageAbsent
 from mmlint.config.copying import deep_copy, with_scope
-from mmlint.config.documents import read_document
 from mmlint.config.limits import Budget
 from mmlint.config.merge import merge
 from mmlint.config.node import Node
@@ -68,6 +67,8 @@ class FileReader:
 
     def read(self) -> None:
         if not self.source.path.endswith(".py"):
+            from mmlint.config.documents import read_document
+
             self.source.replace_templates(environment=self.dialect is not Dialect.MMCV)
             own = read_document(self.source, self.budget)
             names = own.pop(BASE, None)

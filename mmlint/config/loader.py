@@ -10,7 +10,6 @@ from mmlint.config.files import Dialect, FileReader, Loaded, unknown_table
 from mmlint.config.generation import generation_of
 from mmlint.config.limits import MOST_BASE_DEPTH, Budget, LimitExceeded
 from mmlint.config.node import Node
-from mmlint.config.options import apply_options
 from mmlint.config.problems import LoadProblem, Unreadable
 from mmlint.config.source import SourceText, read_text
 from mmlint.config.values import Unknown, Value
@@ -79,6 +78,8 @@ class Loader:
                     LoadProblem.EVALUATION.at(span, f"KeyError: `{name}` is reserved", "rename it", key=(name,))
                 )
         if options:
+            from mmlint.config.options import apply_options
+
             values = apply_options(values, options, problems)
         root = Node(Value(values, Span(path)))
         return Config(

@@ -11,7 +11,7 @@ from typing import Iterator, Mapping
 from mmlint.findings import Finding, Span
 from mmlint.records import NamedTuple
 
-_COMMENT = re.compile(r"#\s*mmlint\s*:\s*ignore(?P<file>-file)?\b(?:\s*\[(?P<rules>[^\]]*)\])?")
+_COMMENT = r"#\s*mmlint\s*:\s*ignore(?P<file>-file)?\b(?:\s*\[(?P<rules>[^\]]*)\])?"
 
 
 class Suppression(NamedTuple):
@@ -45,7 +45,7 @@ def _lines_of(span: Span) -> tuple[int, ...]:
 def _in_file(path: str, text: str) -> tuple[Suppression, ...]:
     lines, found = text.split("\n"), []
     for number, column, comment in _comments(path, text):
-        if match := _COMMENT.search(comment):
+        if match := re.search(_COMMENT, comment):
             rules = tuple(filter(None, (name.strip() for name in (match["rules"] or "").split(","))))
             target = number
             # On a line of its own, it speaks of the next line of code.

@@ -14,8 +14,6 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked, what_was_not
-from mmlint.engine.discovery import candidates, is_fragment
-from mmlint.engine.releases import in_doubt_of_source, with_releases
 from mmlint.engine.result import Failure, Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
 from mmlint.experiment.run import Experiment
@@ -25,7 +23,7 @@ from mmlint.project import Project, Script, find_script
 from mmlint.project.tester import tester_beside
 from mmlint.records import dataclass, field, replace
 from mmlint.rules import Rule, all_rules
-from mmlint.toolboxes import TOOLBOXES, Invocation, Subject, choose_toolbox, named_toolbox
+from mmlint.toolboxes import Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 _TEST_SPLIT_RULE = ("failing-test-split", "scoring")
@@ -136,6 +134,8 @@ class Linter:
                 raise no_such_path(path)
         for path in dict.fromkeys(map(os.path.abspath, paths)):
             if os.path.isdir(path) or only_configs:
+                from mmlint.engine.discovery import candidates, is_fragment
+
                 inside = os.path.join(path, "config") if os.path.isdir(path) else path
                 found = candidates(path, self.settings_for(inside).exclude or ())
                 yield from (config for config in map(self.load, found) if not is_fragment(config))
@@ -185,17 +185,12 @@ class Linter:
         return sorted(told, key=lambda finding: (-finding.level.rank, finding.at.span.path, finding.at.span.line or 0))
 
     def _for_release(self, findings: list[Finding], config: Config, run: Experiment, result: Result) -> list[Finding]:
-        installed, record = run.context.toolbox, TOOLBOXES.get(run.context.framework)
-        if installed and installed.stand_in:
-            return [in_doubt_of_source(finding, installed) for finding in findings]
         rules = [all_rules()[name] for name in dict.fromkeys(f.rule for f in findings if f.level is not Severity.NOTE)]
-        if not (rules and installed and record and record.releases) or installed.number or run.dry_run:
+        if not rules:
             return findings
+        from mmlint.engine.releases import for_release
 
-        def judge(release: str) -> list[Finding]:
-            return apply_rules(rules, self.describe(config, release), result)[0]
-
-        return with_releases(findings, installed.package, record.releases.boundaries(), judge)
+        return for_release(findings, run, lambda release: apply_rules(rules, self.describe(config, release), result)[0])
 
 
 def _is_test_setting(key: KeyPath) -> bool:

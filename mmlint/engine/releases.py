@@ -5,28 +5,35 @@ from __future__ import annotations
 from typing import Callable, Mapping, Sequence
 
 from mmlint.experiment.context import Installed
+from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Severity
 from mmlint.records import replace
+from mmlint.rules import all_rules
+from mmlint.toolboxes import all_toolboxes
 from mmlint.wording import listing
 
-_BY_SOURCE = ("unknown-type", "unknown-argument", "missing-argument", "missing-delete", "invalid-argument-value")
-"""These rules go by the signatures and constructors in the source that was read."""
+Judge = Callable[[str], Sequence[Finding]]
+"""Gives the findings for the releases from one boundary to the next."""
 
 
-def in_doubt_of_source(finding: Finding, toolbox: Installed) -> Finding:
+def for_release(findings: list[Finding], run: Experiment, judge: Judge) -> list[Finding]:
+    """Where the release is not known, the findings are those for the last."""
+    installed, record = run.context.toolbox, all_toolboxes().get(run.context.framework)
+    if installed and installed.stand_in:
+        return [_in_doubt_of_source(finding, installed) for finding in findings]
+    if not (installed and record and record.releases) or installed.number or run.dry_run:
+        return findings
+    boundaries = record.releases.boundaries()
+    verdicts = {start: judge(start) for start in boundaries[:-1]}
+    return [_qualified(finding, installed.package, boundaries, verdicts) for finding in findings]
+
+
+def _in_doubt_of_source(finding: Finding, toolbox: Installed) -> Finding:
     """The user has named a release, and another one's source was read."""
-    if finding.rule not in _BY_SOURCE or finding.level is not Severity.ERROR:
+    if not all_rules()[finding.rule].by_source or finding.level is not Severity.ERROR:
         return finding
     condition = f"if {toolbox.package} {toolbox.number} is like {toolbox.stand_in} in this"
     return replace(finding, severity=Severity.WARNING, outcome=f"{finding.outcome}, {condition}", fix_is_safe=False)
-
-
-def with_releases(
-    findings: Sequence[Finding], package: str, boundaries: Sequence[str], judge: Callable[[str], Sequence[Finding]]
-) -> list[Finding]:
-    """The findings are for the last release. `judge` gives those for the releases from one boundary to the next."""
-    verdicts = {start: judge(start) for start in boundaries[:-1]}
-    return [_qualified(finding, package, boundaries, verdicts) for finding in findings]
 
 
 def _qualified(

@@ -10,7 +10,7 @@ from mmlint.encoding import readable
 from mmlint.experiment.memory import parse_size
 from mmlint.records import NamedTuple
 from mmlint.rules import all_rules
-from mmlint.toolboxes import TOOLBOXES, named_toolbox
+from mmlint.toolboxes import all_toolboxes, named_toolbox
 from mmlint.wording import did_you_mean, listing, near_matches
 
 LAUNCHERS = ("none", "pytorch", "slurm", "mpi")
@@ -60,7 +60,7 @@ class Settings(NamedTuple):
         if self.framework is not None and named_toolbox(self.framework)[0] is None:
             if "=" in self.framework:
                 raise UsageError(f"`{self.framework}` is not a toolbox and its release, such as `mmseg==0.18`")
-            _one_of("framework", self.framework, TOOLBOXES)
+            _one_of("framework", self.framework, all_toolboxes())
         if self.gpus is not None and self.gpus < 0:
             raise UsageError("the number of GPUs cannot be negative")
         if self.gpu_memory is not None and parse_size(self.gpu_memory) is None:

@@ -12,7 +12,7 @@ _LOW, _HIGH = 0.8, 1.35
 _USABLE = 0.92
 """The CUDA context and the allocator's gaps take the rest of a GPU."""
 _UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
-_SIZE = re.compile(r"(\d{1,15}(?:\.\d+)?)\s*(?:([KMGT])(?:I?B)?|B)?", re.ASCII)
+_SIZE = r"(?a)(\d{1,15}(?:\.\d+)?)\s*(?:([KMGT])(?:I?B)?|B)?"
 
 
 class MemoryUse(NamedTuple):
@@ -72,7 +72,7 @@ class MemoryUse(NamedTuple):
 
 def parse_size(text: str) -> int | None:
     """Units are binary, as on a GPU's box. A bare number counts bytes, so a small one has lost its unit."""
-    match = _SIZE.fullmatch(text.strip().upper())
+    match = re.fullmatch(_SIZE, text.strip().upper())
     size = int(float(match[1]) * _UNITS.get(match[2], 1)) if match else 0
     return size if match and size >= _UNITS["K" if match[2] else "M"] else None
 

@@ -14,7 +14,7 @@ from mmlint.explain.reading import Log
 from mmlint.findings import Finding, Severity, Skipped
 from mmlint.records import NamedTuple, dataclass
 from mmlint.rules.symptoms import Symptom
-from mmlint.toolboxes import TOOLBOXES
+from mmlint.toolboxes import all_toolboxes
 
 _LAST_FRAMES = 3
 _CONTEXT = 200_000
@@ -26,7 +26,7 @@ _POINT_CLOUDS = re.compile(
     r"|kpconv|dgcnn|点云",
     re.IGNORECASE,
 )
-_PACKAGES = {package for toolbox in TOOLBOXES.values() for package in toolbox.packages}
+_PACKAGES = {package for toolbox in all_toolboxes().values() for package in toolbox.packages}
 
 
 class Suspect(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import os
-from pathlib import Path
 from typing import Iterable, Iterator
 
 from mmlint.catalog import Environment, InterpreterError
+from mmlint.catalog.interpreter import folders_above
 
 _IN_PROJECT = (".venv", "venv", "env")
 
@@ -21,9 +21,13 @@ def find_interpreter(root: str) -> str | None:
     return None
 
 
+def is_repository(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
 def _likely_interpreters(root: str) -> Iterator[str | None]:
     active = filter(None, (os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX")))
-    repository = next((folder for folder in Path(root).parents if (folder / ".git").exists()), root)
+    repository = next(filter(is_repository, folders_above(root)), root)
     beside = (os.path.join(folder, name) for folder in (root, repository) for name in _IN_PROJECT)
     for prefix in (*active, *beside):
         yield _first_in(os.path.join(prefix, folder) for folder in ("bin", "Scripts", ""))

@@ -11,7 +11,7 @@ from typing import Iterator, Sequence
 
 from mmlint.cache import Cache
 from mmlint.catalog import Catalog, Catalogs, Environment
-from mmlint.catalog.side_effects import parse_file, read_side_effects
+from mmlint.catalog.package import parse_file
 from mmlint.project.assignments import Assignment, AssignmentReader
 from mmlint.project.environments import find_interpreter
 from mmlint.project.script import MMCV_TRAINER, Script, is_training_script, read_script
@@ -28,6 +28,8 @@ class Project:
         self._cache = cache
         self.environment = Environment(root, python or find_interpreter(root), script, ask=self.python_is_named)
         if script:
+            from mmlint.catalog.side_effects import read_side_effects
+
             self.environment = self.environment.extended(*read_side_effects(script, root)[:2])
         self._catalogs: dict[tuple[str, ...], Catalogs] = {(): Catalogs(self.environment, cache)}
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import ast
 import os
 import re
-from pathlib import Path
 from typing import Iterable, Sequence
 
+from mmlint.catalog.interpreter import folders_above
 from mmlint.catalog.package import read_source
 from mmlint.catalog.syntax import last_name
 from mmlint.flags import MMCV_TRAINER as MMCV_TRAINER
 from mmlint.project.assignments import Assignment
+from mmlint.project.environments import is_repository
 from mmlint.records import NamedTuple
 
-SYNC_BN_CONVERTER = re.compile(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)")
 _MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")
 _VALIDATE_POSITION = 4
 _USUAL_NAMES = (os.path.join("tools", "train.py"), "train.py")
@@ -45,10 +45,10 @@ class Script(NamedTuple):
 
 def find_script(folder: str, root: str) -> str | None:
     """The nearest one above a config's folder, up to the top of its project; else the one where training starts."""
-    for level in (Path(folder), *Path(folder).parents)[:_MOST_LEVELS]:
-        if found := _script_in(str(level)):
+    for level in (folder, *folders_above(folder))[:_MOST_LEVELS]:
+        if found := _script_in(level):
             return found
-        if str(level) == root or (level / ".git").exists():
+        if level == root or is_repository(level):
             break
     return _script_in(root)
 
@@ -72,10 +72,14 @@ def read_script(path: str | None, trees: Iterable[ast.Module]) -> Script:
             origins.update({alias.asname or alias.name: module or alias.name for alias in node.names})
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     trainings = [call for call in calls if MMCV_TRAINER.match(last_name(call))]
-    converts = any(SYNC_BN_CONVERTER.search(last_name(call)) for call in calls)
+    converts = any(converts_sync_bn(last_name(call)) for call in calls)
     in_sight = trainings and any(last_name(call) in _MMCV_BUILDERS for call in calls)
     validates = not trainings or any(map(_may_validate, trainings))
     return Script(path, frozenset(names), origins, converts or (False if in_sight else None), validates)
+
+
+def converts_sync_bn(function: str) -> bool:
+    return bool(re.search(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)", function))
 
 
 def _may_validate(call: ast.Call) -> bool:

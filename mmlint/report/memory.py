@@ -7,7 +7,6 @@ from typing import Iterator
 
 from mmlint.engine import Result
 from mmlint.experiment.memory import MemoryUse, shown_size
-from mmlint.report.balance import bar, has_blocks
 from mmlint.report.terminal import Line
 from mmlint.report.text import printable, relative
 
@@ -15,9 +14,11 @@ PART_NAMES = {"optimizer": "optimizer state"}
 
 
 def memory_lines(result: Result, *, drawn: bool) -> Iterator[Line]:
-    blocks = has_blocks(sys.stdout.encoding or "ascii")
     for entry in result.checked:
         if use := entry.memory:
+            from mmlint.report.balance import bar, has_blocks
+
+            blocks = has_blocks(sys.stdout.encoding or "ascii")
             of = f" of {printable(relative(entry.config))}" if len(result.checked) > 1 else ""
             yield [(f"GPU memory{of}", "bold"), (f": about {shown_size(use.peak)} ({conditions(use)})", "")]
             for name, size in use.parts.items() if drawn else ():

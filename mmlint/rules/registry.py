@@ -30,6 +30,8 @@ class Rule(NamedTuple):
     crash: Signs | None
     on_request: bool = False
     """It is too slow for every save, and runs only where it is selected by name."""
+    by_source: bool = False
+    """It goes by the signatures and constructors in the source that was read."""
 
     @property
     def summary(self) -> str:
@@ -54,14 +56,14 @@ def rule(
     catch_all: bool = False,
     crash: Signs | None = None,
     on_request: bool = False,
+    by_source: bool = False,
 ) -> Callable[[Check], Check]:
     """The function's name is the rule's name, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
-        _declared[name] = Rule(
-            name, check.__module__.split(".")[-2], severity, check, causes, catch_all, crash, on_request
-        )
+        topic = check.__module__.split(".")[-2]
+        _declared[name] = Rule(name, topic, severity, check, causes, catch_all, crash, on_request, by_source)
         return check
 
     return declare

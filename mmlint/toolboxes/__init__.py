@@ -3,8 +3,9 @@
 `known` has a record for each toolbox, `behaviour` has records for their classes, and `reading` applies both.
 """
 
-from mmlint.toolboxes.choice import TOOLBOXES, choose_toolbox, named_toolbox
+from mmlint.toolboxes.choice import choose_toolbox, named_toolbox
+from mmlint.toolboxes.known import all_toolboxes
 from mmlint.toolboxes.record import Subject, Toolbox
 from mmlint.toolboxes.scripts import Invocation
 
-__all__ = ["TOOLBOXES", "Invocation", "Subject", "Toolbox", "choose_toolbox", "named_toolbox"]
+__all__ = ["Invocation", "Subject", "Toolbox", "all_toolboxes", "choose_toolbox", "named_toolbox"]

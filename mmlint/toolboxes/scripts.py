@@ -18,7 +18,7 @@ from mmlint.toolboxes.script_flags import StockScripts, apply_flags
 
 # Every script sets these, and no check rests on them.
 _BOOKKEEPING = {*((name,) for name in "work_dir gpu_ids seed device launcher".split()), ("checkpoint_config", "meta")}
-_REFERENCE = re.compile(r"\$\{([\w.]*)\}", re.ASCII)
+_REFERENCE = r"(?a)\$\{([\w.]*)\}"
 
 
 class Invocation(NamedTuple):
@@ -107,7 +107,7 @@ def _fill_in_references(revision: Revision, invocation: Invocation) -> None:
 
 def _filled_in(text: Value, root: Node) -> Value:
     filled = text.data
-    for reference in _REFERENCE.finditer(text.data):
+    for reference in re.finditer(_REFERENCE, text.data):
         value = root.follow(tuple(reference[1].split("."))).value
         while value and value.span.path == COMMAND_LINE:
             value = value.replaced

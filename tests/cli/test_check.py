@@ -168,6 +168,7 @@ def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "mmlint.engine" in imported
     assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml", "typer", "click", "dataclasses"})
+    assert imported.isdisjoint({"mmlint.toolboxes.reading.detection", "mmlint.catalog.indexer"})
 
 
 @pytest.mark.parametrize(("compiled", "reader"), [(True, "the compiled helper)"), (False, "Pillow;")])

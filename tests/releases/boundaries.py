@@ -23,10 +23,10 @@ from mmlint.catalog.history.essence import essence
 from mmlint.catalog.history.fingerprints import read_members
 from mmlint.catalog.history.releases import published_releases
 from mmlint.catalog.versions import version_key
-from mmlint.toolboxes import TOOLBOXES
+from mmlint.toolboxes import all_toolboxes
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, NO_BEHAVIOUR
 from mmlint.toolboxes.behaviour.heads import LOSS_METHODS
-from mmlint.toolboxes.behaviour.record import RECORDS
+from mmlint.toolboxes.behaviour.record import all_records
 from mmlint.toolboxes.reading.own_builders import BUILDERS
 from mmlint.toolboxes.releases import Releases
 from tests.mmlab.installation import MMLab
@@ -100,7 +100,7 @@ class Source:
     def relied_on(self):
         """All the code that records rest on, by the class or function that brings it in."""
         found = {}
-        for classes, listed in (*((record.classes, record.methods) for record in RECORDS), *ASKED_BY_READERS):
+        for classes, listed in (*((record.classes, record.methods) for record in all_records()), *ASKED_BY_READERS):
             names = (name.removeprefix(f"{self.package}.") for name in classes.split())
             methods = set(listed.split())
             for name in (name for name in names if name in self.files and methods):
@@ -108,7 +108,10 @@ class Source:
                 found.setdefault(name, {}).update(
                     {key: code for key, code in members.items() if _is_among(key, methods)}
                 )
-        for name in {*BUILDERS, *(name for record in RECORDS for name in record.functions.split())} & self.files.keys():
+        for name in {
+            *BUILDERS,
+            *(name for record in all_records() for name in record.functions.split()),
+        } & self.files.keys():
             found[name] = self.defined(name)
         for script in (*self.folder.glob(f".mim/tools/{SCRIPT}"), *self.folder.glob(f"tools/{SCRIPT}")):
             members = _members(script.read_bytes()).items()
@@ -148,7 +151,7 @@ def accounted_for():
 
 
 def known_releases():
-    recorded = (toolbox for toolbox in TOOLBOXES.values() if toolbox.releases)
+    recorded = (toolbox for toolbox in all_toolboxes().values() if toolbox.releases)
     return [*((package, toolbox.releases) for toolbox in recorded for package in toolbox.packages), *FOUNDATIONS]
 
 

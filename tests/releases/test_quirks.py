@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mmlint.toolboxes import TOOLBOXES
+from mmlint.toolboxes import all_toolboxes
 from tests.command import FIXTURES, child_of, lint, mmlint
 
 SYNC_BN = "model = dict(backbone=dict(norm_cfg=dict(type='SyncBN')))"
@@ -178,7 +178,7 @@ def test_a_release_that_cannot_be_read_is_a_wrong_call(framework):
 
 
 @pytest.mark.parametrize(
-    "toolbox", [record for record in TOOLBOXES.values() if record.releases], ids=lambda record: record.name
+    "toolbox", [record for record in all_toolboxes().values() if record.releases], ids=lambda record: record.name
 )
 def test_the_last_release_has_no_quirk_and_each_quirk_changes_the_record(toolbox):
     assert toolbox.at(toolbox.releases.last) is toolbox

@@ -14,7 +14,7 @@ from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import UNSET_VARIABLE
 from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Unknown, Value, kind_of
 
-_SIMPLE_STRING = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|#.*""")
+_SIMPLE_STRING = r"""'([^'\n]*)'|"([^"\n]*)"|#.*"""
 _REPEATED = Unknown("its keyword cannot be passed", computed=False)
 ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
@@ -141,7 +141,7 @@ class Expressions:
         ):
             written = self.scope.source.between(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
             self.scope.budget.spend(len(written) // 50, value.span)
-            parts = tuple(filter(None, map("".join, _SIMPLE_STRING.findall(written))))
+            parts = tuple(filter(None, map("".join, re.findall(_SIMPLE_STRING, written))))
             if len(parts) > 1 and "".join(parts) == text:
                 value.data = JoinedText(text)
                 value.data.parts = parts

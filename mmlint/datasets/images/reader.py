@@ -20,7 +20,6 @@ from mmlint.datasets.images.headers import (
     rotated,
     sniff_format,
 )
-from mmlint.datasets.images.tiff import as_opencv_reads, first_page
 from mmlint.datasets.scanning.files import PATH_ERRORS, READ_FLAGS, FaultLog, UnreadableFile, os_problem
 from mmlint.datasets.scanning.folders import find_files
 from mmlint.datasets.scanning.workers import Workers
@@ -100,6 +99,8 @@ def _by_opencv(descriptor: int, source: ImageFile, decoding: Decoding, decode: b
     elif picture_format == "PNG":
         header = png_header(source, verify=decode)
     elif picture_format == "TIFF":
+        from mmlint.datasets.images.tiff import as_opencv_reads, first_page
+
         header = as_opencv_reads(first_page(source), None if decoding.flag is None else decoding.keeps_bands)
     elif picture_format is None:
         raise _unknown_content(descriptor, source.head)
@@ -154,6 +155,8 @@ def _by_pillow(descriptor: int, source: ImageFile, decoding: Decoding, decode: b
 
 
 def _pillow_refuses(source: ImageFile) -> UnreadableFile:
+    from mmlint.datasets.images.tiff import first_page
+
     page = first_page(source)
     if page.bits == 8 and page.bands in (2, 5, 6):
         return UnreadableFile(Cause.OPAQUE, f"only some versions of Pillow decode {page.describe()}")
@@ -169,6 +172,8 @@ def _by_tifffile(descriptor: int, source: ImageFile, decoding: Decoding, decode:
         raise _unknown_content(descriptor, source.head)
     if picture_format != "TIFF":
         raise UnreadableFile(Cause.SAMPLE_FORMAT, f"it is a {picture_format}, and tifffile reads only TIFF")
+    from mmlint.datasets.images.tiff import first_page
+
     page = first_page(source)
     return Header(page.size, None, page.bands) if page.bands > 1 and not page.is_planar else Header(None)
 

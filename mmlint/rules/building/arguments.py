@@ -60,7 +60,7 @@ def _crash(component: Component, key: Node) -> str:
     return f"TypeError: {component.name}() got an unexpected keyword argument {key.key[-1]!r}"
 
 
-@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 2}))
+@rule(Severity.ERROR, causes=_FOLLOWS_A_WRONG_KEY, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 2}), by_source=True)
 def unknown_argument(run: Experiment) -> Verdicts:
     """A class is given an argument that its constructor rejects.
 
@@ -118,7 +118,7 @@ def _definition(component: Component) -> tuple[Place, ...]:
     return (Place("defined here", component.info.span),) if component.info and own and component.info.span else ()
 
 
-@rule(Severity.ERROR, causes=ANYTHING, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 1}))
+@rule(Severity.ERROR, causes=ANYTHING, crash=Signs({symptoms.UNEXPECTED_ARGUMENT: 1}), by_source=True)
 def missing_delete(run: Experiment) -> Verdicts:
     """A child changes `type` without `_delete_=True`, and the new class rejects an inherited key.
 
@@ -220,7 +220,7 @@ def key_on_wrapper(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR, crash=Signs({symptoms.MISSING_KEY: 2}))
+@rule(Severity.ERROR, crash=Signs({symptoms.MISSING_KEY: 2}), by_source=True)
 def missing_argument(run: Experiment) -> Verdicts:
     """A constructor lacks an argument that has no default.
 

@@ -19,7 +19,10 @@ _SCALARS = frozenset((type(None), bool, int, float, str))
 
 
 @rule(
-    Severity.ERROR, causes=("channel-mismatch", "feature-index-out-of-range", "input-channel-mismatch"), catch_all=True
+    Severity.ERROR,
+    causes=("channel-mismatch", "feature-index-out-of-range", "input-channel-mismatch"),
+    catch_all=True,
+    by_source=True,
 )
 def invalid_argument_value(run: Experiment) -> Verdicts:
     """A constructor's own check rejects the value of an argument.

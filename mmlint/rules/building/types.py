@@ -22,7 +22,7 @@ def _kind(component: Component) -> str:
     return component.registry.replace("_", " ")
 
 
-@rule(Severity.ERROR, crash=Signs({symptoms.NOT_REGISTERED: 1}))
+@rule(Severity.ERROR, crash=Signs({symptoms.NOT_REGISTERED: 1}), by_source=True)
 def unknown_type(run: Experiment) -> Verdicts:
     """A `type` is not registered.
 

@@ -17,7 +17,7 @@ from mmlint.rules.registry import ANYTHING, Verdicts, rule
 from mmlint.rules.symptoms import Signs
 from mmlint.wording import brief, plural, quoted, same_letters
 
-_NUMBERED = re.compile(r"\s*(\d+)[\s:.,;)]+\S|.*\S[\s:,;]+(\d+)\s*$")
+_NUMBERED = r"\s*(\d+)[\s:.,;)]+\S|.*\S[\s:,;]+(\d+)\s*$"
 
 
 def distinct_names(run: Experiment) -> Iterator[tuple[Source, ClassNames, tuple[KeyPath, ...]]]:
@@ -128,7 +128,7 @@ def _untidiness(file: TextLines) -> tuple[int, str, str, str] | None:
         return blanks[0], "a blank line in the classes file counts as a class", outcome, "delete it"
     if file.bom:
         return 1, "the classes file starts with a byte order mark", misnamed, "save it as UTF-8 without BOM"
-    numbers = [int((match[1] or match[2])[:9]) for line in lines if (match := _NUMBERED.match(line[:500]))]
+    numbers = [int((match[1] or match[2])[:9]) for line in lines if (match := re.match(_NUMBERED, line[:500]))]
     # Names such as "grade 1" and "grade 2" differ in nothing but their number.
     stems = {re.sub(r"\d+", "", line) for line in lines}
     if len(stems) > 1 and numbers in (list(range(len(lines))), list(range(1, len(lines) + 1))):

@@ -18,11 +18,10 @@ from mmlint.rules.symptoms import Signs
 from mmlint.wording import listing, plural, quoted
 
 _SPLIT_NAMES = frozenset("train training val valid validation test testing eval trainval dev".split())
-_COPY = re.compile(
-    r"Copy of (.+)"
+_COPY = (
+    r"(?i)Copy of (.+)"
     r"|(.+?)(?: - (?:Copy|Kopie|Copie|Copia|副本|コピー|복사본|копия)| copy| \(copy\)| ?的副本)(?: \d+| \(\d+\))?"
-    r"|(.+?) ?\(\d\)",
-    re.I,
+    r"|(.+?) ?\(\d\)"
 )
 """What the file managers of Windows, macOS and Linux call a duplicate."""
 _COUNTING = (
@@ -40,7 +39,7 @@ def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolder
 def _is_stray(folder: ClassFolder, scan: ClassFolders) -> bool:
     if folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information"):
         return True
-    copied = _COPY.fullmatch(folder.name)
+    copied = re.fullmatch(_COPY, folder.name)
     return copied is not None and any(other.name in copied.groups() for other in scan.classes)
 
 

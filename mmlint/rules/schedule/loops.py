@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import string
-
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.schedule import unit_name
 from mmlint.findings import Finding, SetValue, Severity
@@ -101,6 +99,8 @@ def checkpoints_not_saved(run: Experiment) -> Verdicts:
 
 
 def _takes_a_number(template: str) -> bool:
+    import string
+
     try:
         fields = [(name, form) for _, name, form, _ in string.Formatter().parse(template) if name is not None]
         plain = [name for name, _ in fields] == [""] or all(name == "0" for name, _ in fields)

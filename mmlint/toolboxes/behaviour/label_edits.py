@@ -6,7 +6,7 @@ import ast
 import operator
 
 from mmlint.catalog import Change
-from mmlint.catalog.side_effects import parse_file
+from mmlint.catalog.package import parse_file
 from mmlint.catalog.syntax import subscript_of
 
 _COMPARISONS = {

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import importlib
+import os
 from typing import Generic, TypeVar
 
 from mmlint.catalog import Change, ClassInfo
@@ -10,8 +12,7 @@ from mmlint.experiment.components import Component
 from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, ancestry, changes_in, framework_class
 
-RECORDS: list[Behaviour] = []
-"""All that have been made."""
+_MADE: list[Behaviour] = []
 ON_FUNCTIONS: list[Behaviour] = []
 """Those that can lapse for a class that is as published."""
 
@@ -34,7 +35,7 @@ class Behaviour:
     """What is not checked where it lapses."""
 
     def __post_init__(self) -> None:
-        RECORDS.append(self)
+        _MADE.append(self)
         if self.functions:
             ON_FUNCTIONS.append(self)
 
@@ -57,6 +58,17 @@ class Behaviour:
     def lists(self, info: ClassInfo) -> bool:
         names = _split(self.classes)
         return f"{info.package}.{info.name}" in names or (info.name in names and info.package != "torchvision")
+
+
+@functools.lru_cache(maxsize=None)
+def all_records() -> list[Behaviour]:
+    """In one order, whichever toolboxes the run has asked for before."""
+    import pkgutil
+
+    importlib.import_module("mmlint.toolboxes.known").all_toolboxes()
+    for module in pkgutil.iter_modules([os.path.dirname(__file__)], f"{__package__}."):
+        importlib.import_module(module.name)
+    return sorted(_MADE, key=lambda record: (record.check, record.classes, record.methods))
 
 
 def kin(classes: str) -> Behaviour:

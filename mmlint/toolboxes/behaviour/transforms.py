@@ -13,7 +13,6 @@ from mmlint.experiment.pipeline import Does, Harm, Order, Pipeline, SizeSet, Ste
 from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour import sizes
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, changes_in, framework_class, unchanged, why_unknown
-from mmlint.toolboxes.behaviour.label_edits import untouched_labels
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
 
 SAMPLE_KEYS = frozenset(
@@ -175,6 +174,8 @@ def read_step(part: Component) -> Step:
     base = part.info and framework_class(part.info)
     name = base.name if base and not part.stock else part.name
     if not unchanged(part):
+        from mmlint.toolboxes.behaviour.label_edits import untouched_labels
+
         changes = changes_in(part.info, EVERYTHING) if part.info else ()
         edited = part.stock and changes
         doubt = why_unknown(part) if edited else f"`{part.name}` may change them"

@@ -12,7 +12,7 @@ from mmlint.experiment.sources.classification import ListSource
 from mmlint.experiment.sources.segmentation import MaskSource
 from mmlint.toolboxes.reading.notes import Notes
 
-_NAMES_AN_ENCODING = re.compile(rb"""open\(annotation_file[^)]*(encoding|b['"])""")
+_NAMES_AN_ENCODING = rb"""open\(annotation_file[^)]*(encoding|b['"])"""
 
 
 def set_encodings(notes: Notes, sources: Sequence[Source]) -> None:
@@ -21,7 +21,7 @@ def set_encodings(notes: Notes, sources: Sequence[Source]) -> None:
     if scanner is None or encoding == UTF_8:
         return
     # The usual cure is to edit the installed pycocotools.
-    if _NAMES_AN_ENCODING.search(read_source(notes.catalog.path_of("pycocotools.coco") or "") or b""):
+    if re.search(_NAMES_AN_ENCODING, read_source(notes.catalog.path_of("pycocotools.coco") or "") or b""):
         scanner.coco_encoding = UTF_8
     for source in sources if notes.toolbox.lists_in_locale else ():
         file = source.file if isinstance(source, ListSource) else None

@@ -29,8 +29,8 @@ _ON_PYPI = {"mmseg": "mmsegmentation"}
 _OPERATORS = "mmcv.ops"
 _CORE = {1: "mmcv", 2: "mmengine"}
 _CONFIG_MODULE = {1: "utils/config.py", 2: "config/config.py"}
-_UNLOCKS_LOADING = re.compile(rb"weights_only|safe_globals|TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD|torch\.load\s*=[^=]")
-_LOOSE_BY_DEFAULT = re.compile(rb"(?m)^\s+weights_only\s*:[^=\n]*=\s*False")
+_UNLOCKS_LOADING = rb"weights_only|safe_globals|TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD|torch\.load\s*=[^=]"
+_LOOSE_BY_DEFAULT = rb"(?m)^\s+weights_only\s*:[^=\n]*=\s*False"
 
 
 def torch_is(sign: str, number: str, notes: Notes) -> bool:
@@ -170,7 +170,7 @@ def _strict_loader(notes: Notes) -> StrictLoader | None:
     """None if anything that the run executes speaks of the switch, as people get round it in many ways."""
     environment, catalog, name = notes.environment, notes.catalog, _CORE[notes.catalog.generation]
     torch, core = _installed(environment, "torch"), _installed(environment, name)
-    if not torch or not core or _LOOSE_BY_DEFAULT.search(_source(torch, "serialization.py")):
+    if not torch or not core or re.search(_LOOSE_BY_DEFAULT, _source(torch, "serialization.py")):
         return None
     if os.environ.get("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "").lower() in ("1", "y", "yes", "true"):
         return None
@@ -179,7 +179,7 @@ def _strict_loader(notes: Notes) -> StrictLoader | None:
         *map(catalog.path_of, (*modules, catalog.toolbox, *catalog.imports.own_modules)),
         *(notes.loaded.path, *notes.loaded.bases.values()),
     ]
-    unlocked = any(_UNLOCKS_LOADING.search(read_source(path) or b"") for path in paths if path)
+    unlocked = any(re.search(_UNLOCKS_LOADING, read_source(path) or b"") for path in paths if path)
     return None if unlocked else StrictLoader(torch, core)
 
 

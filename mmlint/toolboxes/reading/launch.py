@@ -5,7 +5,7 @@ from __future__ import annotations
 from mmlint.config import Node
 from mmlint.experiment.context import Launch, SyncBn
 from mmlint.findings import COMMAND_LINE
-from mmlint.project.script import SYNC_BN_CONVERTER
+from mmlint.project.script import converts_sync_bn
 from mmlint.toolboxes.behaviour.shapes import one_of, optional
 from mmlint.toolboxes.reading.installation import torch_is
 from mmlint.toolboxes.reading.notes import Notes
@@ -40,7 +40,7 @@ def _sync_bn(notes: Notes, own_loop: bool) -> SyncBn | None:
     if torch_is(">=", "2.0", notes):  # its SyncBatchNorm acts as BN where there is no process group
         return SyncBn.CONVERTED
     script, trainer = notes.invocation.script, notes.catalog.changed_function(*TRAINERS)
-    if trainer and any(map(SYNC_BN_CONVERTER.search, trainer.words)):
+    if trainer and any(map(converts_sync_bn, trainer.words)):
         return SyncBn.CONVERTED
     if script and script.converts_sync_bn is False and own_loop:
         return None

@@ -11,6 +11,7 @@ from mmlint.experiment.batches import Normalisation
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.pipeline import Does
+from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
@@ -56,6 +57,11 @@ class MmcvReader(Reader):
     dataset_keys_rewritten = tuple(
         "dataset datasets ann_file img_prefix seg_prefix proposal_file data_prefix img_dir ann_dir split".split()
     )
+
+    def schedule(self) -> Schedule | None:
+        from mmlint.toolboxes.reading.late.mmcv_schedule import read_schedule
+
+        return read_schedule(self)
 
     def measures(self) -> Sequence[Node]:
         return self.config["evaluation"]["metric"].each()

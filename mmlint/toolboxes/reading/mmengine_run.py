@@ -9,6 +9,7 @@ from mmlint.config import Node, Unknown
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
+from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
@@ -50,6 +51,11 @@ class MmengineReader(Reader):
         MMENGINE_KEYS | spellings.COMMON_KEYS | {"data_preprocessor", "resume", "launcher", "tta_model", "tta_pipeline"}
     )
     ignored_keys = spellings.OLD_KEYS_IN_NEW_CONFIGS
+
+    def schedule(self) -> Schedule | None:
+        from mmlint.toolboxes.reading.late.mmengine_schedule import read_schedule
+
+        return read_schedule(self)
 
     def measures(self) -> Sequence[Node]:
         return [name for metric in self.evaluators() for name in metric.node["metric"].each()]

@@ -15,6 +15,7 @@ from mmlint.experiment.expectations import Demands, PipelineNeeds
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.network import Network
 from mmlint.experiment.run import Experiment
+from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Scoring
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
@@ -23,13 +24,12 @@ from mmlint.toolboxes.behaviour import datasets, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.metrics import METRICS
-from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, RECORDS
+from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, all_records
 from mmlint.toolboxes.behaviour.slots import model_parts
 from mmlint.toolboxes.reading.encodings import set_encodings
 from mmlint.toolboxes.reading.features import trace_features
 from mmlint.toolboxes.reading.installation import read_installation
 from mmlint.toolboxes.reading.late.course import read_rest
-from mmlint.toolboxes.reading.late.testing import without_training
 from mmlint.toolboxes.reading.launch import read_launch
 from mmlint.toolboxes.reading.norms import sync_norms
 from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
@@ -74,6 +74,9 @@ class Reader(SplitReader):
     @abstractmethod
     def read_run(self) -> None:
         """Note all that is built or expected besides the model and the data."""
+
+    @abstractmethod
+    def schedule(self) -> Schedule | None: ...
 
     @abstractmethod
     def measures(self) -> Sequence[Node]:
@@ -136,7 +139,11 @@ class Reader(SplitReader):
             testing=self.testing,
             has_own_test_split=self.train is not None and self.runs_as_usual() and self.has_own_test_split(),
         )
-        return without_training(run) if self.testing else run
+        if not self.testing:
+            return run
+        from mmlint.toolboxes.reading.late.testing import without_training
+
+        return without_training(run)
 
     @abstractmethod
     def own_loop(self) -> str | None:
@@ -238,6 +245,6 @@ class Reader(SplitReader):
         """Where a record is for this class but for the user's code, say which check that costs."""
         if part.info is None or part.registry == "transform":
             return
-        for record in ON_FUNCTIONS if is_published(part.info) else RECORDS:
+        for record in ON_FUNCTIONS if is_published(part.info) else all_records():
             if record.check != datasets.DATA and (change := record.lapse(part)):
                 self.skip(f"{record.check} of `{part.name}`", where(change, self.root))

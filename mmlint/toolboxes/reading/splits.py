@@ -12,7 +12,7 @@ from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
 from mmlint.toolboxes.behaviour import datasets, transforms
 from mmlint.toolboxes.behaviour.changes import where, why_unknown
-from mmlint.toolboxes.behaviour.record import RECORDS
+from mmlint.toolboxes.behaviour.record import all_records
 from mmlint.toolboxes.reading.installation import as_torch_takes
 from mmlint.toolboxes.reading.notes import Notes
 
@@ -116,7 +116,7 @@ def _why_unread(dataset: Component) -> str:
     if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
         return "it lies on remote storage"
     if change := next(
-        filter(None, (record.lapse(dataset) for record in RECORDS if record.check == datasets.DATA)), None
+        filter(None, (record.lapse(dataset) for record in all_records() if record.check == datasets.DATA)), None
     ):
         return where(change, dataset.catalog.root)
     if dataset.stock:

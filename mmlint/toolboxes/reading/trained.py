@@ -11,7 +11,7 @@ from mmlint.records import NamedTuple, replace
 from mmlint.toolboxes.behaviour import heads, models
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown, words_in
 
-_ABOUT_LABELS = re.compile(r"gt_|label|target")
+_ABOUT_LABELS = r"gt_|label|target"
 _MOST_DEPTH = 3
 
 
@@ -45,7 +45,7 @@ def _doubt(model: Component) -> str | None:
     if unchanged(model, models.TRAINING_METHODS):
         return None
     words = words_in(model.info) if model.info else None
-    if words is not None and not any(map(_ABOUT_LABELS.search, words)):
+    if words is not None and not re.search(_ABOUT_LABELS, " ".join(words)):
         return None
     return why_unknown(model, models.TRAINING_METHODS)
 

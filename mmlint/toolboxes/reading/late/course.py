@@ -13,7 +13,6 @@ from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour import hooks
 from mmlint.toolboxes.behaviour.changes import why_unknown
 from mmlint.toolboxes.behaviour.schedulers import SCHEDULING_HOOK
-from mmlint.toolboxes.reading.late import mmcv_schedule, mmengine_schedule
 from mmlint.toolboxes.reading.late.inputs import read_inputs
 from mmlint.toolboxes.reading.late.scores import read_scoring
 from mmlint.toolboxes.reading.late.stages import read_stages
@@ -34,9 +33,7 @@ class RestOfRun(NamedTuple):
 
 def read_rest(reader: Reader, learning: Learning) -> RestOfRun:
     checkpoints, weights = read_weights(reader, learning.spaces)
-    schedule = None
-    if reader.train and reader.runs_as_usual():
-        schedule = (mmcv_schedule if reader.toolbox.generation == 1 else mmengine_schedule).read_schedule(reader)
+    schedule = reader.schedule() if reader.train and reader.runs_as_usual() else None
     if schedule:
         schedule = schedule._replace(start=resumed_at(reader, checkpoints, schedule.by_epoch))
     stages, switches = read_stages(reader, schedule)

@@ -25,7 +25,7 @@ _PHASES = Shape(
     "a 'train' phase, with at most one other",
     lambda node: not node.length or (node.length < 3 and any(phase[0].text == "train" for phase in node.children())),
 )
-_COPIES_PIPELINE = re.compile(rb"val_dataset\.pipeline = cfg\.data\.train\.(pipeline\s*$|get\()", re.MULTILINE)
+_COPIES_PIPELINE = rb"(?m)val_dataset\.pipeline = cfg\.data\.train\.(pipeline\s*$|get\()"
 _LOOKS_INSIDE = b"'pipeline', cfg.data.train.dataset.get('pipeline'))"
 
 
@@ -134,7 +134,7 @@ def _loss_phase(reader: Reader, reliances: list[Reliance], later: list[Source]) 
     workflow, train, val = reader.config["workflow"], reader.train, reader.val
     source = _script_source(reader)
     stock = reader.invocation.script is None and bool(reader.toolbox.packages)
-    if not (stock or (source and _COPIES_PIPELINE.search(source))) or train is None:
+    if not (stock or (source and re.search(_COPIES_PIPELINE, source))) or train is None:
         return None
     reader.expects(_PHASES, workflow)
     if workflow.length != 2 or workflow[1][0].text != "val":

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Iterator, Sequence
 
+from mmlint.catalog.interpreter import matching
 from mmlint.config import Node
 from mmlint.datasets.facts import Problem
 from mmlint.experiment.components import Component
@@ -58,7 +58,7 @@ def _local(reader: Reader, node: Node, purpose: Purpose = Purpose.START) -> Iter
 
 def _latest(reader: Reader, switch: Node) -> tuple[Node, str | None]:
     """The checkpoint that the run finds in its folder; failing that, the folder."""
-    name = Path(reader.loaded.path).stem
+    name = os.path.splitext(os.path.basename(reader.loaded.path))[0]
     folder = reader.path(reader.config["work_dir"].defaulting_to(None))
     nothing = Node(None, switch.key, switch.parent)
     if folder is None or reader.scanner is None:
@@ -66,7 +66,7 @@ def _latest(reader: Reader, switch: Node) -> tuple[Node, str | None]:
     path = folder.path if folder.node.on else os.path.join(reader.root, "work_dirs", name)
     if reader.toolbox.generation == 1:
         found = os.path.join(path, "latest.pth") if os.path.exists(os.path.join(path, "latest.pth")) else None
-        if found is None and any(Path(path).glob("*.pth")):
+        if found is None and matching(path, "*.pth"):
             return nothing, None
     else:
         lines = reader.scanner.text_lines(os.path.join(path, "last_checkpoint"))

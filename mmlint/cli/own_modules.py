@@ -1,0 +1,41 @@
+"""A short way from the name of one of mmlint's modules to its bytecode.
+
+A check imports some 250 of them, and Python's general search takes a tenth of its time. Packages, and modules whose
+bytecode is not current, take the usual way.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import struct
+import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import MAGIC_NUMBER
+from types import CodeType
+from typing import Sequence
+
+
+class OwnModule(SourceFileLoader):
+    _bytecode: bytes
+
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if not (path and name.startswith("mmlint.")):
+            return None
+        folder, stem = path[0] + os.sep, name.rpartition(".")[2]
+        loader = cls(name, f"{folder}{stem}.py")
+        spec = ModuleSpec(name, loader, origin=loader.path)
+        spec.has_location, spec.cached = True, f"{folder}__pycache__{os.sep}{stem}.{sys.implementation.cache_tag}.pyc"
+        try:
+            source = os.stat(loader.path)
+            with open(spec.cached, "rb", buffering=0) as file:
+                loader._bytecode = file.readall()
+        except OSError:
+            return None
+        header = struct.pack("<4sIII", MAGIC_NUMBER, 0, int(source.st_mtime) & 0xFFFFFFFF, source.st_size)
+        return spec if loader._bytecode.startswith(header) else None
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        bytecode = vars(self).pop("_bytecode", None)
+        return marshal.loads(memoryview(bytecode)[16:]) if bytecode else super().get_code(fullname)
