@@ -5,7 +5,7 @@ An expression is a scalar, or `[kind, ...]`. The kind is an operator, a function
     name (a dotted name of the module)   $ (a variable)           ? (anything else)
     list, tuple, set                     colours (their number)   dict (pairs, or one item to unpack)
     same (a value, and its keys)         item, slice              compare (operands with signs between them)
-    either (a test and two values)
+    either (a test and two values)       each (a value, a name and the items)     it (the item of that name)
 """
 
 from __future__ import annotations
@@ -69,6 +69,7 @@ class Evaluator:
         """For a name of the module, `lookup` gives its value and `origin` the module that it comes from."""
         self._lookup, self._origin, self._variable = lookup, origin, variable
         self._work = 0
+        self._items: dict[str, Any] = {}
 
     def value(self, expression: Expression) -> Any:
         """Raises NotKnownError, or what Python would."""
@@ -96,6 +97,8 @@ class Evaluator:
             return self._variable(operands[0]) if self._variable else UNKNOWN
         if kind == "name":
             return self._lookup(operands[0])
+        if kind in ("each", "it"):
+            return self._each(*operands) if kind == "each" else self._items[operands[0]]
         if kind in ("and", "or"):
             for operand in operands[:-1]:
                 if bool(value := self.value(operand)) == (kind == "or"):
@@ -108,6 +111,18 @@ class Evaluator:
         if kind in ("compare", "dict"):
             return self._compare(operands) if kind == "compare" else self._dict(operands)
         return self._apply(kind, [self.value(operand) for operand in operands])
+
+    def _each(self, result: Expression, name: str, source: Expression) -> Any:
+        """A result that raises is unknown, since `all` and `any` may stop before it."""
+        items, outer, results = self.value(source), self._items, []
+        if not isinstance(items, (list, tuple, range)):
+            return UNKNOWN
+        for item in items:
+            self.spend(1)
+            self._items = {**outer, name: item}
+            results.append(self.peek(result))
+        self._items = outer
+        return UNKNOWN if any(entry is UNKNOWN for entry in results) else results
 
     def _apply(self, kind: str, values: list[Any]) -> Any:
         if kind in ("list", "tuple", "set"):

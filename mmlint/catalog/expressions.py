@@ -55,7 +55,21 @@ def encode(node: ast.AST | None, local: Names = lambda name: None, iterated: boo
         return ["colours", len(node.elts)]
     if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
         return _whole(_KINDS[type(node)], *(encode(item, local) for item in node.elts))
+    if isinstance(node, ast.ListComp) or (isinstance(node, ast.GeneratorExp) and iterated):
+        return _comprehension(node, local)
     return _call(node, local, iterated) if isinstance(node, ast.Call) else _operation(node, local)
+
+
+def _comprehension(node: ast.ListComp | ast.GeneratorExp, local: Names) -> Expression:
+    loop, *others = node.generators
+    if others or loop.ifs or not isinstance(loop.target, ast.Name):
+        return COMPUTED
+    variable = loop.target.id
+
+    def inside(name: str) -> Expression | None:
+        return ["it", name] if name == variable else COMPUTED if name.partition(".")[0] == variable else local(name)
+
+    return _whole("each", encode(node.elt, inside), variable, encode(loop.iter, local, iterated=True))
 
 
 def _whole(kind: str | None, *operands: Expression) -> Expression:

@@ -18,7 +18,7 @@ from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_ou
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
 
-_OUTLINES = "outlines-7"
+_OUTLINES = "outlines-8"
 _MEMBERS = "members-1"
 _FUNCTIONS = "functions-1"
 _SUMMARIES = "summaries-3"

@@ -24,6 +24,9 @@ MMENGINE: dict[str, tuple[str, ...]] = {
     "sampler": ("DATA_SAMPLERS",),
     "loop": ("LOOPS",),
     "runner": ("RUNNERS",),
+    "log_processor": ("LOG_PROCESSORS",),
+    "visualizer": ("VISUALIZERS",),
+    "vis_backend": ("VISBACKENDS",),
     "batch_augment": ("BATCH_AUGMENTS", "MODELS"),
     **dict.fromkeys(("task_util", *_TASKS), ("TASK_UTILS",)),
 }

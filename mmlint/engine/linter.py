@@ -27,6 +27,7 @@ from mmlint.toolboxes import Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 _TEST_SPLIT_RULE = ("failing-test-split", "scoring")
+_ONCE_IT_TRAINS = "once the resumed run has a step left"
 
 
 class _Workspace:
@@ -229,6 +230,8 @@ def _apply(rule: Rule, run: Experiment, findings: list[Finding], skipped: list[S
                 run.config.root.follow(change.key).span.path == run.context.script for change in verdict.fix
             )
             severity, fix = verdict.severity or rule.severity, () if in_script else verdict.fix
+            if severity is Severity.ERROR and run.is_idle and not rule.at_start:
+                severity, verdict = Severity.WARNING, replace(verdict, outcome=f"{verdict.outcome}, {_ONCE_IT_TRAINS}")
             findings.append(replace(verdict, rule=rule.name, severity=severity, config=run.config.path, fix=fix))
 
 

@@ -48,6 +48,8 @@ class NeededStep(NamedTuple):
     why: str
     unless: tuple[str, str] | None = None
     """A transform and an argument of it that, when set, may do instead."""
+    on_image: bool = False
+    """Loading the image anew undoes it."""
 
 
 class Built(NamedTuple):

@@ -40,9 +40,15 @@ class Order(NamedTuple):
     unloaded: Harm = Harm.NONE
     on_tensor: Harm = Harm.NONE
     packed: Harm = Harm.DOUBTFUL
+    repeated: Harm = Harm.NONE
+    """After another step that `does` the same."""
     may_follow_collecting: bool = False
     leaves_view: bool = False
     """No tensor can be made of its result."""
+    chance: float = 1
+    """That it acts on a sample."""
+    wraps: bool = False
+    """It puts the tensor into a container, on which whatever looks at the image fails."""
 
 
 class Step(NamedTuple):

@@ -55,6 +55,11 @@ class Experiment:
     """The errors of that split."""
 
     @property
+    def is_idle(self) -> bool:
+        """It resumes at its end, so it builds everything and takes no step."""
+        return self.schedule is not None and 0 < self.schedule.start >= self.schedule.total
+
+    @property
     def is_scored(self) -> bool:
         return self.val is not None and not (self.schedule and self.schedule.never_validates)
 

@@ -45,6 +45,10 @@ class Landmark(NamedTuple):
     implied_by: str | None = None
     """A layer without which its absence says nothing, as checkpoints may be partial."""
 
+    @property
+    def written(self) -> str:
+        return f"{self.setting.name}={self.setting.data}"
+
 
 class Layout(NamedTuple):
     """The names of a model's weights, as far as they are known."""
@@ -80,3 +84,5 @@ class WeightUse(NamedTuple):
     resuming: Resuming | None = None
     overwritten: tuple[Node, str] | None = None
     """A setting that asks to resume but is replaced by the script, and the flag that does it instead."""
+    writes_names: bool = False
+    """The test looks the name of each predicted class up in the checkpoint."""

@@ -15,6 +15,8 @@ from mmlint.rules.symptoms import Signs
 Verdicts = Iterator[Union[Finding, Skipped]]
 Check = Callable[[Experiment], Verdicts]
 ANYTHING = ("*",)
+_AT_START = ("loading", "environment", "building", "weights", "running")
+"""The topics whose rules are `at_start` unless they say otherwise."""
 
 
 class Rule(NamedTuple):
@@ -32,6 +34,8 @@ class Rule(NamedTuple):
     """It is too slow for every save, and runs only where it is selected by name."""
     by_source: bool = False
     """It goes by the signatures and constructors in the source that was read."""
+    at_start: bool = False
+    """Its errors strike before the first step."""
 
     @property
     def summary(self) -> str:
@@ -57,13 +61,15 @@ def rule(
     crash: Signs | None = None,
     on_request: bool = False,
     by_source: bool = False,
+    at_start: bool | None = None,
 ) -> Callable[[Check], Check]:
     """The function's name is the rule's name, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
         topic = check.__module__.split(".")[-2]
-        _declared[name] = Rule(name, topic, severity, check, causes, catch_all, crash, on_request, by_source)
+        early = topic in _AT_START if at_start is None else at_start
+        _declared[name] = Rule(name, topic, severity, check, causes, catch_all, crash, on_request, by_source, early)
         return check
 
     return declare

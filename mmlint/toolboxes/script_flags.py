@@ -66,6 +66,10 @@ class StockScripts(NamedTuple):
     scaling_needs: tuple[str, ...] = ("base_batch_size",)
     tests_with_evaluation: bool = False
     """The test script hands the config's `evaluation` to the dataset."""
+    test_reads: tuple[str, ...] = ()
+    """The keys of `data` that the test script has no default for."""
+    out_has_names: bool = False
+    """`--out` also writes the name of each predicted class, as the checkpoint has it."""
     keeps_train_cfg: bool = True
     """The test script builds the model with it."""
     looks_inside_wrapper: bool = False

@@ -175,3 +175,13 @@ def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
 def test_version(monkeypatch, compiled, reader):
     monkeypatch.setattr("mmlint.datasets.masks.plain_png.AVAILABLE", compiled)
     assert mmlint("--version").out.startswith(f"mmlint {package.__version__} (masks are read by {reader}")
+
+
+@pytest.mark.parametrize("setting", ["train_dataloader = dict(batch_size=2)", "data = dict(samples_per_gpu=2)"])
+def test_a_misspelt_base_is_no_excuse_for_a_piece(tmp_path, setting):
+    (tmp_path / "config.py").write_text(f"_base = './base.py'\n{setting}\n")
+    ran = mmlint(
+        "config.py", "--format", "json", "--framework", "mmseg-0" if "gpu" in setting else "mmseg-1", cwd=tmp_path
+    )
+    said = {(finding["severity"], finding["rule"]) for finding in ran.report["findings"]}
+    assert ran.status == 1 and "did you mean `_base_`" in ran.out, said

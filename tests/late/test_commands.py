@@ -5,7 +5,7 @@ import pytest
 from mmlint.cli.pasted import own_options
 from tests.command import FIXTURES, child_of, lint, mmlint
 from tests.explain.logs import diagnosed, rules_of, traceback
-from tests.late.forms import OLD_TEST, TEST, best
+from tests.forms.late import OLD_TEST, TEST, best
 
 TRAINED = FIXTURES / "data/weights/epoch_1.pth"
 OWN_CODE = """

@@ -9,7 +9,7 @@ import pytest
 from mmlint.engine import Linter, Settings
 from mmlint.experiment.curve import rate_curve
 from tests.command import FIXTURES, child_of, mmlint
-from tests.late.forms import yolo_rate
+from tests.forms.late import yolo_rate
 
 SAMPLES = len(list((FIXTURES / "data/pets/train").glob("*/*")))
 DETECTION_SAMPLES = len(list((FIXTURES / "data/fruit/train").iterdir()))

@@ -106,11 +106,13 @@ class Wording(NamedTuple):
         return f"({text})" if _BINDING[kind] < binding else text
 
     def _atom(self, kind: str, operands: list[Expression]) -> str:
-        if kind in ("$", "name"):
+        if kind in ("$", "name", "it"):
             return str(operands[0]).lstrip(".")
         if kind in ("?", "dict", "same", "colours"):
             return "..."
         parts = [self._write(operand) for operand in operands]
+        if kind == "each":
+            return f"[{parts[0]} for {operands[1]} in {parts[2]}]"
         if kind in _BRACKETS or kind.endswith("()"):
             return ", ".join(parts).join(_BRACKETS.get(kind) or (kind[:-1], ")"))
         first = self._write(operands[0], _TIGHTEST)

@@ -31,4 +31,6 @@ class SavedWeights(NamedTuple):
     epoch: int | None = None
     iteration: int | None = None
     classes: tuple[str, ...] = ()
+    nameless: bool = False
+    """Its `CLASSES` is None."""
     optimizer: SavedOptimizer | None = None

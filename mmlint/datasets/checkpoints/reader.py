@@ -111,6 +111,7 @@ def _describe(path: str, saved: Any) -> SavedWeights:
         epoch=epoch,
         iteration=iteration,
         classes=tuple(names or ()) if named else (),
+        nameless=meta.get("CLASSES", ()) is None,
         optimizer=_optimizer(_entries(top.get("optimizer"))),
     )
 

@@ -60,6 +60,7 @@ def missing_setting(run: Experiment) -> Verdicts:
             ): 1,
         }
     ),
+    at_start=False,
 )
 def invalid_setting(run: Experiment) -> Verdicts:
     """A setting has a kind of value, a key or a spelling that the framework cannot use.
@@ -142,7 +143,7 @@ def _as_number(text: str) -> float | None:
     return None
 
 
-@rule(Severity.ERROR, causes=("invalid-argument-value",))
+@rule(Severity.ERROR, causes=("invalid-argument-value",), at_start=False)
 def quoted_value(run: Experiment) -> Verdicts:
     """A number or a truth value is written as a string.
 

@@ -119,7 +119,11 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
         return crash
     if run.val and head.tie and any(other.tie == head.tie and other.count != head.count for other in space.heads):
         return f"{head.tie}, {run.first_scoring}"
-    surplus = head.surplus_crash and space.dataset and head.count > space.dataset.count and run.is_scored
+    # The evaluation looks a predicted label up among the validation set's own classes.
+    scored_on = max((len(source.class_names or ()) for source in run.val.sources), default=0) if run.val else 0
+    surplus = (
+        head.surplus_crash and space.dataset and head.count > max(space.dataset.count, scored_on) and run.is_scored
+    )
     return f"{head.surplus_crash}, {run.first_scoring}" if surplus else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mmlint.experiment.labels import Head
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Naming, Source
 from mmlint.experiment.sources.detection import CocoSource
@@ -19,6 +20,7 @@ from mmlint.wording import did_you_mean, near_matches, plural, quoted
         r"classes is not a subset of CLASSES|new classes .{0,300}is not a subset",
         "a built-in dataset type lacks these classes",
     ),
+    at_start=True,
 )
 def class_not_in_dataset_type(run: Experiment) -> Verdicts:
     """A built-in segmentation dataset is given class names that it does not have.
@@ -66,7 +68,11 @@ def missing_class_names(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR, crash=own_error(r"palette does not match classes", "colours and classes differ in number"))
+@rule(
+    Severity.ERROR,
+    crash=own_error(r"palette does not match classes", "colours and classes differ in number"),
+    at_start=True,
+)
 def palette_length_mismatch(run: Experiment) -> Verdicts:
     """A palette does not have one colour for each class.
 
@@ -98,7 +104,8 @@ def class_names_differ(run: Experiment) -> Verdicts:
     ## Why it matters
 
     Each dataset resolves its names by itself. Validation then reports results under the wrong names, or numbers the
-    classes differently. mmengine's `ConcatDataset` refuses parts whose names differ, which is an error.
+    classes differently. mmengine's `ConcatDataset` refuses parts whose names differ, which is an error. So is a
+    detector that learns more classes than its validation set names.
     """
     first = run.train.sources[0] if run.train and run.train.sources else None
     if first is None or first.names is None or not first.class_names:
@@ -117,16 +124,22 @@ def class_names_differ(run: Experiment) -> Verdicts:
             same_in_effect = isinstance(source, CocoSource) and set(ours) == set(theirs) and source.coco is not None
             if not source.names or not theirs or (not refused and (theirs == ours or both_built_in or same_in_effect)):
                 continue
+            surplus = next((head for head in run.heads if _outnumbers(run, head, source)), None)
+            crash = surplus and f"{surplus.surplus_crash}, {run.first_scoring}"
+            crash = "ValueError: The meta information of the datasets does not match" if refused else crash
             how = "in another order than" if sorted(ours) == sorted(theirs) else "that differ from those of"
             at, *related = source.names.places(f"{plural(len(theirs), 'class')}: {quoted(theirs)}")
             yield Finding(
                 f"`{source.dataset.node.path}` has classes {how} `{first.dataset.node.path}`",
                 at,
                 (*related, *first.names.places(f"{plural(len(ours), 'class')}: {quoted(ours)}")),
-                outcome="ValueError: The meta information of the datasets does not match"
-                if refused
-                else "training finishes, and results are reported for the wrong classes",
+                outcome=crash or "training finishes, and results are reported for the wrong classes",
                 help="give every dataset the same list",
-                severity=Severity.ERROR if refused else Severity.WARNING,
+                severity=Severity.ERROR if crash else Severity.WARNING,
             )
             break
+
+
+def _outnumbers(run: Experiment, head: Head, source: Source) -> bool:
+    scored = isinstance(source, CocoSource) and source.evaluated and run.is_scored
+    return bool(scored and head.surplus_crash and not head.doubt and head.count > len(source.class_names or ()))

@@ -26,7 +26,8 @@ def distinct_names(run: Experiment) -> Iterator[tuple[Source, ClassNames, tuple[
     for source in run.sources(Source):
         if source.names:
             same = source.names.file.path if source.names.file else source.names.node.span
-            groups.setdefault(same, []).append((source, source.names))
+            within = source.names.within
+            groups.setdefault((same, within and tuple(within.names)), []).append((source, source.names))
     for group in groups.values():
         yield (*group[0], tuple(dict.fromkeys(names.node.key for _, names in group)))
 

@@ -18,7 +18,7 @@ _WHOLE_MODEL = frozenset(
 )
 
 
-@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 2}))
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 2}), at_start=True)
 def missing_checkpoint(run: Experiment) -> Verdicts:
     """A local checkpoint in `load_from` or `init_cfg` does not exist, or is no checkpoint.
 

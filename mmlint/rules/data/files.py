@@ -58,7 +58,7 @@ def _starting_points(run: Experiment) -> Iterator[tuple[DataPath, Problem]]:
             yield evaluation.file, coco
 
 
-@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 1, _NOT_DOWNLOADED: 1}))
+@rule(Severity.ERROR, crash=Signs({symptoms.FILE_NOT_FOUND: 1, _NOT_DOWNLOADED: 1}), at_start=True)
 def missing_path(run: Experiment) -> Verdicts:
     """A file or folder that the config names does not exist.
 

@@ -234,4 +234,4 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
 
 @functools.lru_cache(maxsize=1024)
 def _nearly(name: str, keys: frozenset[str]) -> str | None:
-    return next((key for key in sorted(keys) if is_typo(name, key)), None)
+    return next((key for key in (*sorted(keys), "_base_") if is_typo(name, key)), None)

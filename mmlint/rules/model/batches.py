@@ -107,7 +107,11 @@ def mixing_without_wrapper(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR, crash=own_error(r"persistent_workers option needs num_workers", "the loader has no workers"))
+@rule(
+    Severity.ERROR,
+    crash=own_error(r"persistent_workers option needs num_workers", "the loader has no workers"),
+    at_start=True,
+)
 def persistent_workers_without_workers(run: Experiment) -> Verdicts:
     """A loader has no workers but asks for persistent ones.
 

@@ -25,7 +25,7 @@ def channel_mismatch(run: Experiment) -> Verdicts:
 
     `in_channels` does not follow the backbone. ResNet-50 is four times as wide as ResNet-18, and a neck needs one entry
     for each of the backbone's `out_indices`. The run fails at its first step. mmlint knows the ResNet family,
-    MobileNetV2, CSPDarknet, Swin, ConvNeXt and MixVisionTransformer.
+    MobileNetV2, CSPDarknet, CSPNeXt, Swin, ConvNeXt and MixVisionTransformer.
 
     ## Fix safety
 
@@ -115,7 +115,8 @@ def input_channel_mismatch(run: Experiment) -> Verdicts:
         channels, decider = source.pipeline.channels
         findings: Iterable[Finding] = _mismatch_in_files(run, source, decider)
         if channels is not None:
-            findings = _input_mismatch(run, channels, decider) if run.train and source in run.train.sources[:1] else ()
+            is_first = (run.train or run.testing) and source in run.splits[0].sources[:1]
+            findings = _input_mismatch(run, channels, decider) if is_first else ()
         for finding in findings:
             yield finding
             return

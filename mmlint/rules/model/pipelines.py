@@ -12,13 +12,15 @@ from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import own_error
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
+_NEGLIGIBLE = 0.01
+
 
 def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
     """Those of datasets that hand over file names, made of the framework's own steps alone."""
     for source in (*run.sources(Source), *run.stages.later_sources):
         node, steps = source.pipeline.node, source.pipeline.unrolled
         used = source.role is Role.TRAIN or run.is_scored
-        if used and not source.unread and (node.is_list or node.absent) and not any(step.doubt for step in steps):
+        if used and not source.unread and (node.is_list or node.unset) and not any(step.doubt for step in steps):
             yield source, steps
 
 
@@ -40,9 +42,12 @@ def missing_transform(run: Experiment) -> Verdicts:
     """
     for source, steps in _plain_pipelines(run):
         names = _names_until_packed(source.pipeline.steps)
-        for needed, why, unless in run.demands.pipelines.steps.get(source.role, ()):
+        outer = source.pipeline.steps
+        loaded = max((index for index, step in enumerate(outer) if step.does is Does.LOAD_IMAGE), default=0)
+        for needed, why, unless, on_image in run.demands.pipelines.steps.get(source.role, ()):
             excused = unless and any(s.name == unless[0] and not s.component.node[unless[1]].absent for s in steps)
-            if not excused and not any(part in names for part in needed):
+            seen = _names_until_packed(outer[loaded:]) if on_image and loaded else names
+            if not excused and not any(part in seen for part in needed):
                 yield Finding(
                     f"the {'later' if source.pipeline.starts else source.role.value} pipeline has no `{needed[0]}`",
                     source.pipeline.node.key_place(),
@@ -61,21 +66,23 @@ def _names_until_packed(steps: Sequence[Step]) -> str:
 
 @rule(Severity.ERROR, causes=("missing-transform",))
 def misplaced_transform(run: Experiment) -> Verdicts:
-    """A step of a pipeline runs when the image is not loaded yet, or no longer an array.
+    """A step of a pipeline runs when the image is not loaded yet, or no longer as the step needs it.
 
     ## Why it matters
 
     Loading comes first and packing last. Between them the image is an array until `DefaultFormatBundle` or
     `ImageToTensor` makes it a tensor. A step in the wrong place fails, or with luck does nothing, which is a warning.
+    mmdet 2.x refuses a second `Resize`, unless that has `override=True`.
     """
     for source, steps in _plain_pipelines(run):
-        if found := _misplaced(steps):
-            step, other, order, certain = found[0].component, found[1].component, found[2], found[3] is Harm.FAILS
+        if found := max(_misplaced(steps), key=lambda found: found[3] is Harm.FAILS, default=None):
+            step, other, order = found[0].component, found[1].component, found[2]
+            certain = found[3] is Harm.FAILS and not _may_never_act(run, source, found[0])
             yield Finding(
                 f"`{step.name}` runs {order} `{other.name}`",
                 step.node.place(),
                 (other.node.place(),),
-                outcome=f"KeyError or TypeError, {run.first_use(source)}"
+                outcome=f"KeyError, TypeError or AssertionError, {run.first_use(source)}"
                 if certain
                 else "the step fails or has no effect",
                 help="remove one"
@@ -86,24 +93,37 @@ def misplaced_transform(run: Experiment) -> Verdicts:
             )
 
 
-def _misplaced(steps: Sequence[Step]) -> tuple[Step, Step, str, Harm] | None:
-    def first(*kinds: Does) -> int | None:
-        return next((index for index, step in enumerate(steps) if step.does in kinds), None)
+def _may_never_act(run: Experiment, source: Source, step: Step) -> bool:
+    """A handful of samples can all escape a random step."""
+    size = next((split.size() for split in run.splits if source in split.sources), None)
+    return size is not None and 0 < step.order.chance < 1 and (1 - step.order.chance) ** size > _NEGLIGIBLE
 
-    loader, tensor, packer = first(Does.LOAD_IMAGE), first(Does.MAKE_TENSOR), first(Does.COLLECT, Does.PACK)
-    for index, step in enumerate(steps):
-        order = step.order
-        if loader is not None and index < loader and order.unloaded is not Harm.NONE:
-            return step, steps[loader], "before", order.unloaded
-        if packer is not None and index > packer:
-            if steps[packer].does is Does.COLLECT and order.may_follow_collecting:
-                continue
-            return step, steps[packer], "after", order.packed
-        if order.leaves_view and tensor == index + 1:
-            return step, steps[index + 1], "directly before", Harm.FAILS
-        if tensor is not None and index > tensor and order.on_tensor is not Harm.NONE:
-            return step, steps[tensor], "after", order.on_tensor
-    return None
+
+def _misplaced(steps: Sequence[Step]) -> Iterator[tuple[Step, Step, str, Harm]]:
+    earlier: dict[Does | None, Step] = {}
+    loader = next((step for step in steps if step.does is Does.LOAD_IMAGE), None)
+    for previous, step in zip((None, *steps), steps):
+        order, tensor = step.order, earlier.get(Does.MAKE_TENSOR)
+        packer = earlier.get(Does.COLLECT) or earlier.get(Does.PACK)
+        if loader and Does.LOAD_IMAGE not in earlier and step is not loader and order.unloaded is not Harm.NONE:
+            yield step, loader, "before", order.unloaded
+        if packer and _misses_keys(step, packer):
+            yield step, packer, "after", Harm.FAILS
+        elif packer and not (packer.does is Does.COLLECT and order.may_follow_collecting):
+            yield step, packer, "after", order.packed
+        if previous and previous.order.leaves_view and step.does is Does.MAKE_TENSOR and not tensor:
+            yield previous, step, "directly before", Harm.FAILS
+        if tensor and order.on_tensor is not Harm.NONE:
+            yield step, tensor, "after", Harm.FAILS if tensor.order.wraps else order.on_tensor
+        if step.does in earlier and order.repeated is not Harm.NONE:
+            yield step, earlier[step.does], "after", order.repeated
+        earlier.setdefault(step.does, step)
+
+
+def _misses_keys(step: Step, packer: Step) -> bool:
+    wanted = step.keys.list_of(str) if step.keys and not step.tolerant else None
+    kept = packer.keys.list_of(str) if packer.keys and packer.does is Does.COLLECT else []
+    return kept is not None and not set(wanted or ()) <= {*kept, "img_metas", "inputs", "data_samples"}
 
 
 @rule(Severity.ERROR)

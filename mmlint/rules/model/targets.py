@@ -101,7 +101,7 @@ def out_channels_mismatch(run: Experiment) -> Verdicts:
     """
     for head in run.heads:
         outputs = head.outputs
-        if outputs is None or not head.losses or outputs.integer in (None, head.count):
+        if outputs is None or outputs.integer in (None, head.count):
             continue
         if outputs.integer != 1:
             yield Finding(

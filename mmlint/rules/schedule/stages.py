@@ -78,7 +78,11 @@ def switch_never_happens(run: Experiment) -> Verdicts:
             )
 
 
-@rule(Severity.ERROR, crash=own_error(r"base_wd should not be None", "there is no weight decay to multiply"))
+@rule(
+    Severity.ERROR,
+    crash=own_error(r"base_wd should not be None", "there is no weight decay to multiply"),
+    at_start=True,
+)
 def decay_factor_without_decay(run: Experiment) -> Verdicts:
     """`paramwise_cfg` multiplies a weight decay that the optimizer does not state.
 
@@ -98,7 +102,9 @@ def decay_factor_without_decay(run: Experiment) -> Verdicts:
         )
 
 
-@rule(Severity.ERROR, crash=own_error(r"error: unrecognized arguments: ", "the script has no such option"))
+@rule(
+    Severity.ERROR, crash=own_error(r"error: unrecognized arguments: ", "the script has no such option"), at_start=True
+)
 def invalid_flag(run: Experiment) -> Verdicts:
     """The stock script refuses an option of the command line.
 

@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Mapping, Tuple
-
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.weights import Checkpoint, Layout, Purpose
 from mmlint.findings import Finding, Place, Severity, Skipped
 from mmlint.rules.registry import Verdicts, rule
-from mmlint.rules.weights.saved import other_heads, read_saved
+from mmlint.rules.weights.saved import Layers, below, other_heads, other_landmarks, read_saved
 from mmlint.wording import brief, plural, quoted
-
-Layers = Mapping[str, Tuple[int, ...]]
-
-
-def _below(layers: Layers, prefix: str) -> Layers:
-    start = prefix.rstrip(".") + "." if prefix else ""
-    return {name[len(start) :]: shape for name, shape in layers.items() if name.startswith(start)}
 
 
 def _first_words(layers: Layers) -> list[str]:
@@ -29,12 +20,8 @@ def _other_backbone(layout: Layout, layers: Layers) -> tuple[str, Place] | None:
     name = layout.backbone.name
     if layout.backbone_parts and layout.backbone_parts.isdisjoint(_first_words(layers)):
         return f"no weight of the checkpoint fits `{name}`", layout.backbone.place()
-    for mark in layout.landmarks:
-        shape = layers.get(mark.name)
-        lacking = mark.present and shape is None and mark.implied_by in layers
-        if lacking or (shape and (not mark.present or mark.rows not in (None, shape[0]))):
-            message = f"the checkpoint is of another `{name}` than that with `{mark.setting.name}={mark.setting.data}`"
-            return message, mark.setting.place()
+    for mark, _ in other_landmarks(layout, layers):
+        return f"the checkpoint is of another `{name}` than that with `{mark.written}`", mark.setting.place()
     return None
 
 
@@ -42,15 +29,13 @@ def _misfit(layout: Layout, checkpoint: Checkpoint, layers: Layers) -> tuple[str
     if checkpoint.into is None:
         if layout.parts and layout.parts.isdisjoint(_first_words(layers)):
             return "no weight of the checkpoint fits the model", checkpoint.file.node.place()
-        return _other_backbone(layout, _below(layers, "backbone"))
+        return _other_backbone(layout, below(layers, "backbone"))
     prefix = checkpoint.prefix
     if layout.backbone is None or checkpoint.into.node.key != layout.backbone.node.key or not prefix or prefix.unknown:
         return None
     # A whole model's checkpoint without a prefix has a rule of its own.
     return (
-        None
-        if prefix.off and _below(layers, "backbone")
-        else _other_backbone(layout, _below(layers, prefix.text or ""))
+        None if prefix.off and below(layers, "backbone") else _other_backbone(layout, below(layers, prefix.text or ""))
     )
 
 
@@ -93,7 +78,8 @@ def checkpoint_class_mismatch(run: Experiment) -> Verdicts:
     ## Why it matters
 
     A class layer of another size is skipped, so the test ends with status 0 and scores from random weights. With the
-    same number of classes under other names, or in another order, the scores belong to the wrong classes.
+    same number of classes under other names, or in another order, the scores belong to the wrong classes. In mmcls 0.x,
+    `--out` fails on a checkpoint without class names, which is an error.
     """
     for checkpoint, saved in read_saved(run, Purpose.TEST):
         layers = [pair for pair in other_heads(run, saved) if "auxiliary_head" not in pair[0].name]
@@ -101,7 +87,16 @@ def checkpoint_class_mismatch(run: Experiment) -> Verdicts:
         trained_on = checkpoint.file.place(
             f"trained on {plural(len(theirs), 'class')}: {quoted(theirs)}" if theirs else ""
         )
-        if layers:
+        if saved.nameless and run.weights.writes_names:
+            yield Finding(
+                "`--out` writes the names of the predicted classes, but the checkpoint has none",
+                checkpoint.file.node.place(),
+                (checkpoint.file.place("its `CLASSES` is None"),),
+                "TypeError: 'NoneType' object is not subscriptable, after the last image",
+                "add `--out-items none`, or train on a dataset that has class names",
+                severity=Severity.ERROR,
+            )
+        elif layers:
             layer, shape = layers[0]
             yield Finding(
                 f"`{layer.name}` has {plural(layer.rows, 'output')} in the config but {shape[0]:,} in the checkpoint",

@@ -11,7 +11,7 @@ from mmlint.findings import Finding, Place, Severity
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs, Symptom
-from mmlint.rules.weights.saved import other_heads, read_saved
+from mmlint.rules.weights.saved import below, other_heads, other_landmarks, read_saved
 from mmlint.wording import listing, plural
 
 _NO_PROGRESS = Symptom(
@@ -38,8 +38,9 @@ def unresumable_checkpoint(run: Experiment) -> Verdicts:
     ## Why it matters
 
     Resuming restores the epoch and the optimizer too. Published weights have neither. A head of another size is
-    skipped, but its saved momentum is not, and fails the first step; so does the state of another kind of optimizer,
-    or of one that grouped its weights in another way. To fine-tune, load the file without resuming.
+    skipped, but its saved momentum is not, and fails the first step; so does the state of another backbone, of another
+    kind of optimizer, or of one that grouped its weights in another way.
+    To fine-tune, load the file without resuming.
     """
     resuming = run.weights.resuming
     for checkpoint, saved in read_saved(run, Purpose.RESUME):
@@ -57,7 +58,7 @@ def _obstacles(run: Experiment, resuming: Resuming, saved: SavedWeights) -> Iter
             [],
             f"KeyError: '{key}'",
         )
-    state, schedule = saved.optimizer, run.schedule
+    state = saved.optimizer
     if state is None or resuming.optimizer is None:
         return
     if resuming.groups and resuming.groups.on != (state.groups > 1):
@@ -70,11 +71,16 @@ def _obstacles(run: Experiment, resuming: Resuming, saved: SavedWeights) -> Iter
             [resuming.groups.place()],
             "ValueError: loaded state dict has a different number of parameter groups",
         )
-    steps = not (schedule and schedule.start >= schedule.total)
+    steps = not run.is_idle
     at_once = resuming.inspects_state and bool(state.shapes)
     if (steps or at_once) and resuming.optimizer_reads and resuming.optimizer_reads not in state.settings:
         message = f"the checkpoint was saved by another optimizer than `{resuming.optimizer.name}`"
         yield message, [resuming.optimizer.place()], f"KeyError, at the {'start' if at_once else 'first step'}"
+    for mark, saved_shape in other_landmarks(run.weights.layout, below(saved.layers, "backbone")):
+        # An optimizer of the user's making may leave layers out.
+        if resuming.groups and (saved_shape is None or (steps and saved_shape in state.shapes)):
+            message = f"the checkpoint's optimizer is for another backbone than that with `{mark.written}`"
+            yield message, [mark.setting.place()], "ValueError or RuntimeError: the saved state does not fit"
     for layer, shape in other_heads(run, saved):
         if steps and shape in state.shapes:
             message = (
@@ -90,11 +96,11 @@ def resumes_finished_run(run: Experiment) -> Verdicts:
     ## Why it matters
 
     The run ends at once and with status 0, without one training step. It happens when fine-tuning resumes the run that
-    it starts from.
+    it starts from. Faults that only a step would meet are warnings in such a run.
     """
     schedule, resuming = run.schedule, run.weights.resuming
     for checkpoint, _ in read_saved(run, Purpose.RESUME):
-        if schedule and resuming and schedule.start >= schedule.total:
+        if schedule and resuming and run.is_idle:
             yield Finding(
                 f"the checkpoint is from {schedule.unit} {schedule.start:,}, and the run has {schedule.total:,}",
                 checkpoint.file.node.place(),

@@ -111,7 +111,7 @@ BACKBONES = Records(
     Backbone(_RESNETS, stages=_resnet, counts_from_end=False, stem_stride=4, returns_maps=True),
     Backbone("ResNet_CIFAR", stages=_resnet, counts_from_end=False, stem_stride=1, returns_maps=True),
     Backbone("MobileNetV2", stages=_mobilenet_v2, counts_from_end=False, returns_maps=True),
-    Backbone("CSPDarknet", stages=_csp_darknet, counts_from_end=False),
+    Backbone("CSPDarknet mmdet.CSPNeXt", stages=_csp_darknet, counts_from_end=False),
     Backbone("SwinTransformer", stages=_swin),
     Backbone("ConvNeXt", stages=_by_arch("arch_settings", lambda arch: arch["channels"].list_of(int))),
     Backbone("MixVisionTransformer", stages=_mix_vision_transformer),

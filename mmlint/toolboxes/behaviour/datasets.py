@@ -50,6 +50,11 @@ S3DIS = Behaviour("S3DISSegDataset")
 
 WRAPPERS = kin("RepeatDataset ClassBalancedDataset ConcatDataset MultiImageMixDataset KFoldDataset")
 REPEAT, CONCAT, BALANCED, MIX = "RepeatDataset", "ConcatDataset", "ClassBalancedDataset", "MultiImageMixDataset"
+WRAPPER_NEEDS = {REPEAT: ("times",), BALANCED: ("oversample_thr",)}
+"""What the builders on mmcv 1.x look up in a wrapper's dict, besides what it wraps."""
+TESTS_WITHOUT_LABELS = Behaviour("mmseg.CustomDataset mmdet.CustomDataset", "", defines="__getitem__ prepare_test_img")
+OWN_FORMAT = Behaviour("mmdet.CustomDataset BaseDetDataset")
+"""They read a list of samples in a layout of OpenMMLab's own."""
 BALANCES = Behaviour(BALANCED)
 WITHOUT_CATEGORIES = Behaviour("BaseSegDataset BaseCDDataset", "", defines="get_cat_ids")
 CANNOT_SCORE = Behaviour(f"{REPEAT} {BALANCED} {MIX}")

@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from mmlint.toolboxes.behaviour.record import Behaviour
 
-DEFAULT_HOOKS = {
-    "runtime_info": "RuntimeInfoHook",
-    "timer": "IterTimerHook",
-    "sampler_seed": "DistSamplerSeedHook",
-    "logger": "LoggerHook",
-    "param_scheduler": "ParamSchedulerHook",
-    "checkpoint": "CheckpointHook",
-}
+DEFAULT_HOOKS = ("runtime_info", "timer", "sampler_seed", "logger", "param_scheduler", "checkpoint")
+"""mmengine has its own for these names. A config replaces one whole, or removes it with None."""
 OWN_HOOK = "LabelGuardHook"
 """mmlint's, which it registers at run time."""
 COMPARES_COUNTS = Behaviour("NumClassCheckHook")

@@ -98,6 +98,8 @@ def _resnet(backbone: Component) -> Iterator[Landmark]:
     yield Landmark("layer1.0.conv3", depth, depth.data >= 50, implied_by="layer1.0.conv2")
     if backbone.name.startswith("ResNet") and backbone.node["expansion"].unset:
         yield Landmark("layer1.0.conv1", width, rows=width.integer)
+        stem = backbone["stem_channels"]
+        yield from (Landmark(name, stem, rows=stem.integer) for name in ("conv1", "stem.6", "stem.2.conv"))
     if (backbone["num_stages"].integer or 0) > 2:
         blocks = _THIRD_STAGE[depth.data]
         yield Landmark(f"layer3.{blocks - 1}.conv1", depth, implied_by="layer4.0.conv1")

@@ -8,6 +8,7 @@ TRAINING_METHODS = "loss forward_train train_step forward"
 
 PREDICTING_METHODS = "val_step forward predict"
 CLASSIFIER = kin("ImageClassifier ImageToImageRetriever")
+NEEDS_A_HEAD = Behaviour("ImageClassifier")
 UNSUPERVISED = kin("BaseSelfSupervisor")
 PREPARES_BATCHES = Behaviour("ImageClassifier ImageToImageRetriever", "train_step", family=True)
 DEFAULT_PREPROCESSOR = {kin("ImageClassifier"): "ClsDataPreprocessor"}
@@ -16,6 +17,7 @@ ENCODER_DECODER = kin("EncoderDecoder")
 SLIDES = Behaviour("EncoderDecoder", "", defines="inference")
 DETECTOR = Behaviour("BaseDetector", TRAINING_METHODS, family=True)
 STAGED_DETECTOR = Behaviour("SingleStageDetector TwoStageDetector", "__init__", family=True)
+ONE_STAGE = Behaviour("RetinaNet FCOS YOLOX ATSS GFL RTMDet")
 SEMI_SUPERVISED = kin("SemiBaseDetector")
 MASKS_FROM_BOXES = kin("BoxInst")
 BOXES_UNLESS_MASK_HEAD = Behaviour(
@@ -32,7 +34,9 @@ CHAINED = Behaviour(
 POOL = Behaviour("GlobalAveragePooling GeneralizedMeanPooling")
 POOLING_NECK = "`neck=dict(type='GlobalAveragePooling')`"
 LINEAR_NECK = Behaviour("LinearNeck")
-MAPS_LEVELS = Behaviour("FPN PAFPN ChannelMapper YOLOXPAFPN", "__init__ forward", check="the feature widths")
+MAPS_LEVELS = Behaviour(
+    "FPN PAFPN ChannelMapper YOLOXPAFPN mmdet.CSPNeXtPAFPN", "__init__ forward", check="the feature widths"
+)
 NORMALISES_A_VECTOR = Behaviour("LinearNeck NonLinearNeck StackedLinearClsHead")
 POOLS_TO_ONE = Behaviour(
     "ASPPHead BiSeNetV1 BiSeNetV2 STDCContextPathNet FastSCNN ICNet", "__init__ forward", family=True

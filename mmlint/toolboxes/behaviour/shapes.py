@@ -21,6 +21,10 @@ def optional(shape: Shape) -> Shape:
     return shape._replace(fits=lambda node: node.unset or shape.fits(node))
 
 
+def list_of_length(length: int, why: str) -> Shape:
+    return Shape(f"a list of {length}, {why}", lambda node: node.length == length)
+
+
 def _entries_fit(node: Node, fits: Callable[[Node], bool]) -> bool:
     return node.is_list and all(map(fits, node.children()))
 
@@ -29,6 +33,9 @@ DICT = Shape("a dict", lambda node: node.is_dict)
 
 
 DICTS = Shape("a list of dicts", lambda node: _entries_fit(node, DICT.fits))
+
+
+OFF = Shape("False", lambda node: node.off)
 
 
 TEXT = Shape("a string", lambda node: node.text is not None)
@@ -54,7 +61,7 @@ COUNTS = Shape(
 )
 
 
-START_METHOD = one_of("fork", "spawn", "forkserver")
+START_METHOD = optional(one_of("fork", "spawn", "forkserver"))
 
 
 LOG_LEVEL = one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL", "WARN", "FATAL", "NOTSET")

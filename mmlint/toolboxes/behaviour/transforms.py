@@ -23,12 +23,18 @@ SAMPLE_KEYS = frozenset(
 LOAD_IMAGE = NeededStep(("LoadImageFromFile", "ImageFrom", "LoadBiomedical"), "the dataset gives only file names")
 LOAD_LABELS = NeededStep(("LoadAnnotations", "Annotation"), "nothing else puts the labels into a sample")
 NORMALIZE = NeededStep(
-    ("Normalize", "ToFloat", "Rerange"), "nothing else makes the image a float", ("LoadImageFromFile", "to_float32")
+    ("Normalize", "ToFloat", "Rerange"),
+    "nothing else makes the image a float",
+    ("LoadImageFromFile", "to_float32"),
+    on_image=True,
 )
 FLIP = NeededStep(
     ("RandomFlip", "MultiScaleFlipAug"), "`Collect` reads `flip`; a probability of 0 will do", ("Collect", "meta_keys")
 )
-TO_TENSOR = NeededStep(("DefaultFormatBundle", "ImageToTensor", "Transpose"), "nothing else puts the channels first")
+NORM_SETTINGS = NeededStep(("Normalize", "FormatBundle"), "`Collect` reads `img_norm_cfg`", ("Collect", "meta_keys"))
+TO_TENSOR = NeededStep(
+    ("DefaultFormatBundle", "ImageToTensor", "Transpose"), "nothing else puts the channels first", on_image=True
+)
 IMAGE_TO_TENSOR = TO_TENSOR._replace(names=("ImageToTensor", "Transpose"))
 COLLECT = NeededStep(("Collect",), "it picks what the model gets")
 TEST_AUGMENT = NeededStep(("MultiScaleFlipAug",), "at test time the model expects a list of views")
@@ -76,22 +82,50 @@ def _image_loader(step: Step) -> Step:
     )
 
 
+def _home(part: Component) -> str | None:
+    base = part.info and framework_class(part.info)
+    return base.package if base else None
+
+
 def _label_loader(step: Step) -> Step:
-    return step._replace(decoding=_decoding(step.component, "unchanged"))
+    loader = step.component
+    # Those of the mmengine generation that load boxes find no instances, and load nothing.
+    strict = _home(loader) == "mmseg" or (_home(loader) == "mmdet" and loader.catalog.generation == 1)
+    return step._replace(decoding=_decoding(loader, "unchanged"), order=Order(packed=Harm.FAILS) if strict else Order())
 
 
 def _flip(step: Step) -> Step:
     flip = step.component
-    if not any(flip.node[name].on for name in ("prob", "flip_prob", "flip_ratio")):
+    chance = next((node for name in ("prob", "flip_prob", "flip_ratio") if (node := flip.node[name]).on), None)
+    if chance is None:
         return step
     # mmcls 0.x flips to a view, of which torch makes no tensor.
-    return step._replace(order=_ON_PIXELS._replace(leaves_view=flip.accepts("flip_prob")))
+    return step._replace(order=_ON_PIXELS._replace(leaves_view=flip.accepts("flip_prob"), chance=chance.number or 1))
 
 
-def _reshape(step: Step) -> Step:
-    """mmcv 2 passes over a sample that has no image; the toolboxes' own older versions do not."""
-    strict = step.component.accepts("img_scale") or step.component.accepts("size")
-    return step._replace(order=step.order._replace(unloaded=Harm.FAILS)) if strict else step
+def _resize(step: Step) -> Step:
+    """mmcv 2 passes over a sample that has no image. mmdet's own class does not, nor do those on mmcv 1.x."""
+    part = step.component
+    inner = part["resize_type"].text
+    resizer = part.beside(Node(None).defaulting_to({"type": inner}), "transform") if inner else part
+    if part.catalog.generation == 2 and (_home(resizer) != "mmdet" or resizer.name != "Resize"):
+        return step
+    once = part.accepts("override") and part["override"].off
+    return step._replace(order=_ON_PIXELS._replace(repeated=Harm.FAILS if once else Harm.NONE))
+
+
+def _tensor(step: Step) -> Step:
+    """The last mmdet 2.x and mmdet 3 permute a tensor as they do an array."""
+    on_tensor = Harm.DOUBTFUL if _home(step.component) == "mmdet" else Harm.FAILS
+    return _named_keys(step)._replace(order=_ON_PIXELS._replace(on_tensor=on_tensor, may_follow_collecting=True))
+
+
+def _collect(step: Step) -> Step:
+    """The `meta_keys` of a classifier's are optional."""
+    part = step.component
+    strict = _home(part) in ("mmseg", "mmdet") and part.node["meta_keys"].absent
+    unloaded = Harm.FAILS if "img" in (part.node["keys"].list_of(str) or ()) else Harm.NONE
+    return _named_keys(step)._replace(order=Order(unloaded, packed=Harm.FAILS if strict else Harm.DOUBTFUL))
 
 
 def _named_keys(step: Step) -> Step:
@@ -120,7 +154,8 @@ def _nesting(step: Step) -> Step:
 
 def _views(step: Step) -> Step:
     step = _nesting(step)._replace(always_runs_inner=True)
-    return step._replace(resize=functools.partial(sizes.of_views, step))
+    keeps_channels = all(inner.keeps_channels for inner in step.inner)
+    return step._replace(resize=functools.partial(sizes.of_views, step), keeps_channels=keeps_channels)
 
 
 _ON_PIXELS = Order(Harm.FAILS, Harm.FAILS, Harm.FAILS)
@@ -128,36 +163,37 @@ _CROPS = _ON_PIXELS._replace(on_tensor=Harm.DOUBTFUL)
 _RESHAPES = Order(Harm.DOUBTFUL, Harm.FAILS)
 _PACKS = Order(Harm.FAILS, packed=Harm.FAILS)
 _FORMATS = Order(may_follow_collecting=True)
+_BUNDLES = _FORMATS._replace(unloaded=Harm.DOUBTFUL, on_tensor=Harm.FAILS, wraps=True)
 _opaque = functools.partial(Transform, size=sizes.unknown, keeps_channels=False)
 
 TRANSFORMS = Records(
     Transform("LoadImageFromFile", does=Does.LOAD_IMAGE, order=_ON_PIXELS, details=_image_loader),
     Transform("LoadAnnotations", does=Does.LOAD_LABELS, details=_label_loader),
-    Transform("Resize", does=Does.RESIZE, order=_RESHAPES, size=sizes.resized, details=_reshape),
-    Transform("RandomResize", order=_RESHAPES._replace(packed=Harm.FAILS), size=sizes.randomly_resized),
-    Transform("RandomChoiceResize", order=_RESHAPES, size=sizes.unknown),
+    Transform("Resize", does=Does.RESIZE, order=_RESHAPES, size=sizes.resized, details=_resize),
+    Transform("RandomResize", order=_RESHAPES, size=sizes.randomly_resized, details=_resize),
+    Transform("RandomChoiceResize", order=_RESHAPES, size=sizes.unknown, details=_resize),
     Transform("ResizeEdge", order=_ON_PIXELS, size=sizes.edge_resized),
     Transform("RandomCrop", order=_CROPS, size=sizes.cropped),
     Transform("CenterCrop", order=_CROPS, size=sizes.centre_cropped),
-    Transform("RandomResizedCrop", order=_CROPS, size=sizes.cropped_and_resized),
-    Transform("Pad", does=Does.PAD, order=_RESHAPES, size=sizes.padded, details=_reshape),
+    Transform("RandomResizedCrop", order=_ON_PIXELS, size=sizes.cropped_and_resized),
+    Transform("Pad", does=Does.PAD, order=_ON_PIXELS, size=sizes.padded),
     Transform("RandomFlip", order=Order(Harm.DOUBTFUL, Harm.DOUBTFUL), details=_flip),
     Transform("RandomRotate", size=sizes.unknown, details=_rotation),
-    Transform("FilterAnnotations", size=sizes.unknown),
+    Transform("RandomAffine", order=_ON_PIXELS, size=sizes.unknown),
+    Transform("FilterAnnotations", order=Order(Harm.DOUBTFUL), size=sizes.unknown),
     Transform("Normalize", does=Does.NORMALISE, order=_ON_PIXELS),
-    Transform("PhotoMetricDistortion", order=_ON_PIXELS),
+    Transform("PhotoMetricDistortion YOLOXHSVRandomAug", order=_ON_PIXELS),
     Transform("ColorJitter RandomErasing", order=Order(packed=Harm.FAILS)),
     Transform("Lighting CLAHE AdjustGamma RandomCutOut GenerateEdge Rerange GaussianBlur RandAugment AutoAugment"),
     Transform("RandomGrayscale RGB2Gray", keeps_channels=False),
-    Transform(
-        "ImageToTensor", does=Does.MAKE_TENSOR, order=_CROPS._replace(may_follow_collecting=True), details=_named_keys
-    ),
-    Transform("DefaultFormatBundle", does=Does.MAKE_TENSOR, order=_FORMATS._replace(unloaded=Harm.DOUBTFUL)),
+    Transform("ImageToTensor", does=Does.MAKE_TENSOR, details=_tensor),
+    Transform("DefaultFormatBundle", does=Does.MAKE_TENSOR, order=_BUNDLES),
     Transform("ToTensor", order=_FORMATS, details=_named_keys),
     _opaque("ToDataContainer WrapFieldsToLists", order=_FORMATS),
-    Transform("Collect", does=Does.COLLECT, details=_named_keys),
-    Transform("PackInputs PackClsInputs PackSegInputs PackMultiTaskInputs", does=Does.PACK, order=_PACKS),
-    Transform("PackDetInputs", does=Does.PACK, order=_PACKS, size=sizes.unknown, details=_meta_keys),
+    Transform("Collect", does=Does.COLLECT, details=_collect),
+    Transform("PackInputs PackClsInputs PackMultiTaskInputs", does=Does.PACK, order=_PACKS),
+    Transform("PackSegInputs", does=Does.PACK, order=_ON_PIXELS),
+    Transform("PackDetInputs", does=Does.PACK, order=_ON_PIXELS, size=sizes.unknown, details=_meta_keys),
     # mmyolo's transforms of the same names fetch their own samples.
     _opaque("mmdet.Mosaic mmdet.MixUp mmdet.CopyPaste RandomMosaic", details=_mixing),
     _opaque("MultiScaleFlipAug", order=_ON_PIXELS, details=_views),

@@ -40,6 +40,8 @@ MMCLS_0 = replace(
         "--resume-from --no-validate --device --gpu-ids --gpu-id --ipu-replicas --seed --diff-seed --deterministic",
         """--out --out-items --metrics --metric-options --show --show-dir --show-options --gpu-collect --tmpdir
         --gpu-ids --gpu-id --device""",
+        test_reads=("samples_per_gpu", "workers_per_gpu"),
+        out_has_names=True,
     ),
     releases=_RELEASES,
     model_keys=("head",),

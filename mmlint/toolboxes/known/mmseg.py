@@ -128,6 +128,7 @@ MMSEG_0 = replace(
         """--aug-test --out --format-only --eval --eval-options --show --show-dir --gpu-collect --gpu-id --tmpdir
         --opacity""",
         Out.PICKLE,
+        test_reads=("workers_per_gpu",),
         keeps_train_cfg=False,
     ),
     releases=_RELEASES_0,

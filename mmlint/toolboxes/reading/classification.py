@@ -44,6 +44,8 @@ class Classification(Reader):
     def read_task(self, trained: Trained) -> Learning:
         model = trained.model
         outer = model.part("head")
+        if self.main and model is self.model and model in models.NEEDS_A_HEAD and model.node["head"].unset:
+            self.missing.append(Required(model.node["head"], "AttributeError, at the first batch", "add one"))
         if outer is None or (model not in models.CLASSIFIER and (model.stock or model in models.UNSUPERVISED)):
             self.skip_head(f"`{model.name}` is not a plain classifier")
             return Learning()

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Sequence
 
 from mmlint.config import Node
-from mmlint.datasets.coco.facts import BoxFault
+from mmlint.datasets.coco.facts import BoxFault, Coco
 from mmlint.experiment.batches import BatchHandling, Normalisation
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import PipelineNeeds, Required, Shape
@@ -18,7 +18,7 @@ from mmlint.experiment.scoring import Evaluation, Scoring
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
 from mmlint.records import replace
-from mmlint.toolboxes.behaviour import datasets, heads, hooks, metrics, models
+from mmlint.toolboxes.behaviour import datasets, heads, hooks, metrics, models, transforms
 from mmlint.toolboxes.behaviour.changes import framework_class, unchanged, why_unknown
 from mmlint.toolboxes.behaviour.detector_settings import detector_settings
 from mmlint.toolboxes.behaviour.shapes import (
@@ -34,6 +34,7 @@ from mmlint.toolboxes.reading.trained import Trained
 
 _ON = Shape("True, as the model learns from it", lambda node: node.on)
 _VOC_FOLDERS = {"ann_subdir": "Annotations", "img_subdir": "JPEGImages"}
+_READS_COCO = Shape("'CocoDataset', as its `ann_file` is a COCO file", lambda node: False, help="use `CocoDataset`")
 _OFF = Shape("False in a training set", lambda node: node.off)
 
 
@@ -124,6 +125,8 @@ class Detection(Reader):
             return VocSource(
                 **common, id_list=file, xml_folder=xml, image_folder=images, filter=filter, needs_year=dated
             )
+        if dataset in datasets.OWN_FORMAT and self._is_coco(file):
+            self.expects(_READS_COCO, dataset.node["type"])
         if dataset not in datasets.COCO:
             return None
         loader = common["pipeline"].find(Does.LOAD_LABELS)
@@ -141,6 +144,10 @@ class Detection(Reader):
             filters_before_parsing=old,
             evaluated=common["role"] is not Role.TRAIN and self.is_evaluated(dataset, file),
         )
+
+    def _is_coco(self, file: DataPath) -> bool:
+        content = self.scanner.coco(file.path) if self.scanner and file.path.endswith(".json") else None
+        return isinstance(content, Coco) and not content.missing_lists
 
 
 def _renames_late(dataset: Component) -> bool:
@@ -176,7 +183,16 @@ class DetectionOnMmcv(Detection, MmcvReader):
         self.expects(START_METHOD, self.config["mp_start_method"])
         read = [source for source in self.sources() if source.role is Role.TRAIN and not source.unread]
         self.expects(_OFF, *(source.dataset.node["test_mode"] for source in read))
-        return learning._replace(batches=BatchHandling(self.pipeline_normalisation()))
+        needs = self.toolbox.pipelines
+        # For batches of several, the script swaps `ImageToTensor` for a step that makes up `img_norm_cfg`.
+        sizes = (
+            (self.val.loader.batch_size, self.config["data"][self.scored.value]["samples_per_gpu"]) if self.val else ()
+        )
+        if all(size.unset or size.integer == 1 for size in sizes):
+            needs = needs._replace(
+                steps={**needs.steps, Role.VAL: (*needs.steps.get(Role.VAL, ()), transforms.NORM_SETTINGS)}
+            )
+        return learning._replace(batches=BatchHandling(self.pipeline_normalisation()), pipelines=needs)
 
     def evaluates_on_coco(self) -> bool:
         return self.val is not None and any(source.dataset in metrics.COCO_DATASET for source in self.val.sources)

@@ -72,6 +72,8 @@ def _into_heads(model: Component, outputs: _Outputs) -> Iterator[Link | Pick | L
     for head in (*model.parts("decode_head"), *model.parts("auxiliary_head")):
         if model in models.ENCODER_DECODER and head in heads.PICKS_INPUTS:
             yield from _into_decode_head(head, outputs)
+        elif model in models.ENCODER_DECODER and head in heads.TAKES_EVERY_LEVEL:
+            yield outputs.link(head, head["in_channels"], list(outputs.widths))
     if model in models.STAGED_DETECTOR and len(set(outputs.widths)) == 1:
         yield from _into_dense_heads(model, outputs)
         yield from _into_roi_head(model.part("roi_head"), outputs)
@@ -80,6 +82,8 @@ def _into_heads(model: Component, outputs: _Outputs) -> Iterator[Link | Pick | L
 def _into_decode_head(head: Component, outputs: _Outputs) -> Iterator[Link | Pick]:
     indices, widths = head["in_index"].each(), outputs.widths
     yield from (Pick(head, index, outputs.producer, len(widths), outputs.deciders[-1]) for index in indices)
+    if head in heads.ADDS_FIRST_LEVEL and (head["c1_in_channels"].integer or 0) > 0:
+        yield outputs.link(head, head["c1_in_channels"], widths[0])
     if indices and all(index.integer is not None and -len(widths) <= index.integer < len(widths) for index in indices):
         gets = [widths[index.data] for index in indices]
         expects = head["in_channels"]

@@ -15,7 +15,7 @@ from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
-from mmlint.toolboxes.behaviour import spellings
+from mmlint.toolboxes.behaviour import datasets, spellings
 from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.behaviour.shapes import (
@@ -44,6 +44,12 @@ filename_tmpl meta create_symlink""".split()
 _WORKFLOW = Shape(
     "a list of tuples such as [('train', 1)]",
     lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
+)
+_NO_LABELS = Shape(
+    "another step, as a scored set hands its pipeline no annotations",
+    lambda node: False,
+    outcome="KeyError: 'ann_info', at the first sample that is scored",
+    help="remove it; the dataset reads the annotations for the evaluation itself",
 )
 
 
@@ -82,6 +88,8 @@ class MmcvReader(Reader):
             return
         if self.testing:
             lacking = [node for node in (config["model"], config["data"]["test"]) if node.unset]
+            for name in () if self.invocation.script or lacking else self.toolbox.scripts.test_reads:
+                lacking += [node] if (node := self._setting(name, Role.TEST)).absent else []
             self.missing += [Required(node, f"AttributeError, for `{node.name}`", "add it") for node in lacking]
             return
         if config["optimizer"]["type"].given or (config["optimizer"].is_dict and known):
@@ -107,14 +115,17 @@ class MmcvReader(Reader):
     def _add_requirements(self) -> None:
         config, data = self.config, self.config["data"]
         missing = [config[name] for name in _REQUIRED if config[name].absent]
-        if len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer")):
-            self.skip("the run's own settings", "the file is not a whole training config")
+        lacks_much = len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer"))
+        if lacks_much and self.is_only_a_piece():
             return
         if all(config[name].absent for name in self.toolbox.length_keys):
             missing.append(config[self.toolbox.length_keys[0]])
         missing += [
             node for name in self.toolbox.required_data if data.is_dict and (node := self._setting(name)).absent
         ]
+        # Where validation is switched off, the None is the script's.
+        emptied = (node for node in (data["train"], data["val"]) if node.unset and node.value)
+        missing += [node for node in emptied if node.value is self.written.follow(node.key).value]
         help = "add it, or inherit the toolbox's runtime and schedule bases"
         self.missing += [Required(node, f"AttributeError or TypeError, for `{node.name}`", help) for node in missing]
         self.expects(DICT, config["model"], data, config["optimizer"], config["runner"], config["evaluation"])
@@ -200,7 +211,12 @@ class MmcvReader(Reader):
         )
         loader = DataLoader(data, batch, workers, persistent, drop_last, finite, by_epoch, steps, toolbox.stacks_images)
         fixed = frozenset(name for name in ("drop_last", "persistent_workers") if not reads(name))
-        return self.read_split(role, loader._replace(fixed=fixed), data[role.value])
+        split = self.read_split(role, loader._replace(fixed=fixed), data[role.value])
+        for source in split.sources if role is not Role.TRAIN else ():
+            step = source.pipeline.find(Does.LOAD_LABELS)
+            if step and source.dataset in datasets.TESTS_WITHOUT_LABELS and source.dataset.node["test_mode"].absent:
+                self.expects(_NO_LABELS, *([] if source.pipeline.doubt else [step.node["type"]]))
+        return split
 
     def _setting(self, name: str, role: Role = Role.TRAIN) -> Node:
         data = self.config["data"]

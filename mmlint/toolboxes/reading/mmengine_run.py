@@ -20,10 +20,10 @@ from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     DICTS,
     LOG_LEVEL,
+    OFF,
     POSITIVE,
     START_METHOD,
     TEXT,
-    WHOLE,
     one_of,
     optional,
 )
@@ -41,6 +41,7 @@ _LOADER_KEYS = tuple(
     multiprocessing_context generator prefetch_factor persistent_workers pin_memory_device in_order
     num_batch_per_epoch""".split()
 )
+_EXCLUSIVE = "ValueError: the two options are mutually exclusive"
 _SET_THE_SCOPE = {"register_all_modules", "init_default_scope", "DefaultScope"}
 _DICTS = """model train_dataloader val_dataloader test_dataloader train_cfg val_cfg test_cfg optim_wrapper default_hooks
 randomness env_cfg log_processor""".split()
@@ -93,7 +94,7 @@ class MmengineReader(Reader):
                 self.builds(self.component(hook, "hook"), consumed=("priority",))
         for hook in config["default_hooks"].children():
             if hook.is_dict:
-                self.builds(self.component(hook, "hook", hooks.DEFAULT_HOOKS.get(hook.name)), consumed=("priority",))
+                self.builds(self.component(hook, "hook"), consumed=("priority",))
 
     @property
     def _toolbox_is_unseen(self) -> bool:
@@ -200,8 +201,7 @@ class MmengineReader(Reader):
         if self.testing and all(config[name].unset for name in _TOGETHER[2]):
             outcome, help = "RuntimeError: `self._test_loop` should not be None", "repeat those of the validation"
             self.missing += [Required(config[name], outcome, help) for name in _TOGETHER[2]]
-        elif not self.testing and sum(config[name].given for name in _TOGETHER[0]) < 2:
-            self.skip("the run's own settings", "the file is not a whole training config")
+        elif not self.testing and sum(config[name].given for name in _TOGETHER[0]) < 2 and self.is_only_a_piece():
             return
         for names in _TOGETHER:
             if any(config[name].given for name in names):
@@ -227,19 +227,18 @@ class MmengineReader(Reader):
             self.expects(one_of(self.package), scope)
         self.expects(optional(DICT), *(config[name] for name in _DICTS if name not in self._unused))
         self.expects(optional(DICTS), config["custom_hooks"])
-        self.expects(optional(DICT), *config["default_hooks"].children())
+        for hook in config["default_hooks"].children():
+            self.expects(optional(DICT) if hook.name in hooks.DEFAULT_HOOKS else DICT, hook)
         self.expects(
             Shape("a dict or a list", lambda node: not isinstance(node.data, tuple)),
             *([config[f"{self.scored.value}_evaluator"]] if self.val else []),
         )
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
         for split in filter(None, (self.train, self.val)):
-            self.expects(optional(POSITIVE), split.loader.batch_size)
-            self.expects(COUNT, split.loader.workers)
-            self.expects(DICT, split.loader.node["dataset"])
-            self.expects(Keys(("dataset",), _LOADER_KEYS), split.loader.node)
+            self._expect_of_loader(split.loader)
+        self._add_logging()
         self.expects(Keys(("seed",), ("diff_rank_seed", "deterministic")), config["randomness"])
-        self.expects(optional(WHOLE), config["randomness"]["seed"])
+        self.expects(optional(COUNT), config["randomness"]["seed"])
         self.expects(START_METHOD, config["env_cfg"]["mp_cfg"]["mp_start_method"])
         wrapper = config["optim_wrapper"]
         if wrapper["constructor"].unset and not self.testing:
@@ -250,6 +249,28 @@ class MmengineReader(Reader):
                 "a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or "")
             )
             self.expects(endless, self.val.loader.node["sampler"]["type"])
+
+    def _expect_of_loader(self, loader: DataLoader) -> None:
+        node = loader.node
+        self.expects(optional(POSITIVE), loader.batch_size)
+        self.expects(COUNT, loader.workers)
+        self.expects(DICT, node["dataset"])
+        self.expects(Keys(("dataset",), _LOADER_KEYS), node)
+        for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):
+            if node[sampler].given:
+                self.expects(OFF._replace(description=f"False beside `{sampler}`", outcome=_EXCLUSIVE), node[setting])
+
+    def _add_logging(self) -> None:
+        processor, visualizer = self.config["log_processor"], self.config["visualizer"]
+        if processor.is_dict:
+            self.builds(self.component(processor, "log_processor", "LogProcessor"))
+        self.expects(optional(DICT), visualizer)
+        if visualizer.is_dict:
+            drawer = self.component(visualizer, "visualizer")
+            self.builds(drawer, "name", "save_dir")
+            for node in visualizer["vis_backends"].each() if drawer.stock else ():
+                if node.is_dict:
+                    self.builds(drawer.beside(node, "vis_backend"), "save_dir", consumed=("name",))
 
     @property
     def _unused(self) -> Sequence[str]:

@@ -37,6 +37,7 @@ from mmlint.toolboxes.reading.splits import SplitReader
 from mmlint.toolboxes.reading.trained import Trained, trained_models
 from mmlint.toolboxes.record import Subject
 from mmlint.toolboxes.script_flags import needs_of_flags, refused_flags
+from mmlint.wording import is_typo
 
 
 class Learning(NamedTuple):
@@ -106,6 +107,13 @@ class Reader(SplitReader):
             self.skip(what, where(change, self.root))
             return True
         return False
+
+    def is_only_a_piece(self) -> bool:
+        """For a config that lacks much. One with a misspelt `_base_` is meant to be whole."""
+        if any(is_typo(str(name), "_base_") for name in self.config.data):
+            return False
+        self.skip("the run's own settings", "the file is not a whole training config")
+        return True
 
     def read_task(self, trained: Trained) -> Learning:
         self.skip("class counts and data", f"mmlint knows only the general rules for {self.title}")

@@ -86,7 +86,7 @@ class Segmentation(Reader):
             losses=used,
             binary=binary,
             sized_settings=weights,
-            outputs=part.node["out_channels"],
+            outputs=part.node["out_channels"] if used else None,
             may_be_binary=self.toolbox.takes_one_logit,
         )
         sampler = part.part("sampler", "pixel_sampler")

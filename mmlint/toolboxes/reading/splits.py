@@ -7,12 +7,14 @@ from typing import Any, ClassVar, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Keys
 from mmlint.experiment.pipeline import Step
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
 from mmlint.toolboxes.behaviour import datasets, transforms
 from mmlint.toolboxes.behaviour.changes import where, why_unknown
 from mmlint.toolboxes.behaviour.record import all_records
+from mmlint.toolboxes.behaviour.shapes import DICT
 from mmlint.toolboxes.reading.installation import as_torch_takes
 from mmlint.toolboxes.reading.notes import Notes
 
@@ -48,13 +50,17 @@ class SplitReader(Notes, ABC):
             for part in dataset.node.children():
                 yield from self._unwrap(role, dataset.beside(part, "dataset"), times, outer)
         elif not dataset.node.is_dict:
+            if dataset.node.name in ("dataset", "datasets"):
+                self.expects(DICT, dataset.node)
             self.skip(f"{role.value} data", f"`{dataset.node.path}` is unknown")
             yield None
         elif lenient or dataset in datasets.WRAPPERS:
             inner = dataset.node["datasets" if dataset.name.endswith(datasets.CONCAT) else "dataset"]
             compares = dataset in datasets.COMPARES_PARTS and dataset.accepts("ignore_keys")
             yield Wrapper(dataset, inner, lenient, compares and dataset.node["ignore_keys"].unset)
-            if not lenient:
+            if lenient:
+                self.expects(Keys((inner.name, *datasets.WRAPPER_NEEDS.get(dataset.name, ()))), dataset.node)
+            else:
                 self._builds_dataset(dataset)
                 outer = [*self.steps_in(dataset), *outer] if dataset in datasets.HAS_OWN_PIPELINE else outer
             repeats = {datasets.REPEAT: dataset.node["times"].integer, datasets.CONCAT: 1, datasets.MIX: 1}

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mmlint.toolboxes.reading.reader import Reader
 
 _NO_EPOCHS = Shape("False in a run that counts iterations", lambda node: node.off)
+_BY_ITERATION = Shape("False, as this policy counts iterations", lambda node: node.off, outcome="AssertionError")
 
 
 def read_schedule(reader: Reader) -> Schedule | None:
@@ -76,6 +77,14 @@ def _with_policy(reader: Reader, schedule: Schedule) -> Schedule:
     reader.expects(_NO_EPOCHS, *([] if schedule.by_epoch else [part.node["warmup_by_epoch"]]))
     if unit.unknown:
         return schedule._replace(all_phases_known=False)
+    if record.by_iteration:
+        reader.expects(_BY_ITERATION, unit)
+    if (iterations := schedule.total_in(by_epoch=False)) and part.accepts("cyclic_times"):
+        # mmdet may add a batch to each epoch.
+        most = iterations + schedule.total * (schedule.by_epoch and reader.toolbox.fills_batches)
+        fitting = f"at most the {most:,.0f} iterations of the run"
+        shape = Shape(fitting, lambda node: (node.number or 0) <= most, outcome="ZeroDivisionError, at the first step")
+        reader.expects(shape, part["cyclic_times"])
     stalled, begin = unit.on and not schedule.by_epoch, part.node["begin"].defaulting_to(0)
     course = record.course(part, base)
     phases = [Phase(part, course, unit.on, begin, part.node["end"], stalled=stalled), *_warm_up(part, begin, stalled)]

@@ -52,7 +52,7 @@ def _checkpoint_hook(reader: Reader) -> Component | None:
     node = reader.config["default_hooks"]["checkpoint"]
     savers = [hook for hook in reader.parts_from("hook") if hook in hooks.SAVES]
     if node.absent:
-        savers.append(reader.component(node.defaulting_to({"interval": 1}), "hook", hooks.DEFAULT_HOOKS["checkpoint"]))
+        savers.append(reader.component(node.defaulting_to({"interval": 1}), "hook", "CheckpointHook"))
     return savers[0] if len(savers) == 1 else None
 
 

@@ -12,7 +12,7 @@ from mmlint.experiment.scoring import Normalisers, Score, Scoring, Watcher
 from mmlint.experiment.sources.base import Source
 from mmlint.toolboxes.behaviour import datasets, hooks, metrics, models, schedulers, transforms
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
-from mmlint.toolboxes.behaviour.shapes import one_of, optional
+from mmlint.toolboxes.behaviour.shapes import list_of_length, one_of, optional
 
 if TYPE_CHECKING:
     from mmlint.toolboxes.reading.reader import Reader
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _LISTS_OF_STEPS = ("pipeline", "transforms")
 _READ_AT_START = ("interval", "save_best", "rule")
 _KEEPS_BEST = "keeps a best checkpoint"
+_MEASURES = Shape("the name of a metric, or a list of them", lambda node: node.is_list)
 _RULE = optional(one_of(*hooks.RULE_HINTS))
 
 
@@ -88,7 +89,7 @@ def _scores(reader: Reader) -> list[Score] | None:
 def _expect_one_for_each(reader: Reader, prefixes: Node) -> None:
     dataset = reader.config[f"{reader.scored.value}_dataloader"]["dataset"]
     if count := dataset["datasets"].length:
-        reader.expects(Shape(f"a list of {count}, one for each dataset", lambda node: node.length == count), prefixes)
+        reader.expects(list_of_length(count, "one for each dataset"), prefixes)
     elif reader.val and reader.val.sources and not reader.val.wrappers and reader.val.sources[0].dataset.stock:
         reader.expects(one_of(datasets.CONCAT), dataset["type"])
 
@@ -114,7 +115,11 @@ def _metric_scores(reader: Reader, metric: Component, folder: str | None) -> lis
 
 def _old_scores(reader: Reader) -> list[Score] | None:
     split, evaluation = reader.val, reader.config["evaluation"]
-    if split is None or not split.complete or not evaluation["metric"].defaulting_to(True).data:
+    if split is None or not split.complete:
+        return None
+    if not evaluation["metric"].defaulting_to(True).data:
+        if all(metrics.SCORING_DATASETS.of(source.dataset) for source in split.sources):
+            reader.expects(_MEASURES, evaluation["metric"])
         return None
     node = reader.config["data"][reader.scored.value]
     concatenated = len(split.sources) > 1 or node.is_list or node["datasets"].given or node["ann_file"].is_list

@@ -25,6 +25,11 @@ _PHASES = Shape(
     "a 'train' phase, with at most one other",
     lambda node: not node.length or (node.length < 3 and any(phase[0].text == "train" for phase in node.children())),
 )
+_SECOND_IS_VAL = Shape(
+    "one 'train' phase, or that and a 'val' phase",
+    lambda node: node.length != 2 or any(phase[0].text == "val" for phase in node.children()),
+)
+_INSISTS_ON_VAL = b"assert 'val' in"
 _COPIES_PIPELINE = rb"(?m)val_dataset\.pipeline = cfg\.data\.train\.(pipeline\s*$|get\()"
 _LOOKS_INSIDE = b"'pipeline', cfg.data.train.dataset.get('pipeline'))"
 
@@ -137,6 +142,8 @@ def _loss_phase(reader: Reader, reliances: list[Reliance], later: list[Source]) 
     if not (stock or (source and re.search(_COPIES_PIPELINE, source))) or train is None:
         return None
     reader.expects(_PHASES, workflow)
+    if source and _INSISTS_ON_VAL in source:
+        reader.expects(_SECOND_IS_VAL, workflow)
     if workflow.length != 2 or workflow[1][0].text != "val":
         return None
     outer, inside = _outermost(reader, Role.TRAIN), reader.toolbox.scripts.looks_inside_wrapper

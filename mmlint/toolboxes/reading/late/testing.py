@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mmlint.experiment.labels import LabelSpace
+from mmlint.experiment.labels import Head, LabelSpace, SizedSetting
 from mmlint.experiment.run import Experiment
 from mmlint.findings import KeyPath
 from mmlint.records import replace
@@ -13,10 +13,17 @@ def _only_trains(key: KeyPath) -> bool:
     return key[:1] == ("model",) and (in_a_loss or "train_cfg" in key)
 
 
+def _in_preprocessor(head: Head) -> list[SizedSetting]:
+    """It makes labels one-hot for a test too, and a prediction must then have their length."""
+    return [setting for setting in head.sized_settings if "data_preprocessor" in setting.node.key]
+
+
 def _space(space: LabelSpace, *, one_hot: bool) -> LabelSpace:
     """No loss sees a label. Only a metric that makes labels one-hot fails on one that is too high."""
     heads = [
-        replace(head, spare_labels=0 if one_hot else None, losses=(), sized_settings=(), accuracy=None)
+        replace(
+            head, spare_labels=0 if one_hot else None, losses=(), sized_settings=_in_preprocessor(head), accuracy=None
+        )
         for head in space.heads
     ]
     return replace(space, heads=heads, enforced_by=None)

@@ -24,7 +24,8 @@ _PROGRESS = ("meta.epoch", "meta.iter")
 def read_weights(reader: Reader, spaces: Sequence[LabelSpace]) -> tuple[list[Checkpoint], WeightUse]:
     config, old = reader.config, reader.toolbox.generation == 1
     if reader.testing:
-        return list(_local(reader, config["load_from"], Purpose.TEST)), WeightUse(layout=_layout(reader, spaces))
+        use = WeightUse(_layout(reader, spaces), writes_names=_writes_names(reader))
+        return list(_local(reader, config["load_from"], Purpose.TEST)), use
     switch, named = (config["auto_resume"], config["resume_from"]) if old else (config["resume"], config["load_from"])
     searched = None
     if switch.on and named.off and reader.runs_as_usual():
@@ -38,6 +39,12 @@ def read_weights(reader: Reader, spaces: Sequence[LabelSpace]) -> tuple[list[Che
     resuming = _resuming(reader, named if old and resumes else switch, searched) if resumes or searched else None
     layout = _layout(reader, spaces) if checkpoints else Layout()
     return checkpoints, WeightUse(layout, resuming if reader.runs_as_usual() else None, _overwritten(reader, switch))
+
+
+def _writes_names(reader: Reader) -> bool:
+    flags, stock = reader.invocation.flags, reader.invocation.script is None
+    writes = bool(flags.get("--out")) and "none" not in (flags.get("--out-items") or ())
+    return stock and writes and reader.toolbox.scripts.out_has_names
 
 
 def resumed_at(reader: Reader, checkpoints: Sequence[Checkpoint], by_epoch: bool) -> int:

@@ -6,10 +6,11 @@ import shutil
 import pytest
 
 from tests.command import FIXTURES, child_of, mmlint
-from tests.late.forms import FORMS
+from tests.forms import early, late
 from tests.mmlab.trainer import HUNG
 from tests.rules.fixtures import FRAMEWORKS
 
+FORMS = {**early.FORMS, **late.FORMS}
 WITH_CHECKPOINT = [name for name, form in FORMS.items() if form.tested or "OWN" in form.text + form.args]
 
 

@@ -1,20 +1,6 @@
 """Further forms of the late faults, in every toolbox that has them, each with what mmlint must say."""
 
-from typing import NamedTuple
-
-
-class Form(NamedTuple):
-    base: str
-    text: str
-    said: str = ""
-    """Rules, each an error unless it ends in "?", which marks a warning."""
-    args: str = ""
-    tested: bool = False
-    """It is given to tools/test.py, with the checkpoint that its base has trained: OWN in `text` and `args`."""
-
-    @property
-    def verdicts(self):
-        return sorted(("warning" if word.endswith("?") else "error", word.rstrip("?")) for word in self.said.split())
+from tests.forms.form import Form
 
 
 def best(key, **more):

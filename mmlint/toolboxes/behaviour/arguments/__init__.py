@@ -1,0 +1,45 @@
+"""What the framework's own classes expect of their arguments, where their constructors check nothing."""
+
+from __future__ import annotations
+
+from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Expectation
+from mmlint.toolboxes.behaviour.arguments import data, models, run
+from mmlint.toolboxes.behaviour.arguments.record import Expectations
+from mmlint.toolboxes.behaviour.changes import is_published, unchanged, words_in
+from mmlint.toolboxes.behaviour.record import Records
+from mmlint.toolboxes.behaviour.shapes import DICT, DICTS, NUMBER, optional
+
+ALWAYS_USED = frozenset(
+    """lr momentum weight_decay prob flip_ratio flip_prob loss_weight dropout_ratio alpha depth frozen_stages in_index
+    num_outs start_level gamma power warmup_iters warmup_ratio pad_size_divisor size_divisor label_smooth_val""".split()
+)
+"""Arguments that every class which takes them computes with."""
+ARGUMENTS = Records(*models.RECORDS, *data.RECORDS, *run.RECORDS)
+
+
+def expectations_of(part: Component) -> Expectations:
+    """Code of the user's that mentions an argument may take any value for it."""
+    words = words_in(part.info) if part.info and part.node.is_dict and (part.stock or unchanged(part)) else None
+    for expectation in () if words is None else _expectations(part):
+        below = expectation.node.key[len(part.node.key) :]
+        if not words or (below and below[0] not in words):
+            yield expectation
+
+
+def _expectations(part: Component) -> Expectations:
+    if part.registry in ("model", "optimizer"):
+        yield from _numbers(part)
+    if part.registry == "dataset" and "pipeline" in part.node.data:
+        yield Expectation(part.node["pipeline"], optional(DICTS))
+        if isinstance(part.default("data_prefix"), dict):
+            yield Expectation(part.node["data_prefix"], DICT)
+    for record in ARGUMENTS.all_of(part):
+        yield from record.expect(part)
+        yield from record.relate(part) if part.info and is_published(part.info) else ()
+
+
+def _numbers(part: Component) -> Expectations:
+    for name in part.node.data.keys() & ALWAYS_USED:
+        if part.node.data[name].data is None and isinstance(part.default(name), (int, float)):
+            yield Expectation(part.node[name], NUMBER)

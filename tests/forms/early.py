@@ -1,0 +1,187 @@
+"""Slips that stop a run at its start or its first step, and their harmless look-alikes."""
+
+from tests.command import FIXTURES
+from tests.forms.form import Form
+from tests.forms.late import OLD_TEST, SETTING, TEST
+
+ORDER, LACKS, MISSING, TYPE = "misplaced-transform", "missing-transform", "missing-setting", "unknown-type"
+OLD = ("mmcls0", "mmseg0", "mmdet2")
+
+
+def steps(base, expression, said="", split="train"):
+    """In `expression`, `steps` is the base's pipeline."""
+    source = "train_pipeline" if split == "train" else "test_pipeline"
+    lines = (FIXTURES / "_base_" / f"{base}.py").read_text()
+    start = lines.index("img_norm_cfg = " if base in OLD else "train_pipeline = ")
+    names = {"crop_size": (64, 64)}
+    exec(lines[start : lines.index("\ndata = " if base in OLD else "\ntrain_dataloader = ")], names)
+    pipeline = eval(expression, {"steps": names[source]})
+    setting = (
+        "data = dict({}=dict(pipeline={!r}))" if base in OLD else "{}_dataloader = dict(dataset=dict(pipeline={!r}))"
+    )
+    return Form(base, setting.format(split, pipeline), said)
+
+
+def model(base, said="", **parts):
+    return Form(base, f"model = {parts!r}", said)
+
+
+def policy(base, said="", **settings):
+    return Form(base, f"lr_config = {dict(_delete_=True, **settings)!r}", said)
+
+
+def swin(said="", **arch):
+    arch = {**dict(embed_dims=8, depths=[1, 1], num_heads=[1, 2]), **arch}
+    backbone = dict(_delete_=True, type="SwinTransformer", out_indices=(1,), arch=arch, pad_small_map=True)
+    return model("mmpretrain1", said, backbone=backbone, head=dict(in_channels=16))
+
+
+def grouped(groups):
+    return dict(norm_cfg=dict(type="GN", num_groups=groups))
+
+
+def stacked(norm):
+    return dict(type="StackedLinearClsHead", mid_channels=[8], norm_cfg=dict(type=norm))
+
+
+def visualizer(*backends):
+    return f"visualizer = {dict(type='SegLocalVisualizer', vis_backends=list(backends))!r}"
+
+
+LOCAL = dict(type="LocalVisBackend")
+FINISHED = "load_from, resume = 'OWN', True\n"
+RESUMES = FINISHED + "train_cfg = dict(max_epochs=2)\n"
+ONE_FRUIT = "{}_dataloader = dict(dataset=dict(metainfo=dict(classes=('apple',))))"
+SEPARABLE = dict(
+    _delete_=True, type="DepthwiseSeparableASPPHead", in_channels=64, in_index=3, channels=8, num_classes=3
+)
+MIXES = "model = dict(head=dict(num_classes=3), train_cfg=dict(augments=dict(type='Mixup', alpha=1.0)))"
+
+FORMS = {
+    # Pipelines
+    "collected twice": steps("mmseg0", "steps + steps[-1:]", ORDER),
+    "collected twice by a classifier": steps("mmcls0", "steps + steps[-1:]", ORDER + "?"),
+    "a key after collecting": steps("mmcls0", "steps + [dict(type='ToTensor', keys=['gt_label'])]", ORDER, "val"),
+    "collected after packing": steps("mmpretrain1", "steps + [dict(type='Collect', keys=['img'])]", ORDER),
+    "bundled twice": steps("mmdet2", "steps[:-1] + steps[-2:]", ORDER),
+    "resized twice": steps("mmdet2", "steps[:3] + steps[2:]", ORDER),
+    "resized anew": steps("mmdet2", "steps[:3] + [dict(steps[2], override=True)] + steps[3:]"),
+    "boxes resized after packing": steps("mmdet3", "steps + steps[2:3]", ORDER),
+    "resized at random after packing": steps(
+        "mmseg1", "steps + [dict(type='RandomResize', scale=(64, 64), ratio_range=(1, 2))]", ORDER + "?"
+    ),
+    "padded after packing": steps("mmseg1", "steps + [dict(type='Pad', size=(64, 64))]", ORDER),
+    "masks after packing": steps("mmseg1", "steps + steps[1:2]", ORDER),
+    "masks in an old validation": steps("mmseg0", "[steps[0], dict(type='LoadAnnotations'), steps[1]]", SETTING, "val"),
+    "a rare flip after packing": steps("mmdet3", "steps + [dict(type='RandomFlip', prob=1e-6)]", ORDER + "?", "val"),
+    "loaded anew": steps("mmcls0", "steps[:3] + steps[:1] + steps[3:]", LACKS, "val"),
+    "no norm to collect": steps(
+        "mmdet2",
+        "[steps[0], dict(steps[1], transforms=[s for s in steps[1]['transforms'] if s['type'] != 'Normalize'])]",
+        LACKS,
+        "val",
+    ),
+    "no pipeline": steps("mmpretrain1", "None", LACKS),
+    "three ratios": steps("mmseg0", "[*steps[:2], dict(steps[2], ratio_range=(1, 2, 2)), *steps[3:]]", SETTING),
+    "a list of sides": steps(
+        "mmseg1", "[*steps[:2], dict(type='RandomResize', scale=[64, 64], ratio_range=(1, 2)), *steps[3:]]", SETTING
+    ),
+    "half pixels": steps("mmpretrain1", "[steps[0], dict(steps[1], scale=64.0), *steps[2:]]", SETTING),
+    "a third side": steps("mmseg0", "[*steps[:3], dict(steps[3], crop_size=(64, 64, 3)), *steps[4:]]"),
+    "an interpolation": steps(
+        "mmpretrain1", "[steps[0], dict(steps[1], interpolation='cubic'), steps[2]]", SETTING, "val"
+    ),
+    "a colour type": steps("mmpretrain1", "[dict(steps[0], color_type='gray'), *steps[1:]]", SETTING),
+    # Datasets and loaders
+    "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
+    "an old validation of None": Form("mmcls0", "data = dict(val=None)", MISSING),
+    "and no validation": Form("mmcls0", "data = dict(val=None)", "", "--no-validate"),
+    "masks under None": Form(
+        "mmseg1", "val_dataloader = dict(dataset=dict(data_prefix=dict(seg_map_path=None)))", SETTING
+    ),
+    "a list of roots": Form("mmpretrain1", "val_dataloader = dict(dataset=dict(data_root=['data/pets']))", SETTING),
+    "coco in the plain type": Form("mmdet2", "data = dict(train=dict(type='CustomDataset'))", SETTING),
+    "another type for validation": Form(
+        "mmseg0", "data = dict(val=dict(type='CityscapesDataset'))", "class-not-in-dataset-type"
+    ),
+    "fewer names in training": Form("mmdet3", ONE_FRUIT.format("train"), "head-num-classes? class-names-differ?"),
+    "fewer names in validation": Form("mmdet3", ONE_FRUIT.format("val"), "class-names-differ"),
+    "no sampler": Form(
+        "mmseg1", "train_dataloader = dict(_delete_=True, batch_size=4, dataset=_base_.train_dataloader.dataset)"
+    ),
+    "shuffled twice": Form("mmseg1", "train_dataloader = dict(shuffle=True)", SETTING),
+    "dropped by two": Form(
+        "mmdet3", "train_dataloader = dict(drop_last=True, batch_sampler=dict(type='AspectRatioBatchSampler'))", SETTING
+    ),
+    # Models
+    "no head": model("mmcls0", MISSING, head=None),
+    "a norm without a type": model("mmcls0", SETTING, backbone=dict(norm_cfg=dict(_delete_=True, requires_grad=True))),
+    "groups that divide": model("mmseg1", decode_head=grouped(4)),
+    "groups that do not": model("mmseg1", SETTING, decode_head=grouped(5)),
+    "a flat norm": model("mmpretrain1", head=stacked("BN1d")),
+    "a norm for maps on a vector": model("mmpretrain1", SETTING, head=stacked("BN")),
+    "a deep stem of one": model("mmseg1", SETTING, backbone=dict(stem_channels=1)),
+    "no convolution": model("mmseg0", SETTING, auxiliary_head=dict(num_convs=0)),
+    "no convolution needed": model("mmseg0", auxiliary_head=dict(num_convs=0, channels=32)),
+    "the first level": model("mmseg1", decode_head=dict(SEPARABLE, c1_in_channels=8, c1_channels=4)),
+    "another first level": model(
+        "mmseg1", "channel-mismatch", decode_head=dict(SEPARABLE, c1_in_channels=16, c1_channels=4)
+    ),
+    "two stages": swin(),
+    "a stage too few": swin(SETTING, depths=[1]),
+    "heads that do not divide": swin(SETTING, num_heads=[1, 3]),
+    "no anchors": model("mmdet3", SETTING, rpn_head=dict(anchor_generator=dict(scales=[]))),
+    "weights for proposals": model("mmdet2", SETTING, rpn_head=dict(loss_cls=dict(class_weight=[1.0, 2.0, 0.5]))),
+    "three deltas": model(
+        "mmdet3", SETTING, rpn_head=dict(bbox_coder=dict(type="DeltaXYWHBBoxCoder", target_stds=[1.0] * 3))
+    ),
+    "a width with a point": model("mmdet2", SETTING, roi_head=dict(bbox_roi_extractor=dict(out_channels=16.0))),
+    "an unknown key of the plain nms": model(
+        "mmdet3", SETTING, test_cfg=dict(rpn=dict(nms=dict(_delete_=True, Type="nms", iou_threshold=0.5)))
+    ),
+    # The run
+    "a step at 0": policy("mmcls0", "invalid-argument-value", policy="step", step=[0]),
+    "one cycle in epochs": policy("mmcls0", SETTING, policy="OneCycle", max_lr=0.01, by_epoch=True),
+    "as many cycles as steps": policy("mmseg0", policy="cyclic", cyclic_times=2, by_epoch=False),
+    "more cycles than steps": policy("mmseg0", SETTING, policy="cyclic", cyclic_times=3, by_epoch=False),
+    "a runner without a length": Form("mmseg0", "runner = dict(_delete_=True, type='IterBasedRunner')", SETTING),
+    "no rate": Form("mmdet2", "optimizer = dict(_delete_=True, type='SGD')", SETTING),
+    "clipping without a norm": Form(
+        "mmdet2", "optimizer_config = dict(grad_clip=dict(_delete_=True, max_nrom=5))", SETTING
+    ),
+    "a metric of None": Form("mmdet2", "evaluation = dict(metric=None)", SETTING),
+    "a seed below 0": Form("mmseg1", "randomness = dict(seed=-1)", SETTING),
+    "the usual start method": Form("mmseg1", "env_cfg = dict(mp_cfg=dict(mp_start_method=None))"),
+    "a hook without a type": Form("mmseg1", "default_hooks = dict(timer=dict(priority='LOW'))", "missing-type"),
+    "a hook that was never there": Form("mmseg1", "default_hooks = dict(visualization=None)", SETTING),
+    "a log processor": Form("mmseg1", "log_processor = dict(type='Logprocessor')", TYPE),
+    "two backends": Form("mmseg1", visualizer(LOCAL, dict(LOCAL, name="second"))),
+    "one backend twice": Form("mmseg1", visualizer(LOCAL, LOCAL), SETTING),
+    "an unknown backend": Form("mmseg1", visualizer(dict(type="TensorBoardVisBackend")), TYPE),
+    # Resuming
+    "a width with no step left": Form(
+        "mmpretrain1", FINISHED + "model = dict(head=dict(in_channels=32))", "channel-mismatch? resumes-finished-run?"
+    ),
+    "a type with no step left": Form(
+        "mmpretrain1", FINISHED + "model = dict(neck=dict(type='GlobalAveragePoolin'))", TYPE + " resumes-finished-run?"
+    ),
+    "resumed deeper": Form(
+        "mmpretrain1", RESUMES + "model = dict(backbone=dict(depth=34))", "unresumable-checkpoint weights-not-loaded?"
+    ),
+    "resumed with another stem": Form(
+        "mmpretrain1",
+        RESUMES + "model = dict(backbone=dict(stem_channels=4))",
+        "unresumable-checkpoint weights-not-loaded?",
+    ),
+    # Testing
+    "a test of grey images": Form(
+        "mmseg0", OLD_TEST + "model = dict(backbone=dict(in_channels=1))", "input-channel-mismatch", "--eval mIoU", True
+    ),
+    "a test with two maps": Form(
+        "mmseg1", TEST + "model = dict(auxiliary_head=dict(out_channels=2))", "out-channels-mismatch", "", True
+    ),
+    "a test without workers": Form(
+        "mmseg0", "data = dict(_delete_=True, test={{_base_.data.val}})", MISSING, "--eval mIoU", True
+    ),
+    "a test that mixes": Form("mmpretrain1", TEST + MIXES, "head-num-classes checkpoint-class-mismatch?", "", True),
+}
