@@ -115,7 +115,9 @@ def test_a_check_tells_good_from_bad(check, body, good, bad, code):
         "z = dict(a=[x, ready])\nz['a'][0].clear()\nassert not x",
         "z = x\nfor item in z:\n    assert item\n    z.clear()\nassert not x",
         "x, y = None, x\nassert not x",
-        "assert all(k > 5 for k in x)",
+        "assert all(k > 5 for k in x if ready(k))",
+        "assert any(k < 5 or k.ready for k in [*x, 9])",
+        "assert all(x > 5 for x in sizes)",
         "assert HAS_EXTRA or not x",
         "assert extra is None or not x",
         "assert os.path.exists(x)",
@@ -129,6 +131,12 @@ def test_a_check_tells_good_from_bad(check, body, good, bad, code):
 )
 def test_an_uncertain_check_says_nothing(check, body):
     assert check(body)(x=[1], width=0) is None
+
+
+def test_a_check_on_each_item_is_followed(check):
+    verdict = check("assert all(k > 5 for k in x)")
+    assert verdict(x=[6, 7]) is None
+    assert verdict(x=[6, 5]).code == "all([k > 5 for k in x])"
 
 
 def test_keywords_reach_the_parent_unless_a_base_is_out_of_sight(check):

@@ -91,6 +91,10 @@ FORMS = {
     "an interpolation": steps(
         "mmpretrain1", "[steps[0], dict(steps[1], interpolation='cubic'), steps[2]]", SETTING, "val"
     ),
+    "a flip without a chance": steps(
+        "mmdet3", "[*steps[:3], dict(type='RandomFlip'), steps[4]]", "invalid-argument-value"
+    ),
+    "a list of types": steps("mmdet3", "[*steps[:3], dict(steps[3], type=['RandomFlip']), steps[4]]", SETTING),
     "a colour type": steps("mmpretrain1", "[dict(steps[0], color_type='gray'), *steps[1:]]", SETTING),
     # Datasets and loaders
     "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
@@ -108,6 +112,10 @@ FORMS = {
     "fewer names in validation": Form("mmdet3", ONE_FRUIT.format("val"), "class-names-differ"),
     "no sampler": Form(
         "mmseg1", "train_dataloader = dict(_delete_=True, batch_size=4, dataset=_base_.train_dataloader.dataset)"
+    ),
+    "no workers, with a point": Form("mmdet2", "data = dict(workers_per_gpu=0.0)"),
+    "a list of metainfo": Form(
+        "mmpretrain1", "val_dataloader = dict(dataset=dict(metainfo=[dict(task='pets')]))", SETTING
     ),
     "shuffled twice": Form("mmseg1", "train_dataloader = dict(shuffle=True)", SETTING),
     "dropped by two": Form(
@@ -130,6 +138,7 @@ FORMS = {
     "two stages": swin(),
     "a stage too few": swin(SETTING, depths=[1]),
     "heads that do not divide": swin(SETTING, num_heads=[1, 3]),
+    "stages for one head": Form("mmdet3", "model = dict(train_cfg=dict(rcnn=[_base_.model.train_cfg.rcnn]))", SETTING),
     "no anchors": model("mmdet3", SETTING, rpn_head=dict(anchor_generator=dict(scales=[]))),
     "weights for proposals": model("mmdet2", SETTING, rpn_head=dict(loss_cls=dict(class_weight=[1.0, 2.0, 0.5]))),
     "three deltas": model(
@@ -145,6 +154,7 @@ FORMS = {
     "as many cycles as steps": policy("mmseg0", policy="cyclic", cyclic_times=2, by_epoch=False),
     "more cycles than steps": policy("mmseg0", SETTING, policy="cyclic", cyclic_times=3, by_epoch=False),
     "a runner without a length": Form("mmseg0", "runner = dict(_delete_=True, type='IterBasedRunner')", SETTING),
+    "no power": Form("mmseg1", "param_scheduler = [dict(type='PolyLR', power=None, by_epoch=False)]", SETTING),
     "no rate": Form("mmdet2", "optimizer = dict(_delete_=True, type='SGD')", SETTING),
     "clipping without a norm": Form(
         "mmdet2", "optimizer_config = dict(grad_clip=dict(_delete_=True, max_nrom=5))", SETTING

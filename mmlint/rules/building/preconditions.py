@@ -43,8 +43,10 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
             continue
         component = built.component
         read, around = _written(component, rejection.arguments), _written(component, rejection.circumstantial)
-        if read or around:
-            yield _finding(component, rejection, read + around if read else around)
+        defaults = [component[name] for name in sorted(rejection.arguments) if component.accepts(name)]
+        # Where the builder is known to add nothing, a default can be what is rejected.
+        if nodes := [*read, *around] or (defaults[:1] if built.supplied is not None else []):
+            yield _finding(component, rejection, nodes, [node for node in defaults if node not in nodes])
 
 
 def _rejection(built: Built) -> Rejection | None:
@@ -87,15 +89,15 @@ def _written(component: Component, names: Container[object]) -> list[Node]:
     return sorted((node for node in component.node.children() if node.key[-1] in names), key=lateness, reverse=True)
 
 
-def _finding(component: Component, rejection: Rejection, nodes: list[Node]) -> Finding:
+def _finding(component: Component, rejection: Rejection, nodes: list[Node], defaults: list[Node]) -> Finding:
     first, *others = nodes
     misspelt = _holder(nodes, rejection.choice.given) if rejection.choice else None
     matches = near_matches(*rejection.choice) if rejection.choice and misspelt else []
-    defaults = [component[name] for name in sorted(rejection.arguments) if component.accepts(name)]
     company = [f"`{_setting(node)}`" for node in others]
     company += [f"the default `{_setting(node)}`" for node in defaults if not node.written and not node.unknown]
     return Finding(
-        f"`{component.name}` rejects `{_setting(first)}`" + (f" with {listing(company)}" if company else ""),
+        f"`{component.name}` rejects {'' if first.written else 'the default '}`{_setting(first)}`"
+        + (f" with {listing(company)}" if company else ""),
         (misspelt or first).place("rejected"),
         (*(node.place("checked with it") for node in others), *_definition(component, rejection)),
         outcome=f"{rejection.exception}, in the constructor of {rejection.owner}",

@@ -8,13 +8,14 @@ from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
 from mmlint.toolboxes.behaviour import heads, models
-from mmlint.toolboxes.behaviour.shapes import DICT, NUMBER, one_of
+from mmlint.toolboxes.behaviour.shapes import DICT, NUMBER, one_of, optional
 
 _NMS = Keys(allowed=tuple("type iou_threshold iou_thr score_threshold max_num offset split_thr class_agnostic".split()))
 
 
 _DETECTOR_SETTINGS = {
     "assigner": DICT,
+    "nms": optional(DICT),
     **dict.fromkeys(("pos_weight", "nms_pre", "allowed_border", "pos_iou_thr"), NUMBER),
 }
 
@@ -46,6 +47,8 @@ def detector_settings(model: Component) -> Iterator[Expectation]:
     yield from _roi_sizes(roi_head)
     if roi_head and roi_head in heads.IN_STAGES:
         yield from _one_for_each_stage(roi_head, train["rcnn"])
+    elif roi_head in heads.PLAIN_ROI:
+        yield Expectation(train["rcnn"], DICT)
     if model in models.ONE_STAGE:
         yield Expectation(model.node, Keys(("bbox_head",)))
         yield Expectation(model.node["bbox_head"], DICT)
@@ -60,7 +63,7 @@ def detector_settings(model: Component) -> Iterator[Expectation]:
 def _one_for_each_stage(roi_head: Component, settings: Node) -> Iterator[Expectation]:
     if count := roi_head["num_stages"].integer:
         same = Shape(f"a list of {count}, as `num_stages` says", lambda node: node.length in (count, None))
-        enough = same._replace(fits=lambda node: not node.is_list or len(node.data) >= count)
+        enough = same._replace(fits=lambda node: (node.length or 0) >= count)
         for name in ("bbox_head", "bbox_roi_extractor", "mask_head", "mask_roi_extractor"):
             yield Expectation(roi_head.node[name], same)
         yield from (Expectation(node, enough) for node in (settings, roi_head.node["stage_loss_weights"]))

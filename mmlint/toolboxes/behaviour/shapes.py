@@ -56,6 +56,9 @@ COUNT = Shape("a whole number from 0", lambda node: isinstance(node.data, int) a
 POSITIVE = Shape("a whole number from 1", lambda node: isinstance(node.data, int) and node.data > 0)
 
 
+WORKERS = COUNT._replace(fits=lambda node: COUNT.fits(node) or node.data == 0)
+
+
 COUNTS = Shape(
     "a whole number, or several", lambda node: COUNT.fits(node) or (node.on and _entries_fit(node, COUNT.fits))
 )

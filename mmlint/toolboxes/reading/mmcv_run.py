@@ -19,13 +19,13 @@ from mmlint.toolboxes.behaviour import datasets, spellings
 from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.behaviour.shapes import (
-    COUNT,
     DICT,
     DICTS,
     INTERVAL,
     LOG_LEVEL,
     POSITIVE,
     TEXT,
+    WORKERS,
     optional,
 )
 from mmlint.toolboxes.reading.reader import Reader
@@ -136,7 +136,7 @@ class MmcvReader(Reader):
         self.expects(optional(TEXT), config["load_from"], config["resume_from"])
         self.expects(POSITIVE, data["samples_per_gpu"])
         self.expects(INTERVAL, config["evaluation"]["interval"])
-        self.expects(COUNT, data["workers_per_gpu"])
+        self.expects(WORKERS, data["workers_per_gpu"])
         if config["checkpoint_config"]["type"].absent:
             self.expects(Keys(allowed=tuple(_CHECKPOINT_KEYS)), config["checkpoint_config"])
         self.expects(Keys(("policy",)), config["lr_config"])

@@ -24,6 +24,7 @@ from mmlint.toolboxes.behaviour.shapes import (
     POSITIVE,
     START_METHOD,
     TEXT,
+    WORKERS,
     one_of,
     optional,
 )
@@ -253,7 +254,7 @@ class MmengineReader(Reader):
     def _expect_of_loader(self, loader: DataLoader) -> None:
         node = loader.node
         self.expects(optional(POSITIVE), loader.batch_size)
-        self.expects(COUNT, loader.workers)
+        self.expects(WORKERS, loader.workers)
         self.expects(DICT, node["dataset"])
         self.expects(Keys(("dataset",), _LOADER_KEYS), node)
         for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Expectation
+from mmlint.experiment.expectations import Expectation, Shape
 from mmlint.toolboxes.behaviour.arguments import data, models, run
 from mmlint.toolboxes.behaviour.arguments.record import Expectations
 from mmlint.toolboxes.behaviour.changes import is_published, unchanged, words_in
@@ -15,11 +15,14 @@ ALWAYS_USED = frozenset(
     num_outs start_level gamma power warmup_iters warmup_ratio pad_size_divisor size_divisor label_smooth_val""".split()
 )
 """Arguments that every class which takes them computes with."""
+_NAME = Shape("the name of a class", lambda node: not (node.is_list or node.is_dict or node.number is not None))
 ARGUMENTS = Records(*models.RECORDS, *data.RECORDS, *run.RECORDS)
 
 
 def expectations_of(part: Component) -> Expectations:
     """Code of the user's that mentions an argument may take any value for it."""
+    if part.type_name is None:
+        yield Expectation(part.node["type"], _NAME)
     words = words_in(part.info) if part.info and part.node.is_dict and (part.stock or unchanged(part)) else None
     for expectation in () if words is None else _expectations(part):
         below = expectation.node.key[len(part.node.key) :]

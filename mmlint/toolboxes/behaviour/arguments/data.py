@@ -6,6 +6,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
 from mmlint.toolboxes.behaviour.arguments.record import Arguments, Expectations, each
 from mmlint.toolboxes.behaviour.shapes import (
+    DICT,
     NUMBER,
     POSITIVE,
     TEXT,
@@ -89,7 +90,9 @@ RECORDS = (
     Arguments("CocoDataset", defines="load_data_list", expect=each(data_prefix=Keys(("img",)))),
     Arguments("BaseSegDataset", defines="load_data_list", expect=_mask_folders),
     Arguments(
-        "CustomDataset BaseSegDataset CocoDataset XMLDataset", family=True, relate=each(data_root=optional(TEXT))
+        "CustomDataset BaseSegDataset CocoDataset XMLDataset",
+        family=True,
+        relate=each(data_root=optional(TEXT), metainfo=optional(DICT)),
     ),
     Arguments("BaseSegDataset", defines="_join_prefix", relate=_prefixes),
 )

@@ -125,6 +125,8 @@ def _phase(reader: Reader, part: Component, schedule: Schedule, base: float | No
     steps = min(end.number or schedule.total, schedule.total + 1) - begin.number
     if record is schedulers.LINEAR and not stalled and steps > 1:
         reader.expects(_ABOVE_ZERO, *([part.node["start_factor"]] if part["end_factor"].data != 0 else []))
+    if part.accepts("power") and not stalled and steps > 1:
+        reader.expects(NUMBER, part.node["power"], part.node["eta_min"])
     sets_rate = "Momentum" not in part.name and part.node["param_name"].defaulting_to("lr").text == "lr"
     last_step = 1 if converted.off else 1 / schedule.epoch_length if schedule.epoch_length else 0
     return Phase(part, record.course(part, base), unit.on, begin, end, sets_rate, stalled, last_step)
