@@ -66,6 +66,8 @@ class Head:
     crash: str = "IndexError: Target {label} is out of bounds"
     surplus_crash: str | None = None
     """The error that outputs beyond the dataset's classes lead to."""
+    hides_spares: bool = False
+    """Its scores start low and few boxes are kept, so a spare class or two may never be predicted."""
     tie: str | None = None
     """Heads that share this text must agree with each other, or fail as it says."""
     binary: bool = False
@@ -90,6 +92,10 @@ class Head:
     @property
     def classes(self) -> int:
         return 2 if self.binary else self.count
+
+    def predicts_beyond(self, named: int) -> bool:
+        """The evaluation gets a label that is not among so many classes."""
+        return bool(self.surplus_crash) and self.count > (2 * named if self.hides_spares else named)
 
     def place(self) -> Place:
         return self.node.place(f"`{self.component.name}` has {self.count:,}")

@@ -33,6 +33,8 @@ class ClassLayer(NamedTuple):
     name: str
     """As the whole model's weights call it."""
     rows: int
+    width: Node | None = None
+    """The setting that gives the number of its inputs."""
 
 
 class Landmark(NamedTuple):

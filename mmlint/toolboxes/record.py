@@ -13,6 +13,7 @@ from mmlint.experiment.run import Experiment
 from mmlint.project import Project
 from mmlint.records import NamedTuple, dataclass, field, replace
 from mmlint.toolboxes.behaviour.shapes import HOOK_LIST_OR_DICT
+from mmlint.toolboxes.behaviour.transforms import SAMPLE_KEYS
 from mmlint.toolboxes.releases import Limit, Releases
 from mmlint.toolboxes.script_flags import StockScripts
 from mmlint.toolboxes.scripts import Edit, Invocation
@@ -70,6 +71,7 @@ class Toolbox:
 
     # What its classes do.
     pipelines: PipelineNeeds = field(default_factory=PipelineNeeds)
+    sample_keys: frozenset[str] = SAMPLE_KEYS
     mask_crashes: Mapping[BoxFault, str] = field(default_factory=dict)
     """The faults of a COCO `segmentation` that its loader cannot survive, each with its error."""
     names_key: str = "classes"

@@ -185,3 +185,11 @@ def test_a_misspelt_base_is_no_excuse_for_a_piece(tmp_path, setting):
     )
     said = {(finding["severity"], finding["rule"]) for finding in ran.report["findings"]}
     assert ran.status == 1 and "did you mean `_base_`" in ran.out, said
+
+
+@pytest.mark.parametrize(("module", "severity"), [("slimhead", "error"), ("elsewhere", "warning")])
+def test_an_import_one_slip_from_a_module_of_the_project_is_an_error(tmp_path, module, severity):
+    (tmp_path / "slim_head.py").write_text("")
+    config = child_of("mmseg1", tmp_path, f"custom_imports = dict(imports=[{module!r}])")
+    ran = mmlint(config, "--no-data", "--format", "json", "--python", sys.executable, cwd=tmp_path)
+    assert ran.verdicts == [(severity, "missing-import")]

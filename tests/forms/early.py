@@ -36,6 +36,21 @@ def swin(said="", **arch):
     return model("mmpretrain1", said, backbone=backbone, head=dict(in_channels=16))
 
 
+def retina(count, said, score_thr=0.05, most=20):
+    anchors = dict(type="AnchorGenerator", scales=[4], ratios=[1.0], strides=[4, 8, 16, 32, 64])
+    loss = dict(type="FocalLoss", use_sigmoid=True)
+    head = dict(
+        type="RetinaHead", num_classes=count, in_channels=16, feat_channels=16, anchor_generator=anchors, loss_cls=loss
+    )
+    test = dict(
+        score_thr=score_thr, nms=dict(type="nms", iou_threshold=0.5), max_per_img=most, nms_pre=50, min_bbox_size=0
+    )
+    kept = ", ".join(f"{name}=_base_.model.{name}" for name in ("data_preprocessor", "backbone", "neck"))
+    train = "dict(_base_.model.train_cfg.rpn, sampler=dict(type='PseudoSampler'))"
+    settings = f"bbox_head={head!r}, train_cfg={train}, test_cfg={test!r}"
+    return Form("mmdet3", f"model = dict(_delete_=True, type='RetinaNet', {kept}, {settings})", said)
+
+
 def grouped(groups):
     return dict(norm_cfg=dict(type="GN", num_groups=groups))
 
@@ -95,6 +110,9 @@ FORMS = {
         "mmdet3", "[*steps[:3], dict(type='RandomFlip'), steps[4]]", "invalid-argument-value"
     ),
     "a list of types": steps("mmdet3", "[*steps[:3], dict(steps[3], type=['RandomFlip']), steps[4]]", SETTING),
+    "a detector's key in a classifier": steps(
+        "mmcls0", "[*steps[:5], dict(type='ToTensor', keys=['gt_labels']), steps[6]]", "wrong-sample-key"
+    ),
     "a colour type": steps("mmpretrain1", "[dict(steps[0], color_type='gray'), *steps[1:]]", SETTING),
     # Datasets and loaders
     "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
@@ -117,6 +135,8 @@ FORMS = {
     "a list of metainfo": Form(
         "mmpretrain1", "val_dataloader = dict(dataset=dict(metainfo=[dict(task='pets')]))", SETTING
     ),
+    "a list of samplers": Form("mmseg1", "val_dataloader = dict(sampler=[dict(type='DefaultSampler')])", SETTING),
+    "training in test mode": Form("mmseg0", "data = dict(train=dict(test_mode=True))", SETTING),
     "shuffled twice": Form("mmseg1", "train_dataloader = dict(shuffle=True)", SETTING),
     "dropped by two": Form(
         "mmdet3", "train_dataloader = dict(drop_last=True, batch_sampler=dict(type='AspectRatioBatchSampler'))", SETTING
@@ -139,6 +159,8 @@ FORMS = {
     "a stage too few": swin(SETTING, depths=[1]),
     "heads that do not divide": swin(SETTING, num_heads=[1, 3]),
     "stages for one head": Form("mmdet3", "model = dict(train_cfg=dict(rcnn=[_base_.model.train_cfg.rcnn]))", SETTING),
+    "a spare class with a focal loss": retina(4, "head-num-classes?"),
+    "many spare classes with a focal loss": retina(80, "head-num-classes", score_thr=0.0, most=100),
     "no anchors": model("mmdet3", SETTING, rpn_head=dict(anchor_generator=dict(scales=[]))),
     "weights for proposals": model("mmdet2", SETTING, rpn_head=dict(loss_cls=dict(class_weight=[1.0, 2.0, 0.5]))),
     "three deltas": model(
@@ -174,6 +196,9 @@ FORMS = {
     ),
     "a type with no step left": Form(
         "mmpretrain1", FINISHED + "model = dict(neck=dict(type='GlobalAveragePoolin'))", TYPE + " resumes-finished-run?"
+    ),
+    "resumed narrower": Form(
+        "mmdet3", RESUMES + "model = dict(roi_head=dict(bbox_head=dict(fc_out_channels=8)))", "unresumable-checkpoint"
     ),
     "resumed deeper": Form(
         "mmpretrain1", RESUMES + "model = dict(backbone=dict(depth=34))", "unresumable-checkpoint weights-not-loaded?"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from mmlint.catalog import toolboxes_defining
 from mmlint.experiment.components import Component
 from mmlint.experiment.run import Experiment
@@ -9,7 +11,7 @@ from mmlint.findings import Finding, Place, SetValue, Severity, Skipped
 from mmlint.rules import symptoms
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.rules.symptoms import Signs
-from mmlint.wording import did_you_mean, near_matches
+from mmlint.wording import did_you_mean, is_typo, near_matches
 
 
 def _unfound(run: Experiment) -> list[Component]:
@@ -115,7 +117,8 @@ def missing_import(run: Experiment) -> Verdicts:
     ## Why it matters
 
     `Config.fromfile` imports these modules and fails on a missing one. They are dotted names, not paths, and are looked
-    for in the working directory and the environment. A module that may be installed elsewhere is a warning.
+    for in the working directory and the environment. A module that may be installed elsewhere is a warning, unless its
+    name is one slip away from that of a module of the project.
     """
     setting = run.config.root["custom_imports"]
     if setting.given and not setting.is_dict and setting.on:
@@ -128,14 +131,23 @@ def missing_import(run: Experiment) -> Verdicts:
         for node in setting["imports"].each():
             certain = found_nowhere or "/" in module or "\\" in module or module.endswith(".py")
             if node.text == module and (certain or run.context.environment_known):
+                meant = _nearly_in(run.context.root, module)
+                certain |= bool(meant)
                 yield Finding(
                     f"the module `{module}` cannot be found",
                     node.place("not found"),
                     outcome="ImportError: Failed to import custom modules"
                     + ("" if certain else ", unless PYTHONPATH leads to it"),
-                    help="write its dotted name, relative to the directory that training starts in",
+                    help=did_you_mean(meant)
+                    or "write its dotted name, relative to the directory that training starts in",
                     severity=Severity.ERROR if certain else Severity.WARNING,
                 )
+
+
+def _nearly_in(folder: str, module: str) -> list[str]:
+    top, dot, rest = module.partition(".")
+    names = (name[:-3] if name.endswith(".py") else name for name in sorted(os.listdir(folder)))
+    return [name + dot + rest for name in names if name.isidentifier() and is_typo(top, name)]
 
 
 @rule(Severity.ERROR, causes=("missing-argument",), crash=Signs({symptoms.MISSING_KEY: 1}))

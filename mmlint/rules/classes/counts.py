@@ -38,7 +38,8 @@ def head_num_classes(run: Experiment) -> Verdicts:
 
     With too few outputs the first high label ends the run, on a GPU with "CUDA error: device-side assert triggered"
     and no cause. With too many, a classifier or segmentor trains and wastes outputs, and a detector fails in the COCO
-    evaluation. A detector that is one class short takes that class for background. Runs that finish get a warning.
+    evaluation, though with a focal loss a few spare classes may never be predicted. A detector that is one class short
+    takes that class for background. Runs that may finish get a warning.
 
     A head that computes its own loss may use its count in another way, so a mismatch there is a warning.
 
@@ -121,9 +122,7 @@ def _crash(run: Experiment, space: LabelSpace, head: Head, target: int) -> str |
         return f"{head.tie}, {run.first_scoring}"
     # The evaluation looks a predicted label up among the validation set's own classes.
     scored_on = max((len(source.class_names or ()) for source in run.val.sources), default=0) if run.val else 0
-    surplus = (
-        head.surplus_crash and space.dataset and head.count > max(space.dataset.count, scored_on) and run.is_scored
-    )
+    surplus = space.dataset and head.predicts_beyond(max(space.dataset.count, scored_on)) and run.is_scored
     return f"{head.surplus_crash}, {run.first_scoring}" if surplus else None
 
 
@@ -145,6 +144,8 @@ def _is_a_label(space: LabelSpace, label: int) -> bool:
 def _silent_outcome(space: LabelSpace, head: Head, target: int) -> str:
     if head.doubt:
         return f"training fails or learns the wrong classes, unless this is meant: {head.doubt}"
+    if head.classes > target and head.hides_spares and head.surplus_crash:
+        return "the COCO evaluation fails if a spare class is ever predicted, which is unlikely with a focal loss"
     if head.classes > target:
         return f"training finishes, with {plural(head.classes - target, 'output')} that no label ever uses"
     if space.labels is None and head.crashes_on(target - 1):

@@ -142,4 +142,4 @@ def class_names_differ(run: Experiment) -> Verdicts:
 
 def _outnumbers(run: Experiment, head: Head, source: Source) -> bool:
     scored = isinstance(source, CocoSource) and source.evaluated and run.is_scored
-    return bool(scored and head.surplus_crash and not head.doubt and head.count > len(source.class_names or ()))
+    return scored and not head.doubt and head.predicts_beyond(len(source.class_names or ()))

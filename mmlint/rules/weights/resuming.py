@@ -81,6 +81,11 @@ def _obstacles(run: Experiment, resuming: Resuming, saved: SavedWeights) -> Iter
         if resuming.groups and (saved_shape is None or (steps and saved_shape in state.shapes)):
             message = f"the checkpoint's optimizer is for another backbone than that with `{mark.written}`"
             yield message, [mark.setting.place()], "ValueError or RuntimeError: the saved state does not fit"
+    for layer in run.weights.layout.class_layers if steps else ():
+        shape, width = saved.layers.get(layer.name, ()), layer.width
+        if width and width.integer and len(shape) > 1 and shape[1] != width.integer and shape in state.shapes:
+            message = f"`{layer.name}` has {plural(width.integer, 'input')}, but its saved state has {shape[1]:,}"
+            yield message, [width.place()], "RuntimeError: The size of tensor a must match, at the first step"
     for layer, shape in other_heads(run, saved):
         if steps and shape in state.shapes:
             message = (

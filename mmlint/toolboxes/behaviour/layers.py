@@ -23,6 +23,8 @@ class LastLayer(Behaviour):
     check: str = "the checkpoint's layers"
     name: str = ""
     rows: Callable[[Component, int], int | None] = lambda head, count: count
+    width: str = ""
+    """The argument that gives the number of its inputs."""
 
 
 def _with_background(head: Component, count: int) -> int | None:
@@ -58,14 +60,17 @@ def _masks(head: Component, count: int) -> int | None:
 LAST_LAYERS = Records(
     LastLayer("LinearClsHead MultiLabelLinearClsHead", name="fc"),
     LastLayer("VisionTransformerClsHead DeiTClsHead", name="layers.head"),
-    LastLayer("BaseDecodeHead", family=True, name="conv_seg", rows=_maps),
-    LastLayer("BBoxHead Shared2FCBBoxHead Shared4Conv1FCBBoxHead ConvFCBBoxHead", name="fc_cls", rows=_with_background),
+    LastLayer("BaseDecodeHead", family=True, name="conv_seg", rows=_maps, width="channels"),
+    LastLayer(
+        "Shared2FCBBoxHead Shared4Conv1FCBBoxHead", name="fc_cls", rows=_with_background, width="fc_out_channels"
+    ),
+    LastLayer("BBoxHead ConvFCBBoxHead", name="fc_cls", rows=_with_background),
     LastLayer("FCNMaskHead HTCMaskHead", name="conv_logits", rows=_masks),
-    LastLayer("RetinaHead", name="retina_cls", rows=_for_each_anchor),
-    LastLayer("ATSSHead PAAHead", name="atss_cls", rows=_for_each_anchor),
+    LastLayer("RetinaHead", name="retina_cls", rows=_for_each_anchor, width="feat_channels"),
+    LastLayer("ATSSHead PAAHead", name="atss_cls", rows=_for_each_anchor, width="feat_channels"),
     LastLayer("GFLHead", name="gfl_cls", rows=_by_activation),
     LastLayer("TOODHead", name="tood_cls", rows=_for_each_anchor),
-    LastLayer("FCOSHead FoveaHead", name="conv_cls"),
+    LastLayer("FCOSHead FoveaHead", name="conv_cls", width="feat_channels"),
     LastLayer("VFNetHead", name="vfnet_cls"),
     LastLayer("YOLOXHead YOLOXHeadModule", name="multi_level_conv_cls.0"),
     LastLayer("RTMDetSepBNHead RTMDetInsSepBNHead RTMDetSepBNHeadModule", name="rtm_cls.0"),
@@ -74,6 +79,12 @@ LAST_LAYERS = Records(
     LastLayer("CenterNetHead", name="heatmap_head.2"),
     LastLayer("DETRHead", name="fc_cls", rows=_by_activation),
     LastLayer("DeformableDETRHead DINOHead", name="cls_branches.0", rows=_by_activation),
+)
+PLAIN_LAST_LAYER = Behaviour(
+    """FCNHead PSPHead ASPPHead UPerHead DepthwiseSeparableASPPHead SegformerHead Shared2FCBBoxHead
+    Shared4Conv1FCBBoxHead RetinaHead ATSSHead FCOSHead""",
+    LastLayer.rests_on,
+    check=LastLayer.check,
 )
 
 

@@ -48,6 +48,7 @@ MMCLS_0 = replace(
     sync_bn=SyncBn.CRASHES,
     persistent_workers=True,
     stacks_images=True,
+    sample_keys=frozenset(("img", "gt_label", "img_metas")),
     pipelines=PipelineNeeds(
         dict.fromkeys(Role, (steps.LOAD_IMAGE, steps.IMAGE_TO_TENSOR, steps.COLLECT, steps.NORMALIZE)),
         {

@@ -35,7 +35,6 @@ from mmlint.toolboxes.reading.trained import Trained
 _ON = Shape("True, as the model learns from it", lambda node: node.on)
 _VOC_FOLDERS = {"ann_subdir": "Annotations", "img_subdir": "JPEGImages"}
 _READS_COCO = Shape("'CocoDataset', as its `ann_file` is a COCO file", lambda node: False, help="use `CocoDataset`")
-_OFF = Shape("False in a training set", lambda node: node.off)
 
 
 class Detection(Reader):
@@ -181,8 +180,6 @@ class DetectionOnMmcv(Detection, MmcvReader):
 
     def complete(self, model: Component, learning: Learning) -> Learning:
         self.expects(START_METHOD, self.config["mp_start_method"])
-        read = [source for source in self.sources() if source.role is Role.TRAIN and not source.unread]
-        self.expects(_OFF, *(source.dataset.node["test_mode"] for source in read))
         needs = self.toolbox.pipelines
         # For batches of several, the script swaps `ImageToTensor` for a step that makes up `img_norm_cfg`.
         sizes = (

@@ -13,6 +13,7 @@ from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 # Proposals are class-agnostic, and a re-identification head counts people.
 _OTHER_LABELS = ("rpn_head", "reid", "backbone", "neck", "train_cfg", "test_cfg")
 _MAIN_SLOTS = ("bbox_head", "mask_head", "query_head", "panoptic_head", "panoptic_fusion_head", "head_module")
+_FOCAL_PRIOR, _USUAL_BOXES = 0.01, 100
 SURPLUS_CRASH = "IndexError: list index out of range, in the COCO evaluation, once a surplus class is predicted"
 
 
@@ -50,12 +51,20 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
             count.integer,
             _spare_labels(part),
             surplus_crash=SURPLUS_CRASH if coco_evaluation and predicts else None,
+            hides_spares=_keeps_few_boxes(model) and any(loss.component in losses.FOCAL for loss in used),
             tie=_tie(part),
             losses=used,
             sized_settings=sized,
         )
         found.things.append(in_doubt(head, doubt))
     return found
+
+
+def _keeps_few_boxes(model: Component) -> bool:
+    settings = model.node["test_cfg"]
+    return (settings["score_thr"].number or 0) > _FOCAL_PRIOR or (
+        settings["max_per_img"].integer or _USUAL_BOXES
+    ) < _USUAL_BOXES
 
 
 def _loss(head: Component, loss: Component) -> Loss:

@@ -12,7 +12,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.schedule import Schedule
-from mmlint.experiment.sources.base import ClassNames, Role
+from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
 from mmlint.toolboxes.behaviour import datasets, spellings
@@ -23,6 +23,7 @@ from mmlint.toolboxes.behaviour.shapes import (
     DICTS,
     INTERVAL,
     LOG_LEVEL,
+    OFF,
     POSITIVE,
     TEXT,
     WORKERS,
@@ -212,11 +213,18 @@ class MmcvReader(Reader):
         loader = DataLoader(data, batch, workers, persistent, drop_last, finite, by_epoch, steps, toolbox.stacks_images)
         fixed = frozenset(name for name in ("drop_last", "persistent_workers") if not reads(name))
         split = self.read_split(role, loader._replace(fixed=fixed), data[role.value])
-        for source in split.sources if role is not Role.TRAIN else ():
-            step = source.pipeline.find(Does.LOAD_LABELS)
-            if step and source.dataset in datasets.TESTS_WITHOUT_LABELS and source.dataset.node["test_mode"].absent:
-                self.expects(_NO_LABELS, *([] if source.pipeline.doubt else [step.node["type"]]))
+        for source in split.sources:
+            self._expect_labels_only_in_training(source)
         return split
+
+    def _expect_labels_only_in_training(self, source: Source) -> None:
+        step, mode = source.pipeline.find(Does.LOAD_LABELS), source.dataset.node["test_mode"]
+        if step is None or source.dataset not in datasets.TESTS_WITHOUT_LABELS or source.pipeline.doubt:
+            return
+        if source.role is Role.TRAIN:
+            self.expects(OFF._replace(description="False in a training set"), mode)
+        elif mode.absent:
+            self.expects(_NO_LABELS, step.node["type"])
 
     def _setting(self, name: str, role: Role = Role.TRAIN) -> Node:
         data = self.config["data"]

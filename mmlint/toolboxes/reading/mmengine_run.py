@@ -258,6 +258,7 @@ class MmengineReader(Reader):
         self.expects(DICT, node["dataset"])
         self.expects(Keys(("dataset",), _LOADER_KEYS), node)
         for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):
+            self.expects(optional(DICT), node[sampler])
             if node[sampler].given:
                 self.expects(OFF._replace(description=f"False beside `{sampler}`", outcome=_EXCLUSIVE), node[setting])
 

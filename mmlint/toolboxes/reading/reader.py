@@ -187,7 +187,7 @@ class Reader(SplitReader):
                 self.read_keys,
                 self.ignored_keys,
                 ALWAYS_USED,
-                transforms.SAMPLE_KEYS,
+                self.toolbox.sample_keys,
                 spellings.new_spelling,
                 spellings.home_of,
             ),

@@ -138,6 +138,7 @@ RECORDS = (
     Arguments("ResNet ResNetV1c ResNetV1d ResNeXt ResNet_CIFAR", relate=_resnet),
     Arguments("mmcls.SwinTransformer mmpretrain.SwinTransformer", relate=_swin),
     Arguments("StackedLinearClsHead LinearNeck LinearReduction", relate=_on_a_vector),
+    Arguments("mmpretrain.ImageClassifier", expect=each(train_cfg=optional(DICT))),
     Arguments("EncoderDecoder", expect=each(decode_head=DICT)),
     Arguments("FCNHead", relate=_convolutions),
     Arguments("PSPHead ASPPHead UPerHead", relate=lambda head: _grouped(head, "channels")),

@@ -13,7 +13,7 @@ from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.sources.base import DataPath
 from mmlint.experiment.weights import Checkpoint, ClassLayer, Layout, Purpose, Resuming, WeightUse
 from mmlint.toolboxes.behaviour import hooks, models
-from mmlint.toolboxes.behaviour.layers import LAST_LAYERS, TRUNKS, WHOLE_MODEL, renames_weights
+from mmlint.toolboxes.behaviour.layers import LAST_LAYERS, PLAIN_LAST_LAYER, TRUNKS, WHOLE_MODEL, renames_weights
 
 if TYPE_CHECKING:
     from mmlint.toolboxes.reading.reader import Reader
@@ -133,4 +133,7 @@ def _class_layers(space: LabelSpace) -> Iterator[ClassLayer]:
         record = LAST_LAYERS.of(part)
         rows = record.rows(part, head.count) if record and head.node.name == "num_classes" else None
         if record and rows:
-            yield ClassLayer(head, ".".join(map(str, (*part.node.key[1:], record.name))), rows)
+            # Some decode heads put a last layer of another width in the place of their base's.
+            plain = record.width and part in PLAIN_LAST_LAYER and part["stacked_convs"].data != 0
+            name = ".".join(map(str, (*part.node.key[1:], record.name)))
+            yield ClassLayer(head, name, rows, part[record.width] if plain else None)
