@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Iterable, Sequence
 
 _LONGEST_QUOTE = 60
@@ -37,9 +38,14 @@ def brief(value: object) -> str:
 
 def near_matches(word: str, candidates: Iterable[str]) -> Sequence[str]:
     """The likely meant names, best first. A name that differs only in case or separators wins alone."""
+    return _near_matches(word, frozenset(candidates))
+
+
+@functools.lru_cache(maxsize=256)
+def _near_matches(word: str, candidates: frozenset[str]) -> Sequence[str]:
     import difflib
 
-    names = sorted(set(candidates) - {word})
+    names = sorted(candidates - {word})
     same = [name for name in names if _letters(name) == _letters(word)]
     if same or len(word) > 200:
         return same

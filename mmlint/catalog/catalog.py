@@ -50,6 +50,7 @@ class Catalog:
         self.from_source = self._library.path(toolbox) is not None
         self._found: dict[tuple[str, str, str | None], ClassInfo | None] = {}
         self._doubts: dict[tuple[str, str | None, str | None], str | None] = {}
+        self._changed: dict[tuple[str, ...], Change | None] = {}
         self._unimported: dict[str, ClassInfo | None] = {}
 
     def find(self, registry: str, name: str, scope: str | None = None) -> ClassInfo | None:
@@ -106,10 +107,15 @@ class Catalog:
 
     def changed_function(self, *names: str) -> Change | None:
         """The first function of such a name, in the toolbox or the packages that it builds on, that is no release's."""
+        if names not in self._changed:
+            self._changed[names] = self._find_change(names)
+        return self._changed[names]
+
+    def _find_change(self, names: Sequence[str]) -> Change | None:
         for name in names:
             if self._classes.patches_function(name):
                 return Change(None, name, None, frozenset())
-            for package in self._registries().imports.foundation:
+            for package in self.imports.foundation:
                 for module in package.untrusted_functions.get(name, ()):
                     members = package.members(module) or {}
                     if words := changed_function_words(members, load_history(package.name), name):

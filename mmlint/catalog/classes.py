@@ -78,6 +78,11 @@ class ClassInfo:
         )
 
     @cached_property
+    def own_names(self) -> frozenset[str]:
+        """Of the classes in its lineage that the user has written or edited."""
+        return frozenset(ancestor.name for ancestor in self.mro if not ancestor.stock or ancestor.edited)
+
+    @cached_property
     def members(self) -> Mapping[str, Member] | None:
         """Those of its module; None if that is known to be a release's."""
         package = self._classes.library.package(self.module)

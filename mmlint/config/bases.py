@@ -64,6 +64,8 @@ class BaseFinder:
     def _file(self, folder: str, name: str, span: Span, prefix: str = "") -> str:
         name = name.replace("\0", "")
         path = os.path.abspath(os.path.join(folder, name))
+        if path.endswith(CONFIG_SUFFIXES) and self.is_file(path):
+            return path
         tails = ["/".join(parts) for parts in _tails([part for part in name.split("/") if part.strip(".")])]
         for candidate in (path, *(os.path.join(extra, tail) for tail in tails for extra in self.search_path)):
             if self.is_file(candidate):

@@ -7,6 +7,9 @@ from typing import Any, Callable
 from mmlint.config.limits import Budget, check_depth
 from mmlint.config.values import Items, Members, Table, Value
 
+_NUMBERS = frozenset((type(None), bool, int, float))
+_SCALARS = _NUMBERS | {str}
+
 
 def deep_copy(
     value: Value,
@@ -21,6 +24,8 @@ def deep_copy(
 
     `attributes` sets the kind of its tables, `keeps_configs` shares ConfigDicts, and `on_text` may replace strings.
     """
+
+    kept = _NUMBERS if on_text else _SCALARS
 
     def copy(value: Value, depth: int) -> Value:
         data = value.data
@@ -38,13 +43,16 @@ def deep_copy(
 
     def contents(data: Any, depth: int) -> Any:
         if isinstance(data, Table):
-            table = data.like({key: copy(entry, depth) for key, entry in data.items()})
+            table = data.like(data)
+            for key, entry in data.items():
+                if type(entry.data) not in kept:
+                    table[key] = copy(entry, depth)
             if attributes is not None:
                 table.attributes = attributes
             return table
         if isinstance(data, Members):
             return data.open or Members(data)
-        items = [copy(item, depth) for item in data]
+        items = [item if type(item.data) in kept else copy(item, depth) for item in data]
         return tuple(items) if isinstance(data, tuple) else data.open or Items(items)
 
     return copy(value, 0)

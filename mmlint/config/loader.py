@@ -60,10 +60,9 @@ class Loader:
         """`root` is the training's working directory. `buffers` holds texts, by absolute path, that replace files."""
         self._root = root
         self._buffers = buffers or {}
-        self._finder = replace(
-            finder or BaseFinder(), is_file=lambda path: path in self._buffers or os.path.isfile(path)
-        )
+        self._finder = replace(finder or BaseFinder(), is_file=self._is_file)
         self._bases: dict[tuple[str, Dialect], Loaded] = {}
+        self._files: set[str] = set()
         self._likely_generation = 2
 
     def load(self, path: str, generation: int | None = None, options: Sequence[str] = ()) -> Config:
@@ -94,6 +93,11 @@ class Loader:
             loaded.variables_read,
             loaded.unseen_bases,
         )
+
+    def _is_file(self, path: str) -> bool:
+        if path not in self._files and (path in self._buffers or os.path.isfile(path)):
+            self._files.add(path)
+        return path in self._files
 
     def _detect(self, path: str) -> tuple[int, Loaded]:
         """The keys tell the generation, but reading them needs a dialect. The last config's is tried first."""

@@ -14,25 +14,23 @@ class Node:
     def __init__(
         self, value: Value | None, key: KeyPath = (), parent: Node | None = None, written: bool = True
     ) -> None:
-        self.value = value
+        self.value, self.key, self.parent = value, key, parent
         self.data: Any = None if value is None else value.data
         """None when absent."""
-        self.key = key
-        self.parent = parent
         self.written = written and value is not None
         """The config itself gives the value, rather than a class's default."""
 
     def __getitem__(self, part: str | int) -> Node:
-        data, found = self.data, None
-        if isinstance(data, Table):
+        data = self.data
+        if type(data) is Table:
             found = data.get(part)
             if found is None and data.open:
                 return Node(Value(data.open, self.span), (*self.key, part), self, False)
-        elif isinstance(data, Unknown):
+        elif type(data) is Unknown:
             return Node(self.value, (*self.key, part), self, False)
-        elif isinstance(data, (Items, tuple)) and isinstance(part, int) and part < len(data):
-            found = data[part]
-        return Node(found, (*self.key, part), self, self.written)
+        else:
+            found = data[part] if type(part) is int and isinstance(data, (Items, tuple)) and part < len(data) else None
+        return Node(found, self.key + (part,), self, self.written)  # noqa: RUF005 (unpacking is slower)
 
     def __repr__(self) -> str:
         return f"Node({format_key(self.key)})"
@@ -74,12 +72,12 @@ class Node:
     @property
     def given(self) -> bool:
         """Certainly present, and not None."""
-        return self.data is not None and not self.unknown
+        return self.data is not None and type(self.data) is not Unknown
 
     @property
     def on(self) -> bool:
         """Certainly true. An unknown value is neither on nor off."""
-        return bool(self.data) and not self.unknown
+        return bool(self.data) and type(self.data) is not Unknown
 
     @property
     def off(self) -> bool:
@@ -143,14 +141,14 @@ class Node:
             if isinstance(node.data, (Table, Items, tuple)):
                 pending.extend(reversed(node.children()))
 
-    def dicts(self) -> Iterator[Node]:
+    def dicts(self) -> list[Node]:
         """The same for dicts alone, without the cost of visiting scalars."""
         data = self.data
-        if isinstance(data, Table):
-            yield self
-        for part, value in data.items() if isinstance(data, Table) else enumerate(data) if self.is_list else ():
+        found = [self] if type(data) is Table else []
+        for part, value in data.items() if found else enumerate(data) if self.is_list else ():
             if isinstance(value.data, (Table, Items, tuple)):
-                yield from Node(value, (*self.key, part), self, self.written).dicts()
+                found += Node(value, (*self.key, part), self, self.written).dicts()
+        return found
 
     @property
     def span(self) -> Span:

@@ -59,4 +59,12 @@ def _has_text(value: Value | None, part: str) -> bool:
     data = value and value.data
     if not isinstance(data, (dict, list, tuple)):
         return isinstance(data, str) and part in data
-    return any(_has_text(entry, part) for entry in (data.values() if isinstance(data, dict) else data))
+    for entry in data.values() if isinstance(data, dict) else data:
+        inner = entry.data
+        if (
+            part in inner
+            if isinstance(inner, str)
+            else isinstance(inner, (dict, list, tuple)) and _has_text(entry, part)
+        ):
+            return True
+    return False

@@ -139,10 +139,9 @@ def lift(data: Any, span: Span) -> Value:
     """Give ordinary Python data one origin throughout."""
     if isinstance(data, dict):
         return Value(Table((key, lift(entry, span)) for key, entry in data.items()), span)
-    if isinstance(data, list):
-        return Value(Items(lift(item, span) for item in data), span)
-    if isinstance(data, tuple):
-        return Value(tuple(lift(item, span) for item in data), span)
+    if isinstance(data, (list, tuple)):
+        items = [Value(item, span) if type(item) is str else lift(item, span) for item in data]
+        return Value(Items(items) if isinstance(data, list) else tuple(items), span)
     return Value(Members(data) if isinstance(data, set) else data, span)
 
 

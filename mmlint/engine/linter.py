@@ -214,25 +214,23 @@ def apply_rules(rules: Iterable[Rule], run: Experiment, result: Result) -> tuple
     skipped: list[Skipped] = []
     for rule in rules:
         try:
-            _apply(rule, run, findings, skipped)
+            for verdict in rule.check(run):
+                if isinstance(verdict, Skipped):
+                    skipped.append(verdict)
+                else:
+                    findings.append(_completed(verdict, rule, run))
         except Exception:
             _record_failure(result, run.config, f"the rule {rule.name}")
     return findings, skipped
 
 
-def _apply(rule: Rule, run: Experiment, findings: list[Finding], skipped: list[Skipped]) -> None:
-    for verdict in rule.check(run):
-        if isinstance(verdict, Skipped):
-            skipped.append(verdict)
-        else:
-            # No edit of the config reaches a value that the script sets.
-            in_script = any(
-                run.config.root.follow(change.key).span.path == run.context.script for change in verdict.fix
-            )
-            severity, fix = verdict.severity or rule.severity, () if in_script else verdict.fix
-            if severity is Severity.ERROR and run.is_idle and not rule.at_start:
-                severity, verdict = Severity.WARNING, replace(verdict, outcome=f"{verdict.outcome}, {_ONCE_IT_TRAINS}")
-            findings.append(replace(verdict, rule=rule.name, severity=severity, config=run.config.path, fix=fix))
+def _completed(finding: Finding, rule: Rule, run: Experiment) -> Finding:
+    # No edit of the config reaches a value that the script sets.
+    in_script = any(run.config.root.follow(change.key).span.path == run.context.script for change in finding.fix)
+    severity, fix = finding.severity or rule.severity, () if in_script else finding.fix
+    if severity is Severity.ERROR and run.is_idle and not rule.at_start:
+        severity, finding = Severity.WARNING, replace(finding, outcome=f"{finding.outcome}, {_ONCE_IT_TRAINS}")
+    return replace(finding, rule=rule.name, severity=severity, config=run.config.path, fix=fix)
 
 
 @contextlib.contextmanager

@@ -7,9 +7,10 @@ from typing import Any
 
 from mmlint.catalog import UNKNOWN, Argument, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
-from mmlint.config.values import Value, lift
+from mmlint.config.values import Table, Value, lift
 from mmlint.findings import Place, Span
 
+_NO_ENTRIES = Table()
 _NOT_READ = Unknown("its class computes it", computed=False)
 
 
@@ -20,12 +21,13 @@ class Component:
         self, node: Node, registry: str, catalog: Catalog, scope: str | None = None, default_type: str | None = None
     ) -> None:
         self.node, self.registry, self.catalog = node, registry, catalog
-        entries = node.data if node.is_dict else {}
+        entries = node.data if type(node.data) is Table else _NO_ENTRIES
         self.scope = node["_scope_"].text or scope if "_scope_" in entries else scope
         written = entries.get("type")
-        self.type_name: str | None = default_type if written is None and not getattr(entries, "open", None) else None
-        if written is not None and isinstance(written.data, str):
-            self.type_name = written.data
+        if written is None:
+            self.type_name = None if entries.open else default_type
+        else:
+            self.type_name = written.data if isinstance(written.data, str) else None
         self.info: ClassInfo | None = catalog.find(registry, self.type_name, self.scope) if self.type_name else None
         self.name = (self.type_name or node.name).rpartition(".")[2]
         self.stock = self.info is not None and self.info.stock
@@ -34,7 +36,7 @@ class Component:
     def __getitem__(self, argument: str) -> Node:
         """An argument as the constructor gets it: written, fixed by the class, or by default."""
         node = self.node[argument]
-        if not node.absent:
+        if node.value is not None:
             return node
         if self.info is None:
             return node.defaulting_to(_NOT_READ)
@@ -98,9 +100,12 @@ class Component:
         return kind.place(message) if kind.written else self.node.place(message)
 
     def _constant(self, node: Node, constant: Constant) -> Node:
-        own = self.info and any(a.name == constant.owner and (not a.stock or a.edited) for a in self.info.mro)
-        span = (constant.span if own else None) or self.place().span
-        return Node(_lifted(_Identical(constant.value), span), node.key, node.parent, written=False)
+        own = self.info and constant.owner in self.info.own_names
+        kind = self.node.data.get("type") if self.node.written and type(self.node.data) is Table else None
+        span = (constant.span if own else None) or (kind.span if kind and self.type_name else self.place().span)
+        is_nested = constant.value is UNKNOWN or isinstance(constant.value, (dict, list, tuple, set))
+        value = _lifted(_Identical(constant.value), span) if is_nested else Value(constant.value, span)
+        return Node(value, node.key, node.parent, False)
 
 
 class _Identical:
@@ -125,5 +130,5 @@ def _with_unknowns(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _with_unknowns(entry) for key, entry in value.items()}
     if isinstance(value, (list, tuple)):
-        return type(value)(map(_with_unknowns, value))
+        return value if {*map(type, value)} <= {str} else type(value)(map(_with_unknowns, value))
     return _NOT_READ if value is UNKNOWN else value

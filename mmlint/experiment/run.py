@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Iterator, Sequence, TypeVar
 
 from mmlint.config import Config
@@ -73,11 +74,11 @@ class Experiment:
     def first_use(self, source: Source) -> str:
         return source.pipeline.starts or ("at the first step" if source.role is Role.TRAIN else self.first_scoring)
 
-    @property
+    @cached_property
     def splits(self) -> list[Split]:
         return [split for split in (self.train, self.val) if split]
 
-    @property
+    @cached_property
     def heads(self) -> list[Head]:
         return [head for space in self.spaces for head in space.heads]
 

@@ -40,7 +40,7 @@ class Script(NamedTuple):
     @property
     def trainer_module(self) -> str | None:
         """On mmcv 1.x, where the function that trains comes from."""
-        return next((module for name, module in self.origins.items() if MMCV_TRAINER.match(name)), None)
+        return next((self.origins[name] for name in filter(MMCV_TRAINER.match, self.origins)), None)
 
 
 def find_script(folder: str, root: str) -> str | None:

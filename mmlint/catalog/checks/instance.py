@@ -12,6 +12,7 @@ from mmlint.catalog.constants import UNKNOWN
 from mmlint.catalog.outline import Expression
 from mmlint.records import NamedTuple
 
+_SCALARS = frozenset((type(None), bool, int, float, str))
 _BUILTIN_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set)}
 _IMPORTED_TYPES: dict[str, Any] = {
     **{kind.__name__: kind for kind in (abc.Sequence, abc.Iterable, abc.Mapping)},
@@ -66,8 +67,8 @@ class Instance:
             self._spoiled.update((id(part), part) for part in _changeable_parts(value))
 
     def is_spoiled(self, value: Any) -> bool:
-        is_container = isinstance(value, (list, tuple, dict, set))
-        return is_container and any(id(part) in self._spoiled for part in _changeable_parts(value))
+        may_be = bool(self._spoiled) and isinstance(value, (list, tuple, dict, set))
+        return may_be and any(id(part) in self._spoiled for part in _changeable_parts(value))
 
 
 def _changeable_parts(value: Any) -> Iterator[Any]:
@@ -75,7 +76,9 @@ def _changeable_parts(value: Any) -> Iterator[Any]:
     for part in pending:
         if isinstance(part, (list, tuple, dict, set)) and id(part) not in seen:
             seen.add(id(part))
-            pending.extend(part.values() if isinstance(part, dict) else part)
+            items = part.values() if isinstance(part, dict) else part
+            if not _SCALARS.issuperset(map(type, items)):
+                pending.extend(items)
             if not isinstance(part, tuple):
                 yield part
 

@@ -175,7 +175,11 @@ class Expressions:
                 given = self._unpacked(keyword.value, site)
                 table.open = table.open or given.open
             else:
-                given = Table({keyword.arg: self.evaluate(keyword.value).stored(self.scope.keyword_span(keyword))})
+                value = self.evaluate(keyword.value).stored(self.scope.keyword_span(keyword))
+                if keyword.arg not in table:
+                    table[keyword.arg] = value
+                    continue
+                given = Table({keyword.arg: value})
             for name, value in given.items():
                 if name in table and table[name].data is _REPEATED:
                     continue

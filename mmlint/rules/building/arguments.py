@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import Iterator
 
-from mmlint.catalog import Signature
+from mmlint.catalog import ClassInfo, Signature
 from mmlint.config import Node
 from mmlint.config.values import DELETE, Table, Value
 from mmlint.experiment.components import Component
@@ -32,10 +31,8 @@ def _rejected(run: Experiment) -> list[tuple[Component, Signature, list[Node]]]:
         if component.info is None or consumed is None or not component.node.is_dict:
             continue
         signature = component.info.signature
-        extra = (
-            {name for name in component.node.data if name not in signature.parameters} - _FOR_THE_REGISTRY - consumed
-        )
-        if names := extra if signature.closed else extra & signature.fixed.keys():
+        extra = component.node.data.keys() - signature.parameters.keys() - _FOR_THE_REGISTRY - consumed
+        if names := extra if signature.closed or not extra else extra & signature.fixed.keys():
             found.append((component, signature, [node for node in component.node.children() if node.key[-1] in names]))
     return found
 
@@ -232,7 +229,7 @@ def missing_argument(run: Experiment) -> Verdicts:
         if component.info is None or supplied is None or not component.node.is_complete:
             continue
         given = component.node.data
-        missing = [name for name in _required(component.info.signature) if name not in given and name not in supplied]
+        missing = [name for name in _required(component.info) if name not in given and name not in supplied]
         if missing:
             yield Finding(
                 f"`{component.name}` needs {listing(f'`{name}`' for name in missing)}",
@@ -243,5 +240,6 @@ def missing_argument(run: Experiment) -> Verdicts:
             )
 
 
-def _required(signature: Signature) -> Iterator[str]:
-    return (name for name, parameter in signature.parameters.items() if parameter.required)
+@functools.lru_cache(maxsize=4096)
+def _required(info: ClassInfo) -> list[str]:
+    return [name for name, parameter in info.signature.parameters.items() if parameter.required]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Container
 
-from mmlint.catalog import UNKNOWN, Rejection
+from mmlint.catalog import UNKNOWN, ClassInfo, Rejection
 from mmlint.config import Node
 from mmlint.config.values import DELETE, Items, JoinedText, Table, Value
 from mmlint.experiment.components import Component
@@ -51,13 +52,22 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
 
 def _rejection(built: Built) -> Rejection | None:
     component, supplied, consumed, rewritten = built
-    checks, entries = component.info.preconditions if component.info else None, component.node.data
-    if checks is None or consumed is None or rewritten is None or not component.node.is_complete:
+    if component.info is None or consumed is None or rewritten is None or not component.node.is_complete:
+        return None
+    return _verdict(component.info, component.node.value, supplied, consumed, rewritten)
+
+
+@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
+def _verdict(
+    info: ClassInfo, value: Value, supplied: frozenset[str] | None, consumed: frozenset[str], rewritten: frozenset[str]
+) -> Rejection | None:
+    checks, entries = info.preconditions, value.data
+    if checks is None:
         return None
     unknown = rewritten.intersection(entries).union(supplied or ())
     names = [name for name in entries if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]
     # What a builder supplies to some classes only is not passed to the others.
-    names += sorted(filter(component.accepts, unknown))
+    names += sorted(name for name in unknown if name in info.signature.parameters)
     return checks.rejection(
         tuple(names), lambda name: UNKNOWN if name in unknown else _plain(entries[name]), complete=supplied is not None
     )

@@ -77,8 +77,9 @@ def invalid_setting(run: Experiment) -> Verdicts:
     """
     for node, shape in run.demands.expectations:
         if isinstance(shape, Keys):
-            yield from (_timed(run, node, finding) for finding in _wrong_keys(node, shape))
-        elif not node.absent and not shape.fits(node) and not has_unknown(node.value):
+            for finding in _wrong_keys(node, shape):
+                yield _timed(run, node, finding)
+        elif node.value is not None and not shape.fits(node) and not has_unknown(node.value):
             yield _timed(run, node, _wrong_value(node, shape))
 
 
@@ -92,6 +93,8 @@ def _wrong_keys(node: Node, keys: Keys) -> Iterator[Finding]:
     if not node.is_complete:
         return
     missing = [name for name in keys.required if name not in node.data]
+    if not missing and keys.allowed is None:
+        return
     known = {*keys.required, *(keys.allowed or ())}
     for name in (name for name in node.data if name not in known):
         matches = near_matches(str(name), missing if keys.allowed is None else known)

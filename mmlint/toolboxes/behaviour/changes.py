@@ -45,6 +45,7 @@ def changes_in(info: ClassInfo, methods: str) -> tuple[Change, ...]:
     return tuple(change for name in sorted(names) if (change := info.change(name)))
 
 
+@functools.lru_cache(maxsize=8192)
 def runs_framework_code(info: ClassInfo, methods: str) -> bool:
     if changes_in(info, methods):
         return False
@@ -58,6 +59,7 @@ def unchanged(part: Component, methods: str = EVERYTHING) -> bool:
     return part.info is not None and runs_framework_code(part.info, methods)
 
 
+@functools.lru_cache(maxsize=8192)
 def words_in(info: ClassInfo) -> frozenset[str] | None:
     """All that the user's code in this class mentions; None if some of it is out of sight."""
     if is_published(info):

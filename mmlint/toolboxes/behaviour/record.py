@@ -85,7 +85,8 @@ class Records(Generic[R]):
         self._holding = functools.lru_cache(maxsize=4096)(self._find)
 
     def of(self, part: Component | None) -> R | None:
-        return next(iter(self.all_of(part)), None)
+        found = self.all_of(part)
+        return found[0] if found else None
 
     def all_of(self, part: Component | None) -> list[R]:
         return self._holding(part.info) if part and part.info else []

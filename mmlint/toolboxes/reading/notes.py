@@ -70,7 +70,9 @@ class Notes:
         return bool(self.catalog.folder_of(package) and Bound("<", number).admits(self.environment.version(package)))
 
     def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
-        self.expectations.extend(Expectation(node, shape) for node in nodes if not node.absent)
+        for node in nodes:
+            if node.value is not None:
+                self.expectations.append(Expectation(node, shape))
 
     def skip_head(self, why: str) -> None:
         self.uncounted_heads = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Callable
 
 from mmlint.catalog import Catalog, Change
@@ -18,6 +19,7 @@ BUILDERS = (
 )
 
 
+@functools.lru_cache(maxsize=16)
 def edited_builders(catalog: Catalog) -> list[Change]:
     return [change for name in BUILDERS if (change := catalog.changed_function(name))]
 

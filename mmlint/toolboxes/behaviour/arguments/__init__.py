@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Iterable
+
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Shape
 from mmlint.toolboxes.behaviour.arguments import data, models, run
@@ -19,15 +21,15 @@ _NAME = Shape("the name of a class", lambda node: not (node.is_list or node.is_d
 ARGUMENTS = Records(*models.RECORDS, *data.RECORDS, *run.RECORDS)
 
 
-def expectations_of(part: Component) -> Expectations:
+def expectations_of(part: Component) -> Iterable[Expectation]:
     """Code of the user's that mentions an argument may take any value for it."""
     if part.type_name is None:
-        yield Expectation(part.node["type"], _NAME)
+        return [Expectation(part.node["type"], _NAME)]
     words = words_in(part.info) if part.info and part.node.is_dict and (part.stock or unchanged(part)) else None
-    for expectation in () if words is None else _expectations(part):
-        below = expectation.node.key[len(part.node.key) :]
-        if not words or (below and below[0] not in words):
-            yield expectation
+    if not words:
+        return () if words is None else _expectations(part)
+    depth = len(part.node.key)
+    return [found for found in _expectations(part) if found.node.key[depth:] and found.node.key[depth] not in words]
 
 
 def _expectations(part: Component) -> Expectations:
@@ -38,8 +40,10 @@ def _expectations(part: Component) -> Expectations:
         if isinstance(part.default("data_prefix"), dict):
             yield Expectation(part.node["data_prefix"], DICT)
     for record in ARGUMENTS.all_of(part):
-        yield from record.expect(part)
-        yield from record.relate(part) if part.info and is_published(part.info) else ()
+        if record.expect:
+            yield from record.expect(part)
+        if record.relate and part.info and is_published(part.info):
+            yield from record.relate(part)
 
 
 def _numbers(part: Component) -> Expectations:

@@ -15,10 +15,12 @@ Expectations = Iterator[Expectation]
 @dataclass(frozen=True, eq=False)
 class Arguments(Behaviour):
     rests_on: str = ""
-    expect: Callable[[Component], Expectations] = lambda part: iter(())
-    relate: Callable[[Component], Expectations] = lambda part: iter(())
+    expect: Callable[[Component], Expectations] | None = None
+    relate: Callable[[Component], Expectations] | None = None
     """How arguments must fit each other. Code of the user's may undo that without naming them."""
 
 
 def each(**shapes: Shape | Keys) -> Callable[[Component], Expectations]:
-    return lambda part: (Expectation(part.node[name], shape) for name, shape in shapes.items())
+    return lambda part: (
+        Expectation(part.node[name], shape) for name, shape in shapes.items() if name in part.node.data
+    )
