@@ -48,6 +48,8 @@ class ClassInfo:
         self.methods = frozenset(definition.methods if definition else ())
         self.patched = frozenset(patched)
         """The attributes that another module overwrites."""
+        self.answers: dict[object, Any] = {}
+        """For callers to remember what they have found out about it, for as long as it is valid."""
         self._classes = classes
         self._attributes: dict[str, Constant | None] = {}
         self._changes: dict[str, Change | None] = {}
@@ -162,8 +164,11 @@ class ClassInfo:
 
         The constant is unknown if the value is computed, is set under a condition, or is set outside a constructor.
         """
-        is_published = not any(owner.members for owner in self.mro)
-        return None if is_published else assigned_value(self, self.signature, attribute, key)
+        return assigned_value(self, self.signature, attribute, key) if self._may_hold_own_code else None
+
+    @cached_property
+    def _may_hold_own_code(self) -> bool:
+        return any(owner.members for owner in self.mro)
 
     def passes(self, argument: str) -> bool:
         """A config's argument reaches a stock constructor unchanged and under its own name."""

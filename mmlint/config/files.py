@@ -25,7 +25,7 @@ from mmlint.findings import Finding, Place, Span
 from mmlint.records import dataclass, field, replace
 from mmlint.wording import listing
 
-_BASE_AS_NAME = re.compile(r"(?<![\w/])_base_(?!\w|/)")
+_BASE_AS_NAME = re.compile(r"_base_(?<![\w/]_base_)(?!\w|/)")  # a pattern that starts with a word is searched faster
 _MOST_SEARCHES = 5
 
 

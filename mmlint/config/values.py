@@ -160,3 +160,15 @@ def has_unknown(value: Value | None) -> bool:
     parts = data.values() if isinstance(data, dict) else data
     uncertain = (part for part in parts if isinstance(part.data, (dict, list, tuple, Unknown)))
     return getattr(data, "open", None) is not None or any(map(has_unknown, uncertain))
+
+
+def same_data(first: Value | None, second: Value | None) -> bool:
+    """Whether their `plain` data is equal, without making it."""
+    if first is None or second is None:
+        return first is second
+    one, other = first.data, second.data
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one is other or (one.keys() == other.keys() and all(same_data(one[key], other[key]) for key in one))
+    if isinstance(one, (list, tuple)) and kind_of(one) == kind_of(other):
+        return len(one) == len(other) and all(map(same_data, one, other))
+    return bool(one == other)

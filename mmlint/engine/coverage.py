@@ -75,9 +75,9 @@ def _unknown_values(run: Experiment) -> Iterator[Skipped]:
     keys: dict[Unknown, list[str]] = {}
     if root.data.open:
         keys[root.data.open] = ["inherited values"]
-    for setting in root.children():
-        if setting.name in run.context.vocabulary.read_keys and has_unknown(setting.value):
-            for node in setting.walk():
+    for name, value in root.data.items():
+        if name in run.context.vocabulary.read_keys and has_unknown(value):
+            for node in root[name].walk():
                 if (why := _why_unknown(node)) and why != root.data.open:
                     keys.setdefault(why, []).append(f"`{node.path}`")
     for why, names in keys.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from itertools import groupby, islice
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.cache import Cache, user_cache_folder
@@ -14,20 +15,22 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning.workers import Progress
 from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked, what_was_not
-from mmlint.engine.result import Failure, Result
+from mmlint.engine.result import Result
 from mmlint.engine.settings import Settings, SettingsFiles, UsageError
+from mmlint.engine.verdicts import apply_rules, apply_to_each, record_failure
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, KeyPath, Severity, Skipped
 from mmlint.flags import Flags
 from mmlint.project import Project, Script, find_script
 from mmlint.project.tester import tester_beside
 from mmlint.records import dataclass, field, replace
-from mmlint.rules import Rule, all_rules
+from mmlint.rules import all_rules
 from mmlint.toolboxes import Invocation, Subject, choose_toolbox, named_toolbox
 from mmlint.wording import did_you_mean, near_matches
 
 _TEST_SPLIT_RULE = ("failing-test-split", "scoring")
-_ONCE_IT_TRAINS = "once the resumed run has a step left"
+_BATCH = 32
+"""Each step is taken for this many configs in turn, while its code is in the processor's cache."""
 
 
 class _Workspace:
@@ -121,9 +124,12 @@ class Linter:
     def lint_configs(self, configs: Iterable[Config]) -> Result:
         result = Result(texts={**self.buffers, COMMAND_LINE: "\n".join(self.settings.cfg_options)})
         shared: dict[object, list[Finding]] = {}
-        for config in configs:
-            for finding in self._judge(config, result):
-                shared.setdefault((finding.rule, finding.at.span, finding.message, finding.level), []).append(finding)
+        for settings, alike in groupby(configs, lambda config: self.settings_for(config.path)):
+            result.strict |= bool(settings.strict)
+            while batch := list(islice(alike, _BATCH)):
+                for finding in self._judge(batch, settings, result):
+                    key = finding.rule, finding.at.span, finding.message, finding.level
+                    shared.setdefault(key, []).append(finding)
         for first, *others in shared.values():
             also_in = dict.fromkeys(other.config for other in others if other.config != first.config)
             result.findings.append(replace(first, also_in=tuple(also_in)))
@@ -157,25 +163,29 @@ class Linter:
         suppressions = read_suppressions(config.annotated)
         faults = [
             finding
-            for finding in fold_consequences(apply_rules(rules, self.describe(config, testing=True), result)[0])
+            for finding in fold_consequences(apply_rules(rules, self.describe(config, testing=True), result).findings)
             if finding.level is Severity.ERROR
             and any(place.key and _is_test_setting(place.key) for place in finding.places)
             and not is_suppressed(finding, suppressions)
         ]
-        return apply_rules([all_rules()[_TEST_SPLIT_RULE[0]]], replace(run, test_faults=faults), result)[0]
+        return apply_rules([all_rules()[_TEST_SPLIT_RULE[0]]], replace(run, test_faults=faults), result).findings
 
-    def _judge(self, config: Config, result: Result) -> list[Finding]:
-        settings = self.settings_for(config.path)
-        result.strict |= bool(settings.strict)
-        findings: list[Finding] = []
-        skipped: list[Skipped] = []
-        with _guarded(result, config, "reading the experiment"):
-            run = self.describe(config)
-            if self.probe:
-                run = self.probe(run, settings, self._workspace(settings).project)
-            findings, skipped = apply_rules(self._workspace(settings).rules, run, result)
+    def _judge(self, configs: Sequence[Config], settings: Settings, result: Result) -> Iterator[Finding]:
+        workspace, read = self._workspace(settings), []
+        for config in configs:
+            with _guarded(result, config):
+                run = self.describe(config)
+                read.append((config, self.probe(run, settings, workspace.project) if self.probe else run))
+        for (config, run), said in zip(read, apply_to_each(workspace.rules, [run for _, run in read], result)):
+            yield from self._conclude(config, run, *said, result)
+
+    def _conclude(
+        self, config: Config, run: Experiment, findings: list[Finding], skipped: list[Skipped], result: Result
+    ) -> list[Finding]:
+        with _guarded(result, config):
             findings = self._for_release(findings, config, run, result)
-            if run.has_own_test_split and self.invocation is None and settings.runs(*_TEST_SPLIT_RULE):
+            runs = self.settings_for(config.path).runs
+            if run.has_own_test_split and self.invocation is None and runs(*_TEST_SPLIT_RULE):
                 findings += self._try_test_split(run, config, findings, result)
             skipped.extend(what_was_not(run))
             result.checked.append(what_was_checked(run))
@@ -191,7 +201,9 @@ class Linter:
             return findings
         from mmlint.engine.releases import for_release
 
-        return for_release(findings, run, lambda release: apply_rules(rules, self.describe(config, release), result)[0])
+        return for_release(
+            findings, run, lambda release: apply_rules(rules, self.describe(config, release), result).findings
+        )
 
 
 def _is_test_setting(key: KeyPath) -> bool:
@@ -208,45 +220,14 @@ def _invocation(settings: Settings, script: Script | None, *, testing: bool) -> 
     return Invocation(flags=flags, script=script, testing=True, checkpoint=settings.checkpoint)
 
 
-def apply_rules(rules: Iterable[Rule], run: Experiment, result: Result) -> tuple[list[Finding], list[Skipped]]:
-    """A rule that raises is recorded in `result`."""
-    findings: list[Finding] = []
-    skipped: list[Skipped] = []
-    for rule in rules:
-        try:
-            for verdict in rule.check(run):
-                if isinstance(verdict, Skipped):
-                    skipped.append(verdict)
-                else:
-                    findings.append(_completed(verdict, rule, run))
-        except Exception:
-            _record_failure(result, run.config, f"the rule {rule.name}")
-    return findings, skipped
-
-
-def _completed(finding: Finding, rule: Rule, run: Experiment) -> Finding:
-    # No edit of the config reaches a value that the script sets.
-    in_script = any(run.config.root.follow(change.key).span.path == run.context.script for change in finding.fix)
-    severity, fix = finding.severity or rule.severity, () if in_script else finding.fix
-    if severity is Severity.ERROR and run.is_idle and not rule.at_start:
-        severity, finding = Severity.WARNING, replace(finding, outcome=f"{finding.outcome}, {_ONCE_IT_TRAINS}")
-    return replace(finding, rule=rule.name, severity=severity, config=run.config.path, fix=fix)
-
-
 @contextlib.contextmanager
-def _guarded(result: Result, config: Config, during: str) -> Iterator[None]:
+def _guarded(result: Result, config: Config) -> Iterator[None]:
     try:
         yield
     except UsageError:
         raise
     except Exception:
-        _record_failure(result, config, during)
-
-
-def _record_failure(result: Result, config: Config, during: str) -> None:
-    import traceback
-
-    result.failures.append(Failure(config.path, during, traceback.format_exc()))
+        record_failure(result, config, "reading the experiment")
 
 
 def no_such_path(path: str) -> UsageError:

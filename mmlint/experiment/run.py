@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Iterator, Sequence, TypeVar
+from typing import Sequence, TypeVar
 
 from mmlint.config import Config
 from mmlint.experiment.batches import BatchHandling
@@ -82,8 +82,8 @@ class Experiment:
     def heads(self) -> list[Head]:
         return [head for space in self.spaces for head in space.heads]
 
-    def sources(self, kind: type[S]) -> Iterator[S]:
-        return (source for split in self.splits for source in split.sources if isinstance(source, kind))
+    def sources(self, kind: type[S]) -> list[S]:
+        return [source for split in self.splits for source in split.sources if isinstance(source, kind)]
 
     def show(self, path: str) -> str:
         """A path as the config would write it."""

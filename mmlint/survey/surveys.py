@@ -9,7 +9,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.engine import Checked, Linter, Result, Settings, UsageError
 from mmlint.engine.consequences import fold_consequences
 from mmlint.engine.coverage import what_was_checked
-from mmlint.engine.linter import apply_rules
+from mmlint.engine.verdicts import apply_rules
 from mmlint.experiment.balance import Balance, balance_of, balances, labelled_spaces
 from mmlint.experiment.expectations import Demands
 from mmlint.experiment.run import Experiment

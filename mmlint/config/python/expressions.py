@@ -192,6 +192,9 @@ class Expressions:
         return table
 
     def _call(self, node: ast.Call, site: Site) -> Value:
+        # Nearly every call is this one.
+        if type(node.func) is ast.Name and node.func.id == "dict" and not node.args and self.scope.is_free("dict"):
+            return Value(self._keywords(node, site), site.span)
         method = node.func.attr if isinstance(node.func, ast.Attribute) else None
         callee = self.evaluate(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         function = ".".join(filter(None, [callee.data, method])) if isinstance(callee.data, Symbol) else None

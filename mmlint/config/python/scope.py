@@ -73,6 +73,9 @@ class Scope:
         self.variables_read.add(value.key_span)
         return value.read_as(name, at)
 
+    def is_free(self, name: str) -> bool:
+        return not self._locals and name not in self.names
+
     def write(self, name: str, value: Value, at: Span) -> None:
         old = self.names.get(name)
         # Only the value from another file is history; a loop's earlier rounds are not.

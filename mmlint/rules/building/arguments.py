@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from typing import Iterator
 
 from mmlint.catalog import ClassInfo, Signature
 from mmlint.config import Node
@@ -23,18 +24,20 @@ _FOLLOWS_A_WRONG_KEY = (
 )
 
 
-@functools.lru_cache(maxsize=1)  # three rules share the answer
-def _rejected(run: Experiment) -> list[tuple[Component, Signature, list[Node]]]:
+def _rejected(run: Experiment) -> Iterator[tuple[Component, Signature, list[Node]]]:
     """Each component whose constructor is certain to raise on some of its keys."""
-    found = []
     for component, _, consumed, _ in run.demands.built:
-        if component.info is None or consumed is None or not component.node.is_dict:
+        info, node = component.info, component.node
+        if info is None or consumed is None or type(node.data) is not Table or _taken(info).issuperset(node.data):
             continue
-        signature = component.info.signature
-        extra = component.node.data.keys() - signature.parameters.keys() - _FOR_THE_REGISTRY - consumed
-        if names := extra if signature.closed or not extra else extra & signature.fixed.keys():
-            found.append((component, signature, [node for node in component.node.children() if node.key[-1] in names]))
-    return found
+        signature, extra = info.signature, node.data.keys() - _taken(info) - consumed
+        if names := extra if signature.closed else extra & signature.fixed.keys():
+            yield component, signature, [child for child in node.children() if child.key[-1] in names]
+
+
+@functools.lru_cache(maxsize=4096)
+def _taken(info: ClassInfo) -> frozenset[str]:
+    return _FOR_THE_REGISTRY.union(info.signature.parameters)
 
 
 def _old_type(component: Component) -> Value | None:
@@ -190,10 +193,9 @@ def key_on_wrapper(run: Experiment) -> Verdicts:
     `ClassBalancedDataset` and `ConcatDataset` silently ignore them, which is a warning unless they are only left over
     from the base.
     """
-    rejected = {component.node.key: keys for component, _, keys in _rejected(run)}
     for wrapper in (wrapper for split in run.splits for wrapper in split.wrappers):
         component, inner = wrapper.component, wrapper.inner
-        keys = rejected.get(component.node.key, [])
+        keys = next((keys for part, _, keys in _rejected(run) if part is component), [])
         if wrapper.ignores_extra_keys and inner.is_dict:
             dataset = component.beside(inner, "dataset")
             keys = [

@@ -142,7 +142,7 @@ def _beyond_the_mapping(run: Experiment) -> Verdicts:
 
 def _unlabelled_points(run: Experiment) -> Verdicts:
     """Where the labels are not read, it can only be said what happens if there is such a point."""
-    source = next(run.sources(PointSource), None)
+    source = next(iter(run.sources(PointSource)), None)
     if source is None or source.mapping is None or source.files is not None:
         return
     label = source.table[-1]

@@ -39,11 +39,8 @@ def ineffective_override(run: Experiment) -> Verdicts:
     it.
     """
     root = run.config.root
-    overridden = [
-        node
-        for node in root.children()
-        if node.value and node.value.replaced and node.name not in run.context.vocabulary.read_keys
-    ]
+    read = run.context.vocabulary.read_keys
+    overridden = [root[name] for name, value in root.data.items() if value.replaced and name not in read]
     for variable in overridden if root.is_complete else ():
         span = variable.key_place().span
         # An intermediate base may have passed it on to something that a later file replaced.
@@ -204,18 +201,15 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
     has the right one.
     """
     root = run.config.root
-    for node in root.children() if root.is_complete else ():
-        name, span = node.name, node.key_place().span
-        if (
-            name in run.context.vocabulary.read_keys
-            or name in run.context.vocabulary.ignored_keys
-            or span in run.config.variables_read
-            or node.off
-        ):
+    vocabulary = run.context.vocabulary
+    for name in root.data if root.is_complete else ():
+        if name in vocabulary.read_keys or name in vocabulary.ignored_keys:
             continue
-        meant = _nearly(name, run.context.vocabulary.read_keys)
+        meant, node = _nearly(str(name), vocabulary.read_keys), root[name]
         if (
             meant
+            and not node.off
+            and (span := node.key_place().span) not in run.config.variables_read
             and not run.config.may_be_passed_on(node)
             and (root[meant].unset or root[meant].is_dict == node.is_dict)
             and not _readings(run, name)

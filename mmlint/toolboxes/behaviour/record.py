@@ -40,7 +40,11 @@ class Behaviour:
             ON_FUNCTIONS.append(self)
 
     def __contains__(self, part: Component | None) -> bool:
-        if part is None or part.info is None or not _holds(self, part.info):
+        if part is None or (info := part.info) is None:
+            return False
+        if (holds := info.answers.get(self)) is None:
+            holds = info.answers[self] = _holds(self, info)
+        if not holds:
             return False
         return not self.functions or part.catalog.changed_function(*self.functions.split()) is None
 
@@ -82,17 +86,18 @@ R = TypeVar("R", bound=Behaviour)
 class Records(Generic[R]):
     def __init__(self, *records: R) -> None:
         self.records = list(records)
-        self._holding = functools.lru_cache(maxsize=4096)(self._find)
 
     def of(self, part: Component | None) -> R | None:
         found = self.all_of(part)
         return found[0] if found else None
 
     def all_of(self, part: Component | None) -> list[R]:
-        return self._holding(part.info) if part and part.info else []
-
-    def _find(self, info: ClassInfo) -> list[R]:
-        return [record for record in self.records if _holds(record, info)]
+        if part is None or (info := part.info) is None:
+            return []
+        if self not in info.answers:
+            info.answers[self] = [record for record in self.records if _holds(record, info)]
+        found: list[R] = info.answers[self]
+        return found
 
 
 @functools.lru_cache(maxsize=None)
@@ -100,8 +105,14 @@ def _split(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-@functools.lru_cache(maxsize=65536)
+@functools.lru_cache(maxsize=8192)
+def _names_in_ancestry(info: ClassInfo) -> frozenset[str]:
+    return frozenset(name for each in ancestry(info) for name in (each.name, f"{each.package}.{each.name}"))
+
+
 def _applies(record: Behaviour, info: ClassInfo) -> bool:
+    if _names_in_ancestry(info).isdisjoint(_split(record.classes)):
+        return False
     base = framework_class(info)
     candidates = ancestry(info) if record.family or record.defines else [base] if base else []
     listed = next(filter(record.lists, candidates), None)
@@ -112,6 +123,5 @@ def _applies(record: Behaviour, info: ClassInfo) -> bool:
     return not any(ancestor.methods & _split(record.defines) for ancestor in below if listed in ancestor.mro)
 
 
-@functools.lru_cache(maxsize=65536)
 def _holds(record: Behaviour, info: ClassInfo) -> bool:
     return _applies(record, info) and not changes_in(info, record.methods)

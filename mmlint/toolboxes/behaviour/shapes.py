@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Callable
 
 from mmlint.config import Node, Symbol
@@ -9,6 +10,7 @@ from mmlint.experiment.expectations import Shape
 from mmlint.wording import listing
 
 
+@functools.lru_cache(maxsize=256)
 def one_of(*choices: str) -> Shape:
     return Shape(
         listing(map(repr, choices), 12, "or"),
@@ -17,6 +19,7 @@ def one_of(*choices: str) -> Shape:
     )
 
 
+@functools.lru_cache(maxsize=256)
 def optional(shape: Shape) -> Shape:
     return shape._replace(fits=lambda node: node.unset or shape.fits(node))
 

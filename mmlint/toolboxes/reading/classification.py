@@ -284,7 +284,7 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         )
 
     def evaluated_top_k(self, task: str | None) -> list[Node]:
-        scorers = self.evaluators()
+        scorers = self.evaluators
         if task:
             scorers = [
                 part.beside(node, "metric") for part in scorers for node in part.node["task_metrics"][task].each()

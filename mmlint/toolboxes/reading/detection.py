@@ -243,7 +243,7 @@ class DetectionOnMmengine(Detection, MmengineReader):
 
     @cached_property
     def _coco_metrics(self) -> list[Component]:
-        return [metric for metric in self.evaluators() if metric in metrics.COCO]
+        return [metric for metric in self.evaluators if metric in metrics.COCO]
 
     @cached_property
     def _evaluations(self) -> list[Evaluation]:

@@ -7,6 +7,7 @@ from typing import Sequence
 from mmlint.config import Node
 from mmlint.config.bases import OPENMMLAB_PACKAGES
 from mmlint.config.generation import MMCV_KEYS
+from mmlint.config.values import same_data
 from mmlint.experiment.batches import Normalisation
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
@@ -160,7 +161,7 @@ class MmcvReader(Reader):
 
     def has_own_test_split(self) -> bool:
         data = self.config["data"]
-        return data["test"].given and data["test"].plain != data["val"].plain
+        return data["test"].given and not same_data(data["test"].value, data["val"].value)
 
     def only_writes(self) -> bool:
         """The test script was told to save or show the predictions, and not to score them."""

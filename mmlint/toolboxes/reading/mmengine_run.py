@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Sequence
 
 from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node, Unknown
 from mmlint.config.generation import MMENGINE_KEYS
+from mmlint.config.values import same_data
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.schedule import Schedule
@@ -60,7 +62,7 @@ class MmengineReader(Reader):
         return read_schedule(self)
 
     def measures(self) -> Sequence[Node]:
-        return [name for metric in self.evaluators() for name in metric.node["metric"].each()]
+        return [name for metric in self.evaluators for name in metric.node["metric"].each()]
 
     def own_loop(self) -> str | None:
         script, runner = self.invocation.script, self.config["runner_type"]
@@ -80,7 +82,7 @@ class MmengineReader(Reader):
             self.skip("the arguments of classes", f"the source of `{self.package}` was not found")
         if model and model.node["data_preprocessor"].absent and (preprocessor := self.preprocessor(model)):
             self.built.extend(model_parts(preprocessor))
-        for metric in self.evaluators():
+        for metric in self.evaluators:
             self.builds(metric)
             for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
                 self.builds(metric.beside(node, "metric"))
@@ -97,12 +99,16 @@ class MmengineReader(Reader):
             if hook.is_dict:
                 self.builds(self.component(hook, "hook"), consumed=("priority",))
 
-    @property
+    @cached_property
     def _toolbox_is_unseen(self) -> bool:
         return bool(self.package) and self.package not in self.catalog.imports.frameworks
 
+    @cached_property
+    def _scope(self) -> Node:
+        return self.config["default_scope"]
+
     def is_ambiguous(self, part: Component) -> bool:
-        scope = self.config["default_scope"]
+        scope = self._scope
         if self._toolbox_is_unseen and part.info and part.name == part.type_name and not part.scope:
             return part.registry != "optimizer"  # the toolbox may have its own class of this name
         if scope.unset and part.info is None and part.type_name:
@@ -120,6 +126,7 @@ class MmengineReader(Reader):
         typed = node.is_dict and ("type" in node.data or default or model in models.BUILDS_PREPROCESSOR)
         return model.beside(node, "model", default) if typed and node.data else None
 
+    @cached_property
     def evaluators(self) -> list[Component]:
         node = self.config[f"{self.scored.value}_evaluator"]
         listed = node["metrics"] if node["metrics"].given and (node["type"].unset or self._shares_out(node)) else node
@@ -143,7 +150,7 @@ class MmengineReader(Reader):
 
     def has_own_test_split(self) -> bool:
         pairs = ((self.config[f"val_{name}"], self.config[f"test_{name}"]) for name in ("dataloader", "evaluator"))
-        return any(test.given and test.plain != val.plain for val, test in pairs)
+        return any(test.given and not same_data(test.value, val.value) for val, test in pairs)
 
     def class_names(self, dataset: Component) -> tuple[ClassNames | None, bool]:
         if dataset.info is None or not unchanged(dataset, "_load_metainfo"):
@@ -205,10 +212,11 @@ class MmengineReader(Reader):
         elif not self.testing and sum(config[name].given for name in _TOGETHER[0]) < 2 and self.is_only_a_piece():
             return
         for names in _TOGETHER:
-            if any(config[name].given for name in names):
+            unset = [config[name] for name in names if config[name].unset]
+            if unset and any(config[name].given for name in names):
                 outcome = f"ValueError: {listing(names)} should be either all None or not None"
                 help = f"set {listing(f'`{name}`' for name in names)} together, or none of them"
-                self.missing += [Required(config[name], outcome, help) for name in names if config[name].unset]
+                self.missing += [Required(node, outcome, help) for node in unset]
         if config["model"].absent:
             self.missing.append(Required(config["model"], "KeyError: 'model'", "add it, or inherit it"))
         kind, script = config["model"]["type"].text or ".", self.invocation.script

@@ -83,6 +83,7 @@ class Reader(SplitReader):
     def measures(self) -> Sequence[Node]:
         """The names of what validation computes."""
 
+    @cached_property
     def evaluators(self) -> list[Component]:
         return []
 
@@ -97,7 +98,7 @@ class Reader(SplitReader):
 
     def needs_labels(self) -> bool:
         """A metric takes them from the scored samples."""
-        scorers = ((METRICS.of(metric), metric) for metric in self.evaluators())
+        scorers = ((METRICS.of(metric), metric) for metric in self.evaluators)
         return any(record and record.needs_labels and metric["format_only"].off for record, metric in scorers)
 
     def is_edited(self, what: str, words: str) -> bool:
@@ -245,14 +246,14 @@ class Reader(SplitReader):
         )
         for change in edited_builders(self.catalog):
             demands = allow_for(change, demands, self.root, self.skip)
-        for part in (entry.component for entry in built):
-            self._note_lapses(part)
+        self._note_lapses([entry.component for entry in built])
         return demands
 
-    def _note_lapses(self, part: Component) -> None:
-        """Where a record is for this class but for the user's code, say which check that costs."""
-        if part.info is None or part.registry == "transform":
-            return
-        for record in ON_FUNCTIONS if is_published(part.info) else all_records():
-            if record.check != datasets.DATA and (change := record.lapse(part)):
-                self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
+    def _note_lapses(self, parts: Sequence[Component]) -> None:
+        """Where a record is for a class but for the user's code, say which check that costs."""
+        undermined = [record for record in ON_FUNCTIONS if self.catalog.changed_function(*record.functions.split())]
+        for part in parts:
+            if part.info and part.registry != "transform":
+                for record in undermined if is_published(part.info) else all_records():
+                    if record.check != datasets.DATA and (change := record.lapse(part)):
+                        self.skip(f"{record.check} of `{part.name}`", where(change, self.root))

@@ -12,8 +12,8 @@ from mmlint.experiment.pipeline import Step
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
 from mmlint.toolboxes.behaviour import datasets, transforms
-from mmlint.toolboxes.behaviour.changes import where, why_unknown
-from mmlint.toolboxes.behaviour.record import all_records
+from mmlint.toolboxes.behaviour.changes import is_published, where, why_unknown
+from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, all_records
 from mmlint.toolboxes.behaviour.shapes import DICT
 from mmlint.toolboxes.reading.installation import as_torch_takes
 from mmlint.toolboxes.reading.notes import Notes
@@ -116,15 +116,14 @@ class SplitReader(Notes, ABC):
 def _why_unread(dataset: Component) -> str:
     if dataset.info is None:
         return why_unknown(dataset)
-    texts = [node for node in dataset.node.walk() if "pipeline" not in node.key]
+    texts = [node for setting in dataset.node.children() if setting.name != "pipeline" for node in setting.walk()]
     if not dataset.node.is_complete or any(node.unknown for node in texts):
         return f"part of `{dataset.node.path}` is unknown"
     if not transforms.is_local(dataset) or any("://" in (node.text or "") for node in texts):
         return "it lies on remote storage"
-    if change := next(
-        filter(None, (record.lapse(dataset) for record in all_records() if record.check == datasets.DATA)), None
-    ):
-        return where(change, dataset.catalog.root)
+    for record in ON_FUNCTIONS if is_published(dataset.info) else all_records():
+        if record.check == datasets.DATA and (change := record.lapse(dataset)):
+            return where(change, dataset.catalog.root)
     if dataset.stock:
         return f"mmlint does not read the files of `{dataset.name}`"
     return f"`{dataset.name}` reads its own format"

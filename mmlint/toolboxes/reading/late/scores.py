@@ -34,12 +34,12 @@ def read_scoring(reader: Reader, scoring: Scoring, schedule: Schedule | None) ->
         metrics=reader.measures(),
         scores=None if not reader.testing and _may_add_results(reader) else scores,
         watchers=watchers,
-        takes_true_boxes=next((metric for metric in reader.evaluators() if metric in metrics.VOC), None),
+        takes_true_boxes=next((metric for metric in reader.evaluators if metric in metrics.VOC), None),
         normalisers=_normalisers(reader),
         read_late=[
             ("model", "test_cfg"),
             *(node.key for node in reader.config["evaluation"].children() if old and node.name not in _READ_AT_START),
-            *(metric.node[name].key for metric in reader.evaluators() for name in ("iou_metrics", "metric_items")),
+            *(metric.node[name].key for metric in reader.evaluators for name in ("iou_metrics", "metric_items")),
         ],
     )
 
@@ -72,7 +72,7 @@ def _names(sources: Sequence[Source]) -> Sequence[str] | None:
 
 
 def _scores(reader: Reader) -> list[Score] | None:
-    node, scorers = reader.config[f"{reader.scored.value}_evaluator"], reader.evaluators()
+    node, scorers = reader.config[f"{reader.scored.value}_evaluator"], reader.evaluators
     outer = reader.component(node, "evaluator") if node["metrics"].given and node["type"].given else None
     if outer and outer not in metrics.ONE_FOR_EACH_DATASET and outer not in metrics.PLAIN_EVALUATOR:
         reader.skip(f"the evaluator `{outer.name}`", why_unknown(outer))
