@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from typing import Iterator
 
 from mmlint.config.loader import Config
 from mmlint.config.node import Node
@@ -33,11 +32,14 @@ class Revision:
         self.config = replace(self.config, root=Node(_with(self.root, key, value)))
 
     def texts_with(self, part: str) -> list[Node]:
-        def search(node: Node) -> Iterator[Node]:
-            if _has_text(node.value, part):
-                yield from [node] if node.text else (found for child in node.children() for found in search(child))
+        return texts_with(self.root, (part,))
 
-        return list(search(self.root))
+
+def texts_with(node: Node, parts: tuple[str, ...]) -> list[Node]:
+    """The strings in or below a node that hold one of these."""
+    if not _has_text(node.value, parts):
+        return []
+    return [node] if node.text else [found for child in node.children() for found in texts_with(child, parts)]
 
 
 def _with(node: Node, key: KeyPath, value: Value | None) -> Value | None:
@@ -55,16 +57,14 @@ def _with(node: Node, key: KeyPath, value: Value | None) -> Value | None:
 
 
 @functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
-def _has_text(value: Value | None, part: str) -> bool:
+def _has_text(value: Value | None, parts: tuple[str, ...]) -> bool:
     data = value and value.data
-    if not isinstance(data, (dict, list, tuple)):
-        return isinstance(data, str) and part in data
-    for entry in data.values() if isinstance(data, dict) else data:
-        inner = entry.data
-        if (
-            part in inner
-            if isinstance(inner, str)
-            else isinstance(inner, (dict, list, tuple)) and _has_text(entry, part)
-        ):
+    for entry in data.values() if isinstance(data, dict) else data if isinstance(data, (list, tuple)) else [value]:
+        inner = entry and entry.data
+        if isinstance(inner, str):
+            for part in parts:
+                if part in inner:
+                    return True
+        elif isinstance(inner, (dict, list, tuple)) and _has_text(entry, parts):
             return True
     return False

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Callable, Mapping, Sequence
 
 from mmlint.catalog import Catalog
+from mmlint.config import Node
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.records import NamedTuple
@@ -42,8 +43,8 @@ class Vocabulary(NamedTuple):
     """The top-level keys that the framework reads. All others are mere variables."""
     ignored_keys: Mapping[str, str]
     """Top-level keys of the other generation, and what to write instead."""
-    numbers: frozenset[str]
-    """Arguments that every class which takes them computes with."""
+    computes_with: Callable[[Component, Node], bool]
+    """The argument is certain to be used as a number."""
     sample_keys: frozenset[str]
     """What a pipeline's steps may ask a sample for."""
     respell: Callable[[Component, str | None], str | None]

@@ -7,6 +7,7 @@ from typing import Callable, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
+from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import DataPath, Role
 from mmlint.records import NamedTuple
 
@@ -50,6 +51,8 @@ class NeededStep(NamedTuple):
     """A transform and an argument of it that, when set, may do instead."""
     on_image: bool = False
     """Loading the image anew undoes it."""
+    before: Does = Does.PACK
+    """The step after which it comes too late."""
 
 
 class Built(NamedTuple):

@@ -66,6 +66,7 @@ class Head:
     crash: str = "IndexError: Target {label} is out of bounds"
     surplus_crash: str | None = None
     """The error that outputs beyond the dataset's classes lead to."""
+    keeps_few_boxes: bool = False
     hides_spares: bool = False
     """Its scores start low and few boxes are kept, so a spare class or two may never be predicted."""
     tie: str | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
+from functools import cached_property
 from typing import Callable, FrozenSet, Iterable, Optional, Sequence
 
 from mmlint.config import Node
@@ -42,6 +43,9 @@ class Order(NamedTuple):
     packed: Harm = Harm.DOUBTFUL
     repeated: Harm = Harm.NONE
     """After another step that `does` the same."""
+    unlabelled: Harm = Harm.NONE
+    """Before the labels are loaded."""
+    normalised: Harm = Harm.NONE
     may_follow_collecting: bool = False
     leaves_view: bool = False
     """No tensor can be made of its result."""
@@ -98,7 +102,7 @@ class Pipeline:
     starts: str | None = None
     """When it takes over, if it is not the first."""
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return [*self.own_steps, *self.outer_steps]
 
@@ -106,7 +110,7 @@ class Pipeline:
     def doubt(self) -> str | None:
         return next((step.doubt for step in self.steps if step.doubt), None)
 
-    @property
+    @cached_property
     def unrolled(self) -> list[Step]:
         """With the steps that always run inside another after it."""
         return [each for step in self.steps for each in (step, *(step.inner if step.always_runs_inner else ()))]

@@ -71,6 +71,11 @@ class Experiment:
         after = f", {self.schedule.after(first)}" if self.schedule and first else ""
         return "in the test" if self.testing else f"at the first validation{after}"
 
+    def predicts_last_class(self, head: Head) -> bool:
+        """And the evaluation fails if that has no name. An untrained head may put other classes first."""
+        untrained = self.schedule is not None and self.schedule.learns_nothing
+        return bool(head.surplus_crash) and not (untrained and head.keeps_few_boxes)
+
     def first_use(self, source: Source) -> str:
         return source.pipeline.starts or ("at the first step" if source.role is Role.TRAIN else self.first_scoring)
 

@@ -104,12 +104,24 @@ class Schedule(NamedTuple):
         """Too short to be meant to learn."""
         return self.total <= (_FEW_EPOCHS if self.by_epoch else _FEW_ITERATIONS)
 
+    @property
+    def learns_nothing(self) -> bool:
+        return (self.total_in(by_epoch=False) or _FEW_ITERATIONS) < _FEW_ITERATIONS
+
     def total_in(self, by_epoch: bool) -> float | None:
         if by_epoch == self.by_epoch:
             return self.total
         if not self.epoch_length:
             return None
         return self.total / self.epoch_length if by_epoch else self.total * self.epoch_length
+
+    def moves(self, phase: Phase) -> bool:
+        """The run certainly lasts until the scheduler has changed something."""
+        total, course = self.total_in(phase.by_epoch), phase.course
+        first = course.span if course.trend is Trend.DROPS else 1
+        if phase.stalled or course.reacts or total is None or first is None:
+            return False
+        return bool(phase.begin.data + first < min(phase.end.number or total, total))
 
     def validation_after(self, count: int) -> int | None:
         later = (time for times in self.validations or () for time in _after(times, max(count, self.start)))

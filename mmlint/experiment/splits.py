@@ -34,8 +34,8 @@ class Wrapper(NamedTuple):
     inner: Node
     ignores_extra_keys: bool
     """The builder picks the keys that it knows, and never calls the class with the others."""
-    compares_parts: bool = False
-    """It refuses parts whose class names differ."""
+    on_differing_parts: str | None = None
+    """The error if their class names differ."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,7 @@ ARGUMENTS = Span(COMMAND_LINE)
 """Where the settings of such an experiment stand."""
 
 _NO_CATALOG: Any = None  # no component has a `type` to look up
-_NO_WORDS = Vocabulary(frozenset(), {}, frozenset(), frozenset(), lambda *_: None, lambda _: None)
+_NO_WORDS = Vocabulary(frozenset(), {}, lambda *_: False, frozenset(), lambda *_: None, lambda _: None)
 
 
 class Request(NamedTuple):

@@ -84,6 +84,14 @@ def test_a_yapf_without_verify(variant, mmlab):
     assert check("mmcls0", environment).verdicts == []
 
 
+def test_a_text_that_mmcv_cannot_print(variant):
+    environment, setting = variant(1), ("--cfg-options", r"note=C:\Users")
+    assert "unicodeescape" in environment.error_of(r"import mmcv; mmcv.Config(dict(a=r'C:\Users')).pretty_text")
+    assert check("mmcls0", environment, *setting).verdicts == [("error", "invalid-setting")]
+    environment.edit("mmcv/utils/config.py", "v_str = f.+", "v_str = repr(v)")
+    assert check("mmcls0", environment, *setting).verdicts == []
+
+
 @pytest.mark.parametrize(
     ("generation", "base", "needs"),
     [(1, "mmcls0", False), (1, "mmseg0", True), (1, "mmdet2", True), (2, "mmpretrain1", False), (2, "mmdet3", True)],

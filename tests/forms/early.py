@@ -2,7 +2,7 @@
 
 from tests.command import FIXTURES
 from tests.forms.form import Form
-from tests.forms.late import OLD_TEST, SETTING, TEST
+from tests.forms.late import OLD_TEST, SETTING, TEST, wrapped
 
 ORDER, LACKS, MISSING, TYPE = "misplaced-transform", "missing-transform", "missing-setting", "unknown-type"
 OLD = ("mmcls0", "mmseg0", "mmdet2")
@@ -22,6 +22,12 @@ def steps(base, expression, said="", split="train"):
     return Form(base, setting.format(split, pipeline), said)
 
 
+def in_views(base, expression, said=""):
+    """In `expression`, `inner` is the steps inside the validation's `MultiScaleFlipAug`."""
+    views = f"(lambda inner: dict(steps[1], transforms={expression}))(steps[1]['transforms'])"
+    return steps(base, f"[steps[0], {views}]", said, "val")
+
+
 def model(base, said="", **parts):
     return Form(base, f"model = {parts!r}", said)
 
@@ -36,7 +42,7 @@ def swin(said="", **arch):
     return model("mmpretrain1", said, backbone=backbone, head=dict(in_channels=16))
 
 
-def retina(count, said, score_thr=0.05, most=20):
+def retina(count, said, score_thr=0.05, most=20, names=""):
     anchors = dict(type="AnchorGenerator", scales=[4], ratios=[1.0], strides=[4, 8, 16, 32, 64])
     loss = dict(type="FocalLoss", use_sigmoid=True)
     head = dict(
@@ -48,7 +54,7 @@ def retina(count, said, score_thr=0.05, most=20):
     kept = ", ".join(f"{name}=_base_.model.{name}" for name in ("data_preprocessor", "backbone", "neck"))
     train = "dict(_base_.model.train_cfg.rpn, sampler=dict(type='PseudoSampler'))"
     settings = f"bbox_head={head!r}, train_cfg={train}, test_cfg={test!r}"
-    return Form("mmdet3", f"model = dict(_delete_=True, type='RetinaNet', {kept}, {settings})", said)
+    return Form("mmdet3", f"model = dict(_delete_=True, type='RetinaNet', {kept}, {settings})\n{names}", said)
 
 
 def grouped(groups):
@@ -71,6 +77,18 @@ SEPARABLE = dict(
     _delete_=True, type="DepthwiseSeparableASPPHead", in_channels=64, in_index=3, channels=8, num_classes=3
 )
 MIXES = "model = dict(head=dict(num_classes=3), train_cfg=dict(augments=dict(type='Mixup', alpha=1.0)))"
+MISSPELT = "val_dataloader = dict(dataset=dict(metainfo=dict(classes=('aple', *_base_.metainfo.classes[1:]))))"
+DECAYS = "param_scheduler = dict(_delete_=True, type='ExponentialLR', gamma='0.9')\n"
+TWO_PARTS = """
+one = _base_.val_dataloader.dataset
+other = dict(one, metainfo=dict(classes=(*one.metainfo.classes, 'fig')))
+val_dataloader = dict(dataset=dict(_delete_=True, type='ConcatDataset', datasets=[one, other]))
+"""
+SHARED_OUT = """val_evaluator = dict(
+    _delete_=True, type='MultiDatasetsEvaluator', dataset_prefixes=['a', 'b'], metrics=[_base_.val_evaluator] * 2
+)"""
+LOADS_LABELS = "dict(type='LoadAnnotations')"
+BALANCED_CROP = "dict(type='RandomCrop', crop_size=(48, 48), cat_max_ratio=0.75)"
 
 FORMS = {
     # Pipelines
@@ -114,6 +132,31 @@ FORMS = {
         "mmcls0", "[*steps[:5], dict(type='ToTensor', keys=['gt_labels']), steps[6]]", "wrong-sample-key"
     ),
     "a colour type": steps("mmpretrain1", "[dict(steps[0], color_type='gray'), *steps[1:]]", SETTING),
+    "collected before packing": steps(
+        "mmpretrain1", "[steps[0], dict(type='Collect', keys=['img', 'gt_label']), *steps[1:]]", ORDER + "?", "val"
+    ),
+    "a flip that the views switch off": in_views(
+        "mmseg0", "inner[:-1] + [dict(type='RandomFlip', prob=1.0)] + inner[-1:]"
+    ),
+    "masks inside the views": in_views("mmseg0", f"[{LOADS_LABELS}] + inner", SETTING),
+    "a tensor twice": in_views("mmdet2", "[*inner[:-2], dict(inner[-2], keys=['img', 'img']), inner[-1]]", SETTING),
+    "one key without a list": steps("mmcls0", "[*steps[:5], dict(steps[5], keys='gt_label'), steps[6]]", SETTING),
+    "a balanced crop without masks": steps("mmseg1", f"[steps[0], {BALANCED_CROP}, *steps[1:]]", ORDER),
+    "instance masks before the image": steps("mmdet3", "[dict(steps[1], with_mask=True), steps[0], *steps[2:]]", ORDER),
+    "flipped after collecting": steps(
+        "mmseg0",
+        "sorted(steps, key=lambda step: step['type'] == 'RandomFlip')",
+        ORDER,
+    ),
+    "pillow on floats": steps(
+        "mmcls0", "[*steps[:4], dict(type='RandomResizedCrop', size=64, backend='pillow'), *steps[4:]]", ORDER
+    ),
+    "a list for a kept ratio": steps(
+        "mmseg1", "[steps[0], dict(type='Resize', scale=[64, 64], keep_ratio=True), *steps[2:]]", SETTING, "val"
+    ),
+    "three sides to scale": steps(
+        "mmseg0", "[*steps[:2], dict(type='Resize', img_scale=(64, 64, 3), ratio_range=(1, 2)), *steps[3:]]", SETTING
+    ),
     # Datasets and loaders
     "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
     "an old validation of None": Form("mmcls0", "data = dict(val=None)", MISSING),
@@ -140,6 +183,19 @@ FORMS = {
     "shuffled twice": Form("mmseg1", "train_dataloader = dict(shuffle=True)", SETTING),
     "dropped by two": Form(
         "mmdet3", "train_dataloader = dict(drop_last=True, batch_sampler=dict(type='AspectRatioBatchSampler'))", SETTING
+    ),
+    "coco as cityscapes": Form("mmdet2", "data = dict(train=dict(type='CityscapesDataset'))", SETTING),
+    "no batch size": Form("mmseg1", "train_dataloader = dict(batch_size=None)", SETTING),
+    "no least size": Form("mmdet3", "train_dataloader = dict(dataset=dict(filter_cfg=dict(min_size=None)))", SETTING),
+    "a list of prefixes": Form("mmdet3", "val_dataloader = dict(dataset=dict(data_prefix=dict(img=['a/'])))", SETTING),
+    "parts with other names": Form("mmdet3", TWO_PARTS, "class-not-in-annotations"),
+    "parts with other names, shared out": Form("mmdet3", TWO_PARTS + SHARED_OUT, "class-not-in-annotations?"),
+    "a prefix of None": Form("mmpretrain1", "val_dataloader = dict(dataset=dict(data_prefix=None))", SETTING),
+    "no annotations": Form("mmdet3", "val_dataloader = dict(dataset=dict(ann_file=''))", SETTING),
+    "a setting for the metrics on their evaluator": Form(
+        "mmdet3",
+        TWO_PARTS + SHARED_OUT.replace("metrics=", "classwise=True, metrics="),
+        "unknown-argument class-not-in-annotations?",
     ),
     # Models
     "no head": model("mmcls0", MISSING, head=None),
@@ -170,6 +226,39 @@ FORMS = {
     "an unknown key of the plain nms": model(
         "mmdet3", SETTING, test_cfg=dict(rpn=dict(nms=dict(_delete_=True, Type="nms", iou_threshold=0.5)))
     ),
+    "one side to pad to": model("mmseg1", SETTING, data_preprocessor=dict(size=(64,))),
+    "no stem": model("mmseg1", SETTING, backbone=dict(stem_channels=None)),
+    "no norm": model("mmseg1", SETTING, backbone=dict(norm_cfg=None)),
+    "no width": model("mmdet2", SETTING, neck=dict(out_channels=None)),
+    "groups without a count": model("mmpretrain1", SETTING, head=stacked("GN")),
+    "a stage without heads": swin(depths=[1, 1, 1, 1, 1, 1]),
+    "no ratios": model("mmdet3", SETTING, rpn_head=dict(anchor_generator=dict(ratios=None))),
+    "no mode": model("mmseg0", SETTING, test_cfg=dict(_delete_=True, Mode="whole")),
+    **{
+        f"{loss} on indices in {base}": model(base, SETTING, rpn_head=dict(loss_cls=dict(type=loss)))
+        for base in ("mmdet2", "mmdet3")
+        for loss in ("QualityFocalLoss", "VarifocalLoss", "DiceLoss")
+    },
+    "no least score": model("mmdet3", SETTING, test_cfg=dict(rcnn=dict(score_thr=None))),
+    "proposals with a point": model("mmdet2", SETTING, test_cfg=dict(rpn=dict(max_per_img=10.0))),
+    "no settings for proposals": model("mmdet2", SETTING, train_cfg=dict(rpn=None)),
+    "hard anchors": model("mmdet2", SETTING, train_cfg=dict(rpn=dict(sampler=dict(type="OHEMSampler")))),
+    "boxes among anchors": model("mmdet2", SETTING, train_cfg=dict(rpn=dict(sampler=dict(add_gt_as_proposals=True)))),
+    "boxes among anchors on mmengine": model(
+        "mmdet3", train_cfg=dict(rpn=dict(sampler=dict(add_gt_as_proposals=True)))
+    ),
+    "a weight that is only stored": model(
+        "mmcls0", head=dict(loss=dict(type="LabelSmoothLoss", label_smooth_val=0.1, loss_weight=None))
+    ),
+    "a quoted None": model("mmdet3", SETTING, backbone=dict(init_cfg="None")),
+    "no overlap": model("mmdet2", SETTING, test_cfg=dict(rpn=dict(nms=dict(_delete_=True, type="nms")))),
+    "an overlap by its old name": model("mmdet3", test_cfg=dict(rpn=dict(nms=dict(_delete_=True, iou_thr=0.5)))),
+    "more frozen stages than stages": model("mmpretrain1", SETTING, backbone=dict(frozen_stages=5)),
+    "a sampler without a type": model(
+        "mmdet3", SETTING, train_cfg=dict(rcnn=dict(sampler=dict(_delete_=True, num=16, pos_fraction=0.5)))
+    ),
+    "a misspelt class that an untrained head does not predict": retina(3, "class-not-in-annotations?", names=MISSPELT),
+    "a misspelt class among many boxes": retina(3, "class-not-in-annotations", 0.0, 1000, MISSPELT),
     # The run
     "a step at 0": policy("mmcls0", "invalid-argument-value", policy="step", step=[0]),
     "one cycle in epochs": policy("mmcls0", SETTING, policy="OneCycle", max_lr=0.01, by_epoch=True),
@@ -190,6 +279,27 @@ FORMS = {
     "two backends": Form("mmseg1", visualizer(LOCAL, dict(LOCAL, name="second"))),
     "one backend twice": Form("mmseg1", visualizer(LOCAL, LOCAL), SETTING),
     "an unknown backend": Form("mmseg1", visualizer(dict(type="TensorBoardVisBackend")), TYPE),
+    "a rate of None": Form("mmseg1", "optim_wrapper = dict(optimizer=dict(lr=None))", SETTING),
+    "no epochs": Form("mmpretrain1", "train_cfg = dict(max_epochs=0)", SETTING),
+    "a quoted factor that is never used": Form("mmpretrain1", DECAYS, "quoted-value?"),
+    "a quoted factor": Form("mmpretrain1", DECAYS + "train_cfg = dict(max_epochs=2)", "quoted-value"),
+    "a tuple of metrics": Form("mmdet2", "evaluation = dict(metric=('bbox',))", SETTING),
+    "proposals after boxes": Form("mmdet2", "evaluation = dict(metric=['bbox', 'proposal'], save_best='mAP')"),
+    "two phases of training": Form(
+        "mmcls0",
+        wrapped("RepeatDataset", times=2) + "workflow = [('train', 1), ('train', 1)]",
+        "incompatible-parts",
+    ),
+    "a backslash at the end": Form("mmdet2", r"note = 'data\\'", SETTING),
+    "an apostrophe": Form("mmcls0", 'note = "it\'s"', SETTING),
+    "harmless backslashes": Form("mmcls0", r"note, notes = 'data\\pets', ['C:\\Users', 'it\\\'s']"),
+    "backslashes on mmengine": Form("mmseg1", r"note = 'C:\\Users\\me'"),
+    "measures of None": Form("mmseg1", "val_evaluator = dict(iou_metrics=None)", SETTING),
+    "a start from 0 that steps only at the end": Form(
+        "mmseg1",
+        "param_scheduler = [dict(type='LinearLR', start_factor=0, end=5)]",
+        SETTING + " scheduler-never-steps?",
+    ),
     # Resuming
     "a width with no step left": Form(
         "mmpretrain1", FINISHED + "model = dict(head=dict(in_channels=32))", "channel-mismatch? resumes-finished-run?"
@@ -208,7 +318,29 @@ FORMS = {
         RESUMES + "model = dict(backbone=dict(stem_channels=4))",
         "unresumable-checkpoint weights-not-loaded?",
     ),
+    "resumed at the end with another shortcut": Form(
+        "mmpretrain1",
+        FINISHED + "model = dict(backbone=dict(stem_channels=4))",
+        "unresumable-checkpoint resumes-finished-run? weights-not-loaded?",
+    ),
     # Testing
+    "a test with a list of losses": Form(
+        "mmpretrain1", TEST + "model = dict(head=dict(loss=[dict(type='CrossEntropyLoss')]))", "", "", True
+    ),
+    "a test with a quoted weight": Form(
+        "mmpretrain1", TEST + "model = dict(head=dict(loss=dict(loss_weight='1.0')))", "quoted-value?", "", True
+    ),
+    "a test that only saves its boxes": Form(
+        "mmdet2",
+        "data = dict(test={{_base_.data.val}})\nmodel = dict(roi_head=dict(bbox_head=dict(num_classes=9)))",
+        "head-num-classes? checkpoint-class-mismatch?",
+        "--out boxes.pkl",
+        True,
+    ),
+    "a test of no model": Form("mmpretrain1", TEST + "model = None", SETTING, "", True),
+    "a test with too few workers": Form(
+        "mmdet2", OLD_TEST.replace("dict(test", "dict(workers_per_gpu=-1, test"), SETTING, "--eval bbox", True
+    ),
     "a test of grey images": Form(
         "mmseg0", OLD_TEST + "model = dict(backbone=dict(in_channels=1))", "input-channel-mismatch", "--eval mIoU", True
     ),

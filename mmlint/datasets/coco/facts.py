@@ -99,6 +99,8 @@ class Coco(NamedTuple):
     uses: Mapping[Hashable, CategoryUse]
     """By the `category_id` of the annotations, declared or not. A category without annotations is not a key."""
     faults: Mapping[CocoFault, Tally]
+    has_segm_files: bool = False
+    """An image names its map of classes, as in Cityscapes."""
 
     def category_ids(self, classes: Iterable[str]) -> list[Hashable]:
         """mmdet's `cat_ids`: the position in this list is the label."""

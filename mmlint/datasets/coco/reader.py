@@ -15,7 +15,7 @@ from mmlint.datasets.scanning.files import require_file
 from mmlint.datasets.scanning.locales import UTF_8, as_utf8
 from mmlint.datasets.scanning.workers import Workers
 
-_KIND = "coco-3"
+_KIND = "coco-4"
 _PARTS = (Coco, Category, CategoryUse, Occurrences, BoxFault, CocoFault, Example, Names, Tally)
 _ALLOWED = {
     ("array", "array"),

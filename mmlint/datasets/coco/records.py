@@ -13,6 +13,7 @@ class ImageRecord(msgspec.Struct, gc=False):
     file_name: Any = UNSET
     width: Any = UNSET
     height: Any = UNSET
+    segm_file: Any = UNSET
 
 
 class CategoryRecord(msgspec.Struct, gc=False):

@@ -58,6 +58,7 @@ class CocoSummary:
         self._annotation_ids: list[Any] = []
         """One for each annotation so far; UNSET for those that mmdet never looks up."""
         self._image_id_texts: set[str] | None = None
+        self._has_segm_files = any(image.segm_file is not UNSET for image in images)
         latest = self._distinct_images(images)
         self._file_names = Names([image.file_name if type(image.file_name) is str else "" for image in latest.values()])
         self._sizes: list[Size | None] = []
@@ -183,6 +184,7 @@ class CocoSummary:
             len(self._annotation_ids),
             {key: use.result() for key, use in self._uses.items()},
             self._faults.result(),
+            self._has_segm_files,
         )
 
     def _read_categories(self, records: list[CategoryRecord]) -> tuple[Category, ...]:

@@ -7,6 +7,7 @@ from typing import Iterator
 
 from mmlint.config import Node
 from mmlint.config.values import has_unknown, kind_of
+from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, RenameKey, SetValue, Severity
@@ -160,8 +161,9 @@ def quoted_value(run: Experiment) -> Verdicts:
     Safe for a number: it takes the quotes off. Unsafe for a truth value, since the run so far has taken `'False'` for
     true.
     """
-    for node, meant in _quoted(run):
-        certain = node.name in run.context.vocabulary.numbers and not isinstance(meant, bool)
+    for part, node, meant in _quoted(run):
+        used = run.context.vocabulary.computes_with(part, node) and not _may_lie_idle(run, part)
+        certain = used and not isinstance(meant, bool)
         yield Finding(
             f"`{node.name}` is the string {brief(node.text)}",
             node.place("a string"),
@@ -176,13 +178,20 @@ def quoted_value(run: Experiment) -> Verdicts:
         )
 
 
-def _quoted(run: Experiment) -> Iterator[tuple[Node, object]]:
-    for component, _, _, _ in run.demands.built:
-        for name, value in component.node.data.items() if component.stock and component.node.is_dict else ():
+def _may_lie_idle(run: Experiment, part: Component) -> bool:
+    """mmengine's schedulers compute nothing until the rate is to change."""
+    if part.registry != "param_scheduler":
+        return False
+    return not (run.schedule and any(p.scheduler is part and run.schedule.moves(p) for p in run.schedule.phases))
+
+
+def _quoted(run: Experiment) -> Iterator[tuple[Component, Node, object]]:
+    for part, _, _, _ in run.demands.built:
+        for name, value in part.node.data.items() if part.stock and part.node.is_dict else ():
             if name == "type" or type(value.data) is not str or value.data[:1] not in "-.0123456789TF":
                 continue
-            meant = {"True": True, "False": False}.get(value.data, _as_number(value.data))
+            meant, node = {"True": True, "False": False}.get(value.data, _as_number(value.data)), part.node[name]
             if meant is not None and (
-                name in run.context.vocabulary.numbers or isinstance(component.default(name), (int, float))
+                run.context.vocabulary.computes_with(part, node) or isinstance(part.default(name), (int, float))
             ):
-                yield component.node[name], meant
+                yield part, node, meant

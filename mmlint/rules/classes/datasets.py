@@ -113,7 +113,7 @@ def class_names_differ(run: Experiment) -> Verdicts:
     if not any(space.train and space.heads for space in run.spaces):
         return  # trackers and open-vocabulary models are scored on other classes than they learn
     for split in run.splits:
-        strict = any(wrapper.compares_parts for wrapper in split.wrappers)
+        strict = next(filter(None, (wrapper.on_differing_parts for wrapper in split.wrappers)), None)
         for source in split.sources:
             ours, theirs = list(first.class_names), list(source.class_names or ())
             # Scoring on another public dataset is a choice, and a COCO file numbers its own classes.
@@ -126,7 +126,7 @@ def class_names_differ(run: Experiment) -> Verdicts:
                 continue
             surplus = next((head for head in run.heads if _outnumbers(run, head, source)), None)
             crash = surplus and f"{surplus.surplus_crash}, {run.first_scoring}"
-            crash = "ValueError: The meta information of the datasets does not match" if refused else crash
+            crash = strict if refused else crash
             how = "in another order than" if sorted(ours) == sorted(theirs) else "that differ from those of"
             at, *related = source.names.places(f"{plural(len(theirs), 'class')}: {quoted(theirs)}")
             yield Finding(
@@ -142,4 +142,5 @@ def class_names_differ(run: Experiment) -> Verdicts:
 
 def _outnumbers(run: Experiment, head: Head, source: Source) -> bool:
     scored = isinstance(source, CocoSource) and source.evaluated and run.is_scored
-    return scored and not head.doubt and head.predicts_beyond(len(source.class_names or ()))
+    certain = scored and not head.doubt and run.predicts_last_class(head)
+    return certain and head.predicts_beyond(len(source.class_names or ()))

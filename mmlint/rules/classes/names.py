@@ -173,7 +173,7 @@ def duplicate_class_name(run: Experiment) -> Verdicts:
             if repeated:
                 at, *related = names.places(plural(len(names.names), "name"))
                 # COCO labels are the categories that match, so the last output has none.
-                heads = run.heads if evaluated in keys else []
+                heads = filter(run.predicts_last_class, run.heads if evaluated in keys else [])
                 crash = next((head.surplus_crash for head in heads if head.count >= len(names.names)), None)
                 outcome, severity = crash or "two labels have the same name", Severity.ERROR if crash else None
                 yield Finding(

@@ -73,7 +73,7 @@ def _finding(
     shown = f"`{run.show(files[0].path)}`"
     message, help = _no_names_given(sources[0], shown, absent, spare) if built_in else _not_found(shown, absent, spare)
     evaluated = [source for source in sources if isinstance(source, CocoSource) and source.evaluated]
-    predicted = max((head.count for head in run.heads if head.surplus_crash), default=0)
+    predicted = max((head.count for head in run.heads if run.predicts_last_class(head)), default=0)
     crashes = any(len(source.category_ids or ()) < predicted for source in evaluated)
     at, *related = names.places("no names are given" if built_in else f"{quoted(absent)} not found")
     return Finding(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Iterator, Sequence
 
 from mmlint.experiment.pipeline import Does, Harm, Step
@@ -15,13 +16,16 @@ from mmlint.wording import brief, did_you_mean, listing, near_matches, same_lett
 _NEGLIGIBLE = 0.01
 
 
-def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
-    """Those of datasets that hand over file names, made of the framework's own steps alone."""
+def _known_steps(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
+    """For datasets that hand over file names: the steps up to the first that is not the framework's own."""
     for source in (*run.sources(Source), *run.stages.later_sources):
-        node, steps = source.pipeline.node, source.pipeline.unrolled
-        used = source.role is Role.TRAIN or run.is_scored
-        if used and not source.unread and (node.is_list or node.unset) and not any(step.doubt for step in steps):
-            yield source, steps
+        node = source.pipeline.node
+        if (source.role is Role.TRAIN or run.is_scored) and not source.unread and (node.is_list or node.unset):
+            yield source, list(takewhile(lambda step: not step.doubt, source.pipeline.unrolled))
+
+
+def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
+    return ((source, steps) for source, steps in _known_steps(run) if len(steps) == len(source.pipeline.unrolled))
 
 
 @rule(
@@ -41,12 +45,15 @@ def missing_transform(run: Experiment) -> Verdicts:
     `flip`, which only `RandomFlip` sets, and a detector's validation reads `scale_factor`, which only a resize sets.
     """
     for source, steps in _plain_pipelines(run):
-        names = _names_until_packed(source.pipeline.steps)
         outer = source.pipeline.steps
         loaded = max((index for index, step in enumerate(outer) if step.does is Does.LOAD_IMAGE), default=0)
-        for needed, why, unless, on_image in run.demands.pipelines.steps.get(source.role, ()):
+        for needed, why, unless, on_image, before in run.demands.pipelines.steps.get(source.role, ()):
+            considered = outer[loaded:] if on_image else outer
+            considered = considered[: next((n + 1 for n, step in enumerate(considered) if step.does is before), None)]
+            if any(step.name == needed[0] for step in considered):
+                continue
             excused = unless and any(s.name == unless[0] and not s.component.node[unless[1]].absent for s in steps)
-            seen = _names_until_packed(outer[loaded:]) if on_image and loaded else names
+            seen = _names(considered)
             if not excused and not any(part in seen for part in needed):
                 yield Finding(
                     f"the {'later' if source.pipeline.starts else source.role.value} pipeline has no `{needed[0]}`",
@@ -57,11 +64,10 @@ def missing_transform(run: Experiment) -> Verdicts:
                 break
 
 
-def _names_until_packed(steps: Sequence[Step]) -> str:
+def _names(steps: Sequence[Step]) -> str:
     """With those of nested steps, in one text to search."""
-    end = next((index for index, step in enumerate(steps) if step.does is Does.PACK), len(steps))
-    nested = (node["type"].text for step in steps[: end + 1] for node in step.component.node["transforms"].dicts())
-    return " ".join(filter(None, (*(step.name for step in steps[: end + 1]), *nested)))
+    nested = (node["type"].text for step in steps for node in step.component.node["transforms"].dicts())
+    return " ".join(filter(None, (*(step.name for step in steps), *nested)))
 
 
 @rule(Severity.ERROR, causes=("missing-transform",))
@@ -74,8 +80,10 @@ def misplaced_transform(run: Experiment) -> Verdicts:
     `ImageToTensor` makes it a tensor. A step in the wrong place fails, or with luck does nothing, which is a warning.
     mmdet 2.x refuses a second `Resize`, unless that has `override=True`.
     """
-    for source, steps in _plain_pipelines(run):
-        if found := max(_misplaced(steps), key=lambda found: found[3] is Harm.FAILS, default=None):
+    for source, steps in _known_steps(run):
+        if found := max(
+            _misplaced(steps, source.pipeline.steps), key=lambda found: found[3] is Harm.FAILS, default=None
+        ):
             step, other, order = found[0].component, found[1].component, found[2]
             certain = found[3] is Harm.FAILS and not _may_never_act(run, source, found[0])
             yield Finding(
@@ -95,20 +103,30 @@ def misplaced_transform(run: Experiment) -> Verdicts:
 
 def _may_never_act(run: Experiment, source: Source, step: Step) -> bool:
     """A handful of samples can all escape a random step."""
-    size = next((split.size() for split in run.splits if source in split.sources), None)
-    return size is not None and 0 < step.order.chance < 1 and (1 - step.order.chance) ** size > _NEGLIGIBLE
+    draws = next((split.size() for split in run.splits if source in split.sources), None)
+    if run.train and source in run.train.sources and run.schedule:
+        steps, batch = run.schedule.total - run.schedule.start, run.train.loader.batch_size.integer or 1
+        draws = (draws and draws * steps) if run.schedule.by_epoch else steps * batch
+    return draws is not None and 0 < step.order.chance < 1 and (1 - step.order.chance) ** draws > _NEGLIGIBLE
 
 
-def _misplaced(steps: Sequence[Step]) -> Iterator[tuple[Step, Step, str, Harm]]:
+def _misplaced(steps: Sequence[Step], whole: Sequence[Step]) -> Iterator[tuple[Step, Step, str, Harm]]:
     earlier: dict[Does | None, Step] = {}
     loader = next((step for step in steps if step.does is Does.LOAD_IMAGE), None)
+    labeller = next((step for step in whole if step.does is Does.LOAD_LABELS), None)
     for previous, step in zip((None, *steps), steps):
         order, tensor = step.order, earlier.get(Does.MAKE_TENSOR)
         packer = earlier.get(Does.COLLECT) or earlier.get(Does.PACK)
         if loader and Does.LOAD_IMAGE not in earlier and step is not loader and order.unloaded is not Harm.NONE:
             yield step, loader, "before", order.unloaded
+        if labeller and Does.LOAD_LABELS not in earlier and order.unlabelled is not Harm.NONE:
+            yield step, labeller, "before", order.unlabelled
+        if Does.NORMALISE in earlier and order.normalised is not Harm.NONE:
+            yield step, earlier[Does.NORMALISE], "after", order.normalised
         if packer and _misses_keys(step, packer):
             yield step, packer, "after", Harm.FAILS
+        elif packer and packer.does is Does.COLLECT and step.does is Does.PACK:
+            yield step, packer, "after", Harm.DOUBTFUL
         elif packer and not (packer.does is Does.COLLECT and order.may_follow_collecting):
             yield step, packer, "after", order.packed
         if previous and previous.order.leaves_view and step.does is Does.MAKE_TENSOR and not tensor:

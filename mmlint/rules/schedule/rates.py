@@ -39,6 +39,7 @@ def _measured(run: Experiment) -> Iterator[tuple[Schedule, Phase, float, float]]
         r"|The total steps must be greater than or equal to max iterations",
         "a scheduler does not fit the length of the run",
     ),
+    at_start=True,
 )
 def scheduler_out_of_range(run: Experiment) -> Verdicts:
     """A scheduler begins after the run has ended, or is stepped beyond its last step.
@@ -68,6 +69,7 @@ def scheduler_out_of_range(run: Experiment) -> Verdicts:
             course.overrun
             and course.setting
             and course.span
+            and (course.foreseen or not run.is_idle)
             and min(end - phase.last_step, total) - begin > course.span
         ):
             count = math.floor(begin + course.span + phase.last_step)

@@ -60,7 +60,10 @@ WITHOUT_CATEGORIES = Behaviour("BaseSegDataset BaseCDDataset", "", defines="get_
 CANNOT_SCORE = Behaviour(f"{REPEAT} {BALANCED} {MIX}")
 DOWNLOADS = Behaviour("CIFAR10 CIFAR100 MNIST FashionMNIST")
 HAS_OWN_PIPELINE = kin(MIX)
-COMPARES_PARTS = Behaviour(CONCAT, "__init__")
+COMPARES_PARTS = Behaviour(f"mmengine.{CONCAT}", "__init__")
+LISTS_METAINFO = Behaviour(f"mmdet.{CONCAT}", "__init__")
+"""Where its parts differ it has a list of their metainfo, which only `MultiDatasetsEvaluator` shares out."""
+NEEDS_SEGM_FILES = Behaviour("mmdet.CityscapesDataset", "_parse_ann_info")
 
 
 def is_panoptic(dataset: Component) -> bool:

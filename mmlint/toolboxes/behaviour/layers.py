@@ -111,6 +111,13 @@ def _resnet(backbone: Component) -> Iterator[Landmark]:
         yield Landmark("layer1.0.conv1", width, rows=width.integer)
         stem = backbone["stem_channels"]
         yield from (Landmark(name, stem, rows=stem.integer) for name in ("conv1", "stem.6", "stem.2.conv"))
+        if width.integer and backbone["strides"][0].integer == 1 and backbone["avg_down"].off:
+            entering = width.integer if stem.unset else stem.integer
+            widens = entering != width.integer * (4 if depth.data >= 50 else 1)
+            changed = stem if stem.value and stem.value.replaced else width
+            yield from [Landmark("layer1.0.downsample.0", changed, widens, None, "layer1.0.conv2")] if entering else []
+    if (backbone["num_stages"].integer or 0) > 1:
+        yield Landmark("layer1.2.conv1", depth, depth.data > 18, implied_by="layer2.0.conv1")
     if (backbone["num_stages"].integer or 0) > 2:
         blocks = _THIRD_STAGE[depth.data]
         yield Landmark(f"layer3.{blocks - 1}.conv1", depth, implied_by="layer4.0.conv1")
@@ -129,7 +136,8 @@ def _unet(backbone: Component) -> SideLimits | None:
 def _swin_limits(backbone: Component) -> SideLimits | None:
     """mmdet's and mmseg's classes of this name always pad."""
     arch, window, patch = backbone["arch"], backbone["window_size"], backbone["patch_size"].integer
-    stages = (backbone.attribute("arch_zoo")[arch.text.lower()] if arch.text else arch)["depths"].length
+    layout = backbone.attribute("arch_zoo")[arch.text.lower()] if arch.text else arch
+    stages = min(layout["depths"].length or 0, layout["num_heads"].length or 0)
     plain = backbone.accepts("pad_small_map") and all(backbone[name].off for name in ("pad_small_map", "patch_cfg"))
     overrides = [entry for entry in backbone["stage_cfgs"].walk() if entry.unknown or entry.name in _SWIN_OVERRIDES]
     if not (plain and stages and stages < 10 and patch and window.integer) or overrides:

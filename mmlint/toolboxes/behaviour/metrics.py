@@ -120,10 +120,10 @@ def _coco(asked: Asked, *, old: bool = False) -> Iterator[Score]:
     for measure in () if asked.value("format_only") else asked.values("metric", "bbox"):
         if measure == "proposal_fast":
             names = [f"AR@{count}" for count in asked.values("proposal_nums", (100, 300, 1000))]
-        elif measure == "proposal":
-            names = list(_RECALLS if chosen is None else chosen)
         else:
-            names = [f"{measure}_{item}" for item in (_PRECISIONS if chosen is None else chosen)]
+            items = chosen if chosen is not None else list(_RECALLS if measure == "proposal" else _PRECISIONS)
+            names = items if measure == "proposal" else [f"{measure}_{item}" for item in items]
+            chosen = items if old else chosen  # mmdet 2 keeps the first measure's default for the others
         boxes_or_masks = measure in ("bbox", "segm")
         if measure not in _COCO_MEASURES:
             raise KeyError(measure)
@@ -180,6 +180,7 @@ METRICS = Records(
     ),
     Scorer("DumpResults DumpDetResults"),
 )
+BY_TASK = Behaviour("MultiTasksMetric")
 PLAIN_EVALUATOR = Behaviour("Evaluator")
 ONE_FOR_EACH_DATASET = Behaviour("MultiDatasetsEvaluator")
 

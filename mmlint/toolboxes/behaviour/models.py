@@ -24,7 +24,7 @@ BOXES_UNLESS_MASK_HEAD = Behaviour(
     "FasterRCNN CascadeRCNN MaskRCNN RetinaNet FCOS YOLOX ATSS GFL", "simple_test predict"
 )
 CHAINED = Behaviour(
-    "ImageClassifier EncoderDecoder SingleStageDetector TwoStageDetector",
+    "ImageClassifier EncoderDecoder SingleStageDetector TwoStageDetector DetectionTransformer",
     "extract_feat",
     family=True,
     check="the feature widths",
@@ -47,3 +47,4 @@ SEG_PREPROCESSOR = Behaviour("SegDataPreProcessor")
 DET_PREPROCESSOR = Behaviour("DetDataPreprocessor")
 NO_MIXING = Behaviour("Identity")
 PRETRAINED = Behaviour("PretrainedInit")
+MERGES_BOXES = Behaviour("DetTTAModel")

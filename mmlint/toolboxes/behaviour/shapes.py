@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import Callable
+from typing import Any, Callable
 
 from mmlint.config import Node, Symbol
 from mmlint.experiment.expectations import Shape
@@ -22,6 +22,11 @@ def one_of(*choices: str) -> Shape:
 @functools.lru_cache(maxsize=256)
 def optional(shape: Shape) -> Shape:
     return shape._replace(fits=lambda node: node.unset or shape.fits(node))
+
+
+def never(description: str, **details: Any) -> Shape:
+    """For a value that is already known to be wrong."""
+    return Shape(description, lambda node: False)._replace(**details)
 
 
 def list_of_length(length: int, why: str) -> Shape:

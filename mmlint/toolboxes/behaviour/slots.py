@@ -98,6 +98,8 @@ def _assigners(model: Component) -> Iterator[Built]:
     for stage in (settings, *settings["rpn"].each(), *settings["rcnn"].each()):
         if stage["assigner"]["type"].given:
             yield Built(model.beside(stage["assigner"], "assigner"), None)
+            costs = stage["assigner"]["match_costs"].each() if model.beside(stage["assigner"], "assigner").stock else ()
+            yield from (Built(model.beside(cost, "task_util"), None) for cost in costs if cost.is_dict)
         # A one-stage head with a focal loss never builds its sampler.
         if stage["sampler"]["type"].given and stage is not settings:
             yield Built(model.beside(stage["sampler"], "bbox_sampler"), frozenset(("context",)))

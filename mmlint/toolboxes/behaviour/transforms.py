@@ -28,10 +28,9 @@ NORMALIZE = NeededStep(
     ("LoadImageFromFile", "to_float32"),
     on_image=True,
 )
-FLIP = NeededStep(
-    ("RandomFlip", "MultiScaleFlipAug"), "`Collect` reads `flip`; a probability of 0 will do", ("Collect", "meta_keys")
-)
-NORM_SETTINGS = NeededStep(("Normalize", "FormatBundle"), "`Collect` reads `img_norm_cfg`", ("Collect", "meta_keys"))
+_collected = functools.partial(NeededStep, unless=("Collect", "meta_keys"), before=Does.COLLECT)
+FLIP = _collected(("RandomFlip", "MultiScaleFlipAug"), "`Collect` reads `flip`; a probability of 0 will do")
+NORM_SETTINGS = _collected(("Normalize", "FormatBundle"), "`Collect` reads `img_norm_cfg`")
 TO_TENSOR = NeededStep(
     ("DefaultFormatBundle", "ImageToTensor", "Transpose"), "nothing else puts the channels first", on_image=True
 )
@@ -91,7 +90,22 @@ def _label_loader(step: Step) -> Step:
     loader = step.component
     # Those of the mmengine generation that load boxes find no instances, and load nothing.
     strict = _home(loader) == "mmseg" or (_home(loader) == "mmdet" and loader.catalog.generation == 1)
-    return step._replace(decoding=_decoding(loader, "unchanged"), order=Order(packed=Harm.FAILS) if strict else Order())
+    order = Order(packed=Harm.FAILS) if strict else Order()
+    # Instance masks are made in the size of the image.
+    if _home(loader) == "mmdet" and not strict and loader["with_mask"].on:
+        order = Order(unloaded=Harm.FAILS)
+    return step._replace(decoding=_decoding(loader, "unchanged"), order=order)
+
+
+def _crop(step: Step) -> Step:
+    """mmseg's looks for a crop that no class fills."""
+    balanced = step.component.accepts("cat_max_ratio") and (step.component["cat_max_ratio"].number or 1) < 1
+    return step._replace(order=_CROPS._replace(unlabelled=Harm.FAILS)) if balanced else step
+
+
+def _by_pillow(step: Step) -> Step:
+    takes_bytes_only = step.component["backend"].text == "pillow"
+    return step._replace(order=step.order._replace(normalised=Harm.FAILS)) if takes_bytes_only else step
 
 
 def _flip(step: Step) -> Step:
@@ -154,6 +168,9 @@ def _nesting(step: Step) -> Step:
 
 def _views(step: Step) -> Step:
     step = _nesting(step)._replace(always_runs_inner=True)
+    if step.component.accepts("flip"):  # it decides for the flips inside
+        flips = Order() if not step.component["flip"].on else _ON_PIXELS
+        step = step._replace(inner=[s._replace(order=flips) if s.name == "RandomFlip" else s for s in step.inner])
     keeps_channels = all(inner.keeps_channels for inner in step.inner)
     return step._replace(resize=functools.partial(sizes.of_views, step), keeps_channels=keeps_channels)
 
@@ -172,10 +189,10 @@ TRANSFORMS = Records(
     Transform("Resize", does=Does.RESIZE, order=_RESHAPES, size=sizes.resized, details=_resize),
     Transform("RandomResize", order=_RESHAPES, size=sizes.randomly_resized, details=_resize),
     Transform("RandomChoiceResize", order=_RESHAPES, size=sizes.unknown, details=_resize),
-    Transform("ResizeEdge", order=_ON_PIXELS, size=sizes.edge_resized),
-    Transform("RandomCrop", order=_CROPS, size=sizes.cropped),
+    Transform("ResizeEdge", order=_ON_PIXELS, size=sizes.edge_resized, details=_by_pillow),
+    Transform("RandomCrop", order=_CROPS, size=sizes.cropped, details=_crop),
     Transform("CenterCrop", order=_CROPS, size=sizes.centre_cropped),
-    Transform("RandomResizedCrop", order=_ON_PIXELS, size=sizes.cropped_and_resized),
+    Transform("RandomResizedCrop", order=_ON_PIXELS, size=sizes.cropped_and_resized, details=_by_pillow),
     Transform("Pad", does=Does.PAD, order=_ON_PIXELS, size=sizes.padded),
     Transform("RandomFlip", order=Order(Harm.DOUBTFUL, Harm.DOUBTFUL), details=_flip),
     Transform("RandomRotate", size=sizes.unknown, details=_rotation),

@@ -13,7 +13,7 @@ from mmlint.records import replace
 from mmlint.toolboxes.behaviour import heads, losses, models
 from mmlint.toolboxes.behaviour import transforms as steps
 from mmlint.toolboxes.behaviour.datasets import REPEAT
-from mmlint.toolboxes.behaviour.shapes import HOOK_LIST
+from mmlint.toolboxes.behaviour.shapes import HOOK_LIST, never
 from mmlint.toolboxes.generations import MMCV, MMENGINE
 from mmlint.toolboxes.reading.segmentation import SegmentationOnMmcv, SegmentationOnMmengine
 from mmlint.toolboxes.releases import Quirk, Releases
@@ -43,7 +43,7 @@ def _decode_losses(parts: Sequence[Component]) -> Iterator[Component]:
 
 def _no_dice_loss(config: Node, parts: Sequence[Component]) -> Iterator[Expectation]:
     outcome = "TypeError: forward() got an unexpected keyword argument 'ignore_index'"
-    shape = Shape("another loss in mmseg 1.1.0 and 1.1.1", lambda node: False, (), outcome, "upgrade to mmseg 1.1.2")
+    shape = never("another loss in mmseg 1.1.0 and 1.1.1", outcome=outcome, help="upgrade to mmseg 1.1.2")
     return (Expectation(loss.node["type"], shape) for loss in _decode_losses(parts) if loss in losses.DICE)
 
 

@@ -229,7 +229,12 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         file, folder = self.path(annotations, root), self.path(prefix, root)
         if folder and dataset in datasets.DOWNLOADS and dataset["download"].off:
             self._expect_downloaded(dataset, folder)
-        if file is None or folder is None or not all(dataset.hands_on(name) for name in ("data_root", "ann_file")):
+        if (
+            file is None
+            or folder is None
+            or (prefix.written and prefix.unset)
+            or not all(dataset.hands_on(name) for name in ("data_root", "ann_file"))
+        ):
             return None
         if dataset in datasets.FOLDERS_OR_LIST and dataset.node["with_label"].defaulting_to(True).on:
             split = dataset["split"].text if dataset in datasets.HAS_SPLITS else None

@@ -24,6 +24,7 @@ from mmlint.toolboxes.behaviour.detector_settings import detector_settings
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     START_METHOD,
+    never,
 )
 from mmlint.toolboxes.reading.claims import claim_of, claim_of_names
 from mmlint.toolboxes.reading.detection_heads import find_heads
@@ -33,8 +34,29 @@ from mmlint.toolboxes.reading.reader import Learning, Reader
 from mmlint.toolboxes.reading.trained import Trained
 
 _ON = Shape("True, as the model learns from it", lambda node: node.on)
+_SCORED = _ON._replace(description="True, as the metric compares with it")
 _VOC_FOLDERS = {"ann_subdir": "Annotations", "img_subdir": "JPEGImages"}
-_READS_COCO = Shape("'CocoDataset', as its `ann_file` is a COCO file", lambda node: False, help="use `CocoDataset`")
+_READS_COCO = never("'CocoDataset', as its `ann_file` is a COCO file", help="use `CocoDataset`")
+_PLAIN_COCO = _READS_COCO._replace(
+    description="'CocoDataset', as its images have no `segm_file`", outcome="KeyError: 'segm_file' or 'segmentation'"
+)
+_BEFORE_COLLECT = never(
+    "above `Collect`, as this model refuses the keys that it adds",
+    outcome="TypeError: forward_train() got an unexpected keyword argument 'pad_shape'",
+    help="move it above `Collect`",
+)
+_WITHOUT_MASKS = Shape(
+    "None for a test with `--tta`",
+    lambda node: node.unset,
+    outcome="AssertionError: TTA of instance segmentation does not support now",
+    help="leave out `--tta`",
+)
+_SKIPS_DUPLICATES = Shape(
+    "one with `bypass_duplicate=True`, as the head's levels share their weights",
+    lambda node: not node.on or not node["bypass_duplicate"].off,
+    outcome="ValueError: some parameters appear in more than one parameter group",
+    help="add `bypass_duplicate=True`",
+)
 
 
 class Detection(Reader):
@@ -124,8 +146,11 @@ class Detection(Reader):
             return VocSource(
                 **common, id_list=file, xml_folder=xml, image_folder=images, filter=filter, needs_year=dated
             )
-        if dataset in datasets.OWN_FORMAT and self._is_coco(file):
+        if dataset in datasets.OWN_FORMAT and self._coco_in(file):
             self.expects(_READS_COCO, dataset.node["type"])
+        if old and common["role"] is Role.TRAIN and dataset in datasets.NEEDS_SEGM_FILES:
+            content = self._coco_in(file)
+            self.expects(_PLAIN_COCO, *([dataset.node["type"]] if content and not content.has_segm_files else []))
         if dataset not in datasets.COCO:
             return None
         loader = common["pipeline"].find(Does.LOAD_LABELS)
@@ -144,9 +169,9 @@ class Detection(Reader):
             evaluated=common["role"] is not Role.TRAIN and self.is_evaluated(dataset, file),
         )
 
-    def _is_coco(self, file: DataPath) -> bool:
+    def _coco_in(self, file: DataPath) -> Coco | None:
         content = self.scanner.coco(file.path) if self.scanner and file.path.endswith(".json") else None
-        return isinstance(content, Coco) and not content.missing_lists
+        return content if isinstance(content, Coco) and not content.missing_lists else None
 
 
 def _renames_late(dataset: Component) -> bool:
@@ -180,6 +205,10 @@ class DetectionOnMmcv(Detection, MmcvReader):
 
     def complete(self, model: Component, learning: Learning) -> Learning:
         self.expects(START_METHOD, self.config["mp_start_method"])
+        for source in self.train.sources if self.train and model in models.ONE_STAGE else ():
+            last = source.pipeline.steps[-2:]
+            if [step.does for step in last] == [Does.COLLECT, Does.MAKE_TENSOR] and last[1].order.wraps:
+                self.expects(_BEFORE_COLLECT, last[1].component.node)
         needs = self.toolbox.pipelines
         # For batches of several, the script swaps `ImageToTensor` for a step that makes up `img_norm_cfg`.
         sizes = (
@@ -192,6 +221,8 @@ class DetectionOnMmcv(Detection, MmcvReader):
         return learning._replace(batches=BatchHandling(self.pipeline_normalisation()), pipelines=needs)
 
     def evaluates_on_coco(self) -> bool:
+        if self.only_writes() and not self.invocation.flags.has("--format-only"):
+            return False
         return self.val is not None and any(source.dataset in metrics.COCO_DATASET for source in self.val.sources)
 
     def is_evaluated(self, dataset: Component, file: DataPath) -> bool:
@@ -222,6 +253,15 @@ class DetectionOnMmengine(Detection, MmengineReader):
             swaps = [preprocessor["bgr_to_rgb"], preprocessor["rgb_to_bgr"]]
             keeps_three = None if any(node.unknown for node in swaps) else any(node.on for node in swaps)
             normalisation = Normalisation(preprocessor["mean"], preprocessor["std"], False, keeps_three)
+        head = model.part("bbox_head")
+        shares = head and head in heads.SHARES_WEIGHTS and head["share_conv"].on and head["stacked_convs"].on
+        if shares and self.part_at("optim_wrapper", "optimizer"):
+            self.expects(_SKIPS_DUPLICATES, self.config["optim_wrapper"]["paramwise_cfg"])
+        for source in self.val.sources if self.val and any(m in metrics.VOC for m in self.evaluators) else ():
+            if (loader := source.pipeline.find(Does.LOAD_LABELS)) and not source.pipeline.doubt:
+                self.expects(_SCORED, loader.node["with_bbox"], loader.node["with_label"])
+        if self._merges_boxes():
+            self.expects(_WITHOUT_MASKS, model.node["roi_head"]["mask_head"])
         for metric in self._coco_metrics if self.val else ():
             if metric["ann_file"].unset:
                 self._require_ground_truth(metric)
@@ -232,6 +272,11 @@ class DetectionOnMmengine(Detection, MmengineReader):
             needs = needs._replace(keys=dict.fromkeys(needs.keys, ("img_id", "ori_shape", "img_shape", "scale_factor")))
         scoring = Scoring(evaluations=self._evaluations if self.val else ())
         return learning._replace(batches=BatchHandling(normalisation), scoring=scoring, pipelines=needs)
+
+    def _merges_boxes(self) -> bool:
+        if not (self.testing and self.invocation.flags.has("--tta")) or self.invocation.script:
+            return False
+        return self.config["tta_model"].absent or self.part_at("tta_model") in models.MERGES_BOXES
 
     def _require_ground_truth(self, metric: Component) -> None:
         """With no file of its own, the metric takes the annotations from the samples."""

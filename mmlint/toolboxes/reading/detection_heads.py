@@ -51,6 +51,7 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
             count.integer,
             _spare_labels(part),
             surplus_crash=SURPLUS_CRASH if coco_evaluation and predicts else None,
+            keeps_few_boxes=_keeps_few_boxes(model),
             hides_spares=_keeps_few_boxes(model) and any(loss.component in losses.FOCAL for loss in used),
             tie=_tie(part),
             losses=used,
@@ -62,9 +63,8 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
 
 def _keeps_few_boxes(model: Component) -> bool:
     settings = model.node["test_cfg"]
-    return (settings["score_thr"].number or 0) > _FOCAL_PRIOR or (
-        settings["max_per_img"].integer or _USUAL_BOXES
-    ) < _USUAL_BOXES
+    most = settings["max_per_img"].integer or settings["max_per_image"].integer or _USUAL_BOXES
+    return (settings["score_thr"].number or 0) > _FOCAL_PRIOR or most < _USUAL_BOXES
 
 
 def _loss(head: Component, loss: Component) -> Loss:

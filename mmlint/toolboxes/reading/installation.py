@@ -29,6 +29,7 @@ _ON_PYPI = {"mmseg": "mmsegmentation"}
 _OPERATORS = "mmcv.ops"
 _CORE = {1: "mmcv", 2: "mmengine"}
 _CONFIG_MODULE = {1: "utils/config.py", 2: "config/config.py"}
+_VERIFIES = rb"(?m)^ +text, _ = FormatCode\([^)]*verify=True"
 _UNLOCKS_LOADING = rb"weights_only|safe_globals|TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD|torch\.load\s*=[^=]"
 _LOOSE_BY_DEFAULT = rb"(?m)^\s+weights_only\s*:[^=\n]*=\s*False"
 
@@ -126,11 +127,24 @@ def _prints_config(notes: Notes) -> bool:
     return _is_in_use(notes) and any(map(notes.invocation.calls, calls))
 
 
+def how_mmcv_prints(notes: Notes) -> tuple[bool, bool]:
+    """Whether it quotes strings by hand, as 1.7.2 still does, and whether it is certain to compile the result."""
+    return _printing_of(notes.environment) if notes.catalog.folder_of("mmcv") else (True, False)
+
+
+@functools.lru_cache(maxsize=64)
+def _printing_of(environment: Environment) -> tuple[bool, bool]:
+    mmcv = _installed(environment, "mmcv")
+    source = _source(mmcv, _CONFIG_MODULE[1]) if mmcv else b""
+    by_hand, formats = b"""v_str = f"'{v}'\"""" in source, re.search(_VERIFIES, source) is not None
+    return by_hand and formats, formats and b"yapf.__version__" not in source
+
+
 @functools.lru_cache(maxsize=64)
 def _yapf_of_config(environment: Environment, generation: int) -> Sequence[Requirement]:
     core, file = _installed(environment, _CORE[generation]), _CONFIG_MODULE[generation]
     source = _source(core, file) if core else b""
-    call = re.search(rb"(?m)^ +text, _ = FormatCode\([^)]*verify=True", source)
+    call = re.search(_VERIFIES, source)
     if not core or not call or b"yapf.__version__" in source or not (yapf := _installed(environment, "yapf")):
         return ()
     span = Span(os.path.normpath(os.path.join(core.folder, file)), source.count(b"\n", 0, call.start()) + 1, 1)

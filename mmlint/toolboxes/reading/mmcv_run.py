@@ -28,8 +28,10 @@ from mmlint.toolboxes.behaviour.shapes import (
     POSITIVE,
     TEXT,
     WORKERS,
+    never,
     optional,
 )
+from mmlint.toolboxes.reading.printing import printable_texts
 from mmlint.toolboxes.reading.reader import Reader
 
 _REQUIRED = """model data optimizer optimizer_config lr_config checkpoint_config log_config log_level load_from
@@ -47,9 +49,8 @@ _WORKFLOW = Shape(
     "a list of tuples such as [('train', 1)]",
     lambda node: isinstance(node.data, list) and node.on and all(map(_is_phase, node.children())),
 )
-_NO_LABELS = Shape(
+_NO_LABELS = never(
     "another step, as a scored set hands its pipeline no annotations",
-    lambda node: False,
     outcome="KeyError: 'ann_info', at the first sample that is scored",
     help="remove it; the dataset reads the annotations for the evaluation itself",
 )
@@ -93,6 +94,7 @@ class MmcvReader(Reader):
             for name in () if self.invocation.script or lacking else self.toolbox.scripts.test_reads:
                 lacking += [node] if (node := self._setting(name, Role.TEST)).absent else []
             self.missing += [Required(node, f"AttributeError, for `{node.name}`", "add it") for node in lacking]
+            self.expects(WORKERS, *([self.val.loader.workers] if self.val and self.val.loader.workers.written else []))
             return
         if config["optimizer"]["type"].given or (config["optimizer"].is_dict and known):
             optimizer = self.component(config["optimizer"], "optimizer")
@@ -111,6 +113,7 @@ class MmcvReader(Reader):
         if config["optimizer_config"].is_dict and config["fp16"].unset and known:
             self.builds(self.component(config["optimizer_config"], "hook", "OptimizerHook"))
         self._add_schedule(config["lr_config"])
+        self.expectations += printable_texts(self)
         if known:
             self._add_requirements()
 
@@ -219,7 +222,8 @@ class MmcvReader(Reader):
         return split
 
     def _expect_labels_only_in_training(self, source: Source) -> None:
-        step, mode = source.pipeline.find(Does.LOAD_LABELS), source.dataset.node["test_mode"]
+        loaders = (step.component for step in source.pipeline.unrolled if step.does is Does.LOAD_LABELS)
+        step, mode = next(loaders, None), source.dataset.node["test_mode"]
         if step is None or source.dataset not in datasets.TESTS_WITHOUT_LABELS or source.pipeline.doubt:
             return
         if source.role is Role.TRAIN:

@@ -86,6 +86,9 @@ class MmengineReader(Reader):
             self.builds(metric)
             for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
                 self.builds(metric.beside(node, "metric"))
+        outer = self.component(config[f"{self.scored.value}_evaluator"], "evaluator")
+        if self.val and outer in metrics.ONE_FOR_EACH_DATASET:
+            self.builds(outer, rewritten=None)
         self._add_loops()
         if self.testing:
             self._add_test_augmentation()
@@ -230,6 +233,7 @@ class MmengineReader(Reader):
         ):
             outcome = f"KeyError: {kind} is not in the mmengine::model registry"
             self.missing.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))
+        self.expects(DICT, config["model"])
         scope = config["default_scope"]
         self.expects(optional(TEXT), scope, config["load_from"])
         if scope.text and is_typo(scope.text, self.package) and not self.loaded.pure_python:
@@ -261,7 +265,8 @@ class MmengineReader(Reader):
 
     def _expect_of_loader(self, loader: DataLoader) -> None:
         node = loader.node
-        self.expects(optional(POSITIVE), loader.batch_size)
+        makes_batches = node["sampler"].given and node["batch_sampler"].unset and node["collate_fn"].absent
+        self.expects(POSITIVE if makes_batches else optional(POSITIVE), loader.batch_size)
         self.expects(WORKERS, loader.workers)
         self.expects(DICT, node["dataset"])
         self.expects(Keys(("dataset",), _LOADER_KEYS), node)

@@ -21,7 +21,7 @@ from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
 from mmlint.records import NamedTuple
 from mmlint.toolboxes.behaviour import datasets, spellings, transforms
-from mmlint.toolboxes.behaviour.arguments import ALWAYS_USED, expectations_of
+from mmlint.toolboxes.behaviour.arguments import computes_with, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.metrics import METRICS
 from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, all_records
@@ -111,7 +111,7 @@ class Reader(SplitReader):
 
     def is_only_a_piece(self) -> bool:
         """For a config that lacks much. One with a misspelt `_base_` is meant to be whole."""
-        if any(is_typo(str(name), "_base_") for name in self.config.data):
+        if any(name == "base" or is_typo(str(name), "_base_") for name in self.config.data):
             return False
         self.skip("the run's own settings", "the file is not a whole training config")
         return True
@@ -187,7 +187,7 @@ class Reader(SplitReader):
             Vocabulary(
                 self.read_keys,
                 self.ignored_keys,
-                ALWAYS_USED,
+                computes_with,
                 self.toolbox.sample_keys,
                 spellings.new_spelling,
                 spellings.home_of,

@@ -53,7 +53,7 @@ class Segmentation(Reader):
             settings = model.node["test_cfg"]
             self.expects(DICT, settings)
             self.expects(one_of("whole", "slide"), settings["mode"])
-            self.expects(Keys(("stride", "crop_size") if settings["mode"].text == "slide" else ()), settings)
+            self.expects(Keys(("stride", "crop_size") if settings["mode"].text == "slide" else ("mode",)), settings)
         batches = self.read_batches(model) if model is self.model and not trained.doubt else BatchHandling()
         return Learning([space], Network(pooled_norms=list(pooled_in_segmentor(model))), batches)
 

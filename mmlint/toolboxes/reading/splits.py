@@ -11,7 +11,7 @@ from mmlint.experiment.expectations import Keys
 from mmlint.experiment.pipeline import Step
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
-from mmlint.toolboxes.behaviour import datasets, transforms
+from mmlint.toolboxes.behaviour import datasets, metrics, transforms
 from mmlint.toolboxes.behaviour.changes import is_published, where, why_unknown
 from mmlint.toolboxes.behaviour.record import ON_FUNCTIONS, all_records
 from mmlint.toolboxes.behaviour.shapes import DICT
@@ -56,8 +56,7 @@ class SplitReader(Notes, ABC):
             yield None
         elif lenient or dataset in datasets.WRAPPERS:
             inner = dataset.node["datasets" if dataset.name.endswith(datasets.CONCAT) else "dataset"]
-            compares = dataset in datasets.COMPARES_PARTS and dataset.accepts("ignore_keys")
-            yield Wrapper(dataset, inner, lenient, compares and dataset.node["ignore_keys"].unset)
+            yield Wrapper(dataset, inner, lenient, self._on_differing_parts(role, dataset))
             if lenient:
                 self.expects(Keys((inner.name, *datasets.WRAPPER_NEEDS.get(dataset.name, ()))), dataset.node)
             else:
@@ -68,6 +67,15 @@ class SplitReader(Notes, ABC):
             yield from self._unwrap(role, dataset.beside(inner, "dataset"), times and factor and times * factor, outer)
         else:
             yield from self._sources(role, dataset, times, outer)
+
+    def _on_differing_parts(self, role: Role, wrapper: Component) -> str | None:
+        if not (wrapper.accepts("ignore_keys") and wrapper.node["ignore_keys"].unset):
+            return None
+        if wrapper in datasets.COMPARES_PARTS:
+            return "ValueError: The meta information of the datasets does not match"
+        scorers = (self.component(node, "metric") for node in self.config[f"{role.value}_evaluator"].each())
+        fails = wrapper in datasets.LISTS_METAINFO and any(scorer in metrics.COCO for scorer in scorers)
+        return "TypeError: list indices must be integers or slices, not str" if fails else None
 
     def _sources(self, role: Role, dataset: Component, times: int | None, outer: Sequence[Step]) -> Sequence[Source]:
         self._builds_dataset(dataset, *self.dataset_keys_consumed)

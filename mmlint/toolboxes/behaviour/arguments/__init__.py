@@ -4,21 +4,32 @@ from __future__ import annotations
 
 from typing import Iterable
 
+from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Shape
 from mmlint.toolboxes.behaviour.arguments import data, models, run
 from mmlint.toolboxes.behaviour.arguments.record import Expectations
 from mmlint.toolboxes.behaviour.changes import is_published, unchanged, words_in
-from mmlint.toolboxes.behaviour.record import Records
+from mmlint.toolboxes.behaviour.record import Records, kin
 from mmlint.toolboxes.behaviour.shapes import DICT, DICTS, NUMBER, optional
 
-ALWAYS_USED = frozenset(
+_NUMBERS = frozenset(
     """lr momentum weight_decay prob flip_ratio flip_prob loss_weight dropout_ratio alpha depth frozen_stages in_index
     num_outs start_level gamma power warmup_iters warmup_ratio pad_size_divisor size_divisor label_smooth_val""".split()
 )
-"""Arguments that every class which takes them computes with."""
+"""Arguments that the classes which take them compute with, but for those below."""
+_ONLY_STORED = {
+    "frozen_stages": kin("Conformer"),
+    "loss_weight": kin("mmcls.LabelSmoothLoss"),
+    "pad_size_divisor": kin("VideoDataPreprocessor"),
+    "prob": kin("RMosaic"),
+}
 _NAME = Shape("the name of a class", lambda node: not (node.is_list or node.is_dict or node.number is not None))
 ARGUMENTS = Records(*models.RECORDS, *data.RECORDS, *run.RECORDS)
+
+
+def computes_with(part: Component, argument: Node) -> bool:
+    return argument.name in _NUMBERS and not (argument.name in _ONLY_STORED and part in _ONLY_STORED[argument.name])
 
 
 def expectations_of(part: Component) -> Iterable[Expectation]:
@@ -47,6 +58,6 @@ def _expectations(part: Component) -> Expectations:
 
 
 def _numbers(part: Component) -> Expectations:
-    for name in part.node.data.keys() & ALWAYS_USED:
+    for name in part.node.data.keys() & _NUMBERS:
         if part.node.data[name].data is None and isinstance(part.default(name), (int, float)):
-            yield Expectation(part.node[name], NUMBER)
+            yield from [Expectation(part.node[name], NUMBER)] if computes_with(part, part.node[name]) else []

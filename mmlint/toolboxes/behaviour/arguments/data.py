@@ -5,6 +5,7 @@ from __future__ import annotations
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
 from mmlint.toolboxes.behaviour.arguments.record import Arguments, Expectations, each
+from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     NUMBER,
@@ -18,6 +19,15 @@ from mmlint.toolboxes.behaviour.shapes import (
 _SIZE = Shape("a number, or two", lambda node: node.list_of(int) is None or node.length == 2)
 _BOTH_SIDES = _SIZE._replace(fits=lambda node: node.length not in (0, 1))
 _PIXELS = Shape("in whole pixels", lambda node: not any(type(side.data) is float for side in node.each()))
+_NO_LIST = Shape("a number or a tuple, to keep the ratio", lambda node: not isinstance(node.data, list))
+_RESCALES = Behaviour("mmcv.Resize mmseg.Resize mmdet.Resize", "_resize_img")
+_KEY_LIST = Shape("a list of keys", lambda node: node.text is None)
+_EACH_ONCE = Shape("a list without repeats", lambda node: len(set(keys := node.list_of(str) or ())) == len(keys))
+_FORMATS = (".json", ".yaml", ".yml", ".pkl", ".pickle")
+_SERIALISED = Shape(
+    "a .json, .yaml or .pkl file, for this type",
+    lambda node: all(file.text.endswith(_FORMATS) for file in node.each() if file.text),
+)
 _RANGE = optional(list_of_length(2, "the least and the most"))
 _INTERPOLATION = one_of("nearest", "bilinear", "bicubic", "area", "lanczos", "box", "hamming")
 _COLOURS = one_of("color", "grayscale", "unchanged", "color_ignore_orientation", "grayscale_ignore_orientation")
@@ -31,6 +41,10 @@ def _resize(part: Component) -> Expectations:
         yield from (Expectation(part.node[name], _SIZE) for name in ("scale", "img_scale"))
     if part["keep_ratio"].off and part["ratio_range"].unset and part.node["img_scale"].absent:
         yield from (Expectation(part.node[name], _PIXELS) for name in ("scale", "size"))
+    if part["keep_ratio"].on and part.catalog.generation == 2 and part in _RESCALES:
+        yield Expectation(part.node["scale"], _NO_LIST)
+    if part["ratio_range"].given and part.node["img_scale"].list_of(int):
+        yield Expectation(part.node["img_scale"], _SIZE)
     yield Expectation(part.node["ratio_range"], _RANGE)
 
 
@@ -60,13 +74,21 @@ def _prefixes(dataset: Component) -> Expectations:
         yield from (Expectation(prefix, TEXT) for prefix in dataset.node["data_prefix"].children())
 
 
+def _coco(dataset: Component) -> Expectations:
+    yield Expectation(dataset.node["ann_file"], Shape("a path", lambda node: not node.off))
+    if dataset.accepts("filter_cfg") and dataset["test_mode"].off:
+        yield Expectation(dataset.node["filter_cfg"]["min_size"], NUMBER)
+
+
 def _mask_folders(dataset: Component) -> Expectations:
     if any(step["type"].text == "LoadAnnotations" for step in dataset.node["pipeline"].each()):
         yield Expectation(dataset.node["data_prefix"], Keys(("img_path", "seg_map_path")))
 
 
-def _old_prefix(dataset: Component) -> Expectations:
-    if not dataset.accepts("metainfo"):
+def _folder(dataset: Component) -> Expectations:
+    if dataset.accepts("metainfo"):
+        yield Expectation(dataset.node["data_prefix"], Shape("a folder, or ''", lambda node: not node.unset))
+    else:
         yield Expectation(dataset.node["data_prefix"], TEXT)
         yield Expectation(dataset.node["ann_file"], optional(TEXT))
 
@@ -86,7 +108,9 @@ RECORDS = (
     ),
     Arguments("Normalize", expect=_normalize),
     Arguments("RepeatDataset", expect=each(times=POSITIVE)),
-    Arguments("mmcls.CustomDataset", defines="load_annotations load_data_list", expect=_old_prefix),
+    Arguments(
+        "mmcls.CustomDataset mmpretrain.CustomDataset", defines="load_annotations load_data_list", expect=_folder
+    ),
     Arguments("CocoDataset", defines="load_data_list", expect=each(data_prefix=Keys(("img",)))),
     Arguments("BaseSegDataset", defines="load_data_list", expect=_mask_folders),
     Arguments(
@@ -94,5 +118,9 @@ RECORDS = (
         family=True,
         relate=each(data_root=optional(TEXT), metainfo=optional(DICT)),
     ),
-    Arguments("BaseSegDataset", defines="_join_prefix", relate=_prefixes),
+    Arguments("BaseSegDataset CocoDataset", defines="_join_prefix", relate=_prefixes),
+    Arguments("CocoDataset", relate=_coco),
+    Arguments("mmdet.CustomDataset BaseDetDataset", relate=each(ann_file=_SERIALISED)),
+    Arguments("ToTensor ImageToTensor mmcls.Collect mmseg.Collect mmdet.Collect", relate=each(keys=_KEY_LIST)),
+    Arguments("ImageToTensor", relate=each(keys=_EACH_ONCE)),
 )

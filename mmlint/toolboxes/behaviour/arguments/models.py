@@ -5,7 +5,7 @@ from __future__ import annotations
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
 from mmlint.toolboxes.behaviour.arguments.record import Arguments, Expectations, each
-from mmlint.toolboxes.behaviour.record import kin
+from mmlint.toolboxes.behaviour.record import Behaviour, kin
 from mmlint.toolboxes.behaviour.shapes import (
     DICT,
     DICTS,
@@ -13,6 +13,7 @@ from mmlint.toolboxes.behaviour.shapes import (
     POSITIVE,
     WHOLE,
     list_of_length,
+    never,
     one_of,
     optional,
 )
@@ -23,16 +24,18 @@ _BY_ARGUMENT = {
     **dict.fromkeys("in_channels channels base_channels feat_channels embed_dims fc_out_channels".split(), _WIDTH),
     **dict.fromkeys("stacked_convs num_convs num_stages num_classes num_csp_blocks".split(), WHOLE),
     **dict.fromkeys("conv_out_channels c1_in_channels c1_channels".split(), WHOLE),
-    **dict.fromkeys("stem_channels out_channels".split(), optional(_WIDTH)),
+    **dict.fromkeys("stem_channels out_channels".split(), _WIDTH),
     **dict.fromkeys("loss loss_cls loss_bbox loss_mask anchor_generator bbox_coder".split(), DICT),
     **dict.fromkeys("norm_cfg act_cfg conv_cfg rpn_head roi_head head".split(), optional(DICT)),
     **dict.fromkeys("backbone loss_decode".split(), _ONE_OR_MORE),
+    "init_cfg": Shape("a dict, a list of dicts or None", lambda node: not node.text),
 }
 _PLAIN_PARTS = """ImageClassifier EncoderDecoder FasterRCNN MaskRCNN CascadeRCNN RetinaNet FCOS ATSS YOLOX ResNet
 ResNetV1c ResNetV1d ResNet_CIFAR ResNeXt FPN ChannelMapper YOLOXPAFPN LinearClsHead MultiLabelLinearClsHead FCNHead
 PSPHead ASPPHead UPerHead SegformerHead DepthwiseSeparableASPPHead RPNHead RetinaHead FCOSHead ATSSHead YOLOXHead
 Shared2FCBBoxHead FCNMaskHead SingleRoIExtractor StackedLinearClsHead RTMDet mmdet.CSPNeXtPAFPN RTMDetSepBNHead"""
 _ALWAYS_NORMALISES = kin("ResNet BaseDecodeHead FPN")
+_RESNET = kin("ResNet")
 _NORMALISES_ITS_STACK = kin("FCOSHead")
 _ROI_LAYERS = one_of(
     *"RoIAlign RoIPool SimpleRoIAlign DeformRoIPoolPack ModulatedDeformRoIPoolPack RoIAlignRotated".split(),
@@ -47,8 +50,10 @@ def _plain_part(part: Component) -> Expectations:
     node = part.node
     for name in sorted(node.data.keys() & _BY_ARGUMENT.keys()):
         # Where None is the default, the class knows what to do with it.
-        if node.data[name].data is not None or part.default(name) is not None:
+        if node.data[name].data is not None or (part.default(name) is not None and part.accepts(name)):
             yield Expectation(node[name], _BY_ARGUMENT[name])
+    if part in _RESNET:
+        yield Expectation(node["norm_cfg"], DICT)
     if part in _ALWAYS_NORMALISES or (part in _NORMALISES_ITS_STACK and part["stacked_convs"].on):
         yield from _norm(part)
 
@@ -57,7 +62,7 @@ def _norm(owner: Component) -> Expectations:
     norm, kind = owner.node["norm_cfg"], owner.node["norm_cfg"]["type"].text
     yield Expectation(norm, Keys(("type",)))
     if kind in ("LN", "BN1d", "BN3d"):
-        yield Expectation(norm["type"], Shape("a norm for 2D feature maps, such as 'BN' or 'GN'", lambda node: False))
+        yield Expectation(norm["type"], never("a norm for 2D feature maps, such as 'BN' or 'GN'"))
     elif kind in _NORMS:
         yield Expectation(norm, _NORMS[kind])
         yield Expectation(norm["requires_grad"], Shape("True or False", lambda node: isinstance(node.data, bool)))
@@ -83,6 +88,11 @@ def _resnet(backbone: Component) -> Expectations:
         Expectation(step, POSITIVE) for name in ("strides", "dilations") for step in backbone.node[name].children()
     )
     yield from _grouped(backbone, "base_channels")
+    if stages := backbone["num_stages"].integer:
+        frozen = Shape(f"at most {stages}, the number of stages", lambda node: (node.integer or 0) <= stages)
+        yield Expectation(backbone.node["frozen_stages"], frozen)
+    if (backbone["depth"].integer or 0) >= 50:
+        yield Expectation(backbone.node["style"], one_of("pytorch", "caffe"))
     if backbone["deep_stem"].on:
         halved = Shape("2 or more, as a deep stem halves it", lambda node: node.integer != 1)
         yield Expectation(backbone.node["stem_channels"], halved)
@@ -94,6 +104,7 @@ def _swin(backbone: Component) -> Expectations:
     yield Expectation(width, POSITIVE)
     for stage, count in enumerate(heads.children()[: min(arch["depths"].length or 0, 10)] if width.integer else ()):
         yield Expectation(count, _divisor_of(width.data * 2**stage))
+    yield Expectation(backbone.node["out_indices"], _NOT_EMPTY)
     last = max(backbone["out_indices"].list_of(int) or [-1])
     enough = Shape(f"a list of {last + 1} or more, for `out_indices`", lambda node: (node.length or 0) > last)
     yield from (Expectation(stages, enough) for stages in (arch["depths"], heads))
@@ -117,12 +128,27 @@ def _convolutions(head: Component) -> Expectations:
 def _on_a_vector(part: Component) -> Expectations:
     flat = Shape("a norm for vectors, such as 'BN1d'", lambda node: node.text not in ("BN", "BN2d", "BN3d"))
     yield Expectation(part.node["norm_cfg"]["type"], flat)
+    if part.node["norm_cfg"]["type"].text == "GN":
+        yield Expectation(part.node["norm_cfg"], Keys(("num_groups",)))
 
 
 def _towers(head: Component) -> Expectations:
     yield from _grouped(head, "feat_channels") if head["stacked_convs"].on else ()
     if head.accepts("regress_ranges") and (levels := head["strides"].length):
         yield Expectation(head["regress_ranges"], list_of_length(levels, "one for each stride"))
+        yield from (Expectation(pair, _BOUNDS) for pair in head.node["regress_ranges"].children())
+    if head.part("loss_bbox") in _BY_COORDINATE:
+        yield Expectation(head.node["loss_bbox"]["type"], _ONE_FOR_EACH_BOX)
+
+
+def _by_index(head: Component) -> Expectations:
+    if head.part("loss_cls") in _NEEDS_SCORES:
+        yield Expectation(head.node["loss_cls"]["type"], _TAKES_INDICES)
+
+
+def _on_points(head: Component) -> Expectations:
+    points = Shape("'MlvlPointGenerator' in this head", lambda node: node.text != "AnchorGenerator")
+    yield Expectation(head.node["anchor_generator"]["type"], points)
 
 
 def _proposals(head: Component) -> Expectations:
@@ -132,6 +158,13 @@ def _proposals(head: Component) -> Expectations:
 
 
 _NOT_EMPTY = Shape("a list of one entry or more", lambda node: node.length != 0)
+_LISTED = _NOT_EMPTY._replace(fits=lambda node: node.is_list and node.on)
+_BOUNDS = list_of_length(2, "the least and the most")
+_BY_COORDINATE = Behaviour("L1Loss SmoothL1Loss", "forward")
+_NEEDS_SCORES = Behaviour("QualityFocalLoss VarifocalLoss mmdet.DiceLoss", "forward")
+_ONE_FOR_EACH_BOX = never("an IoU loss, as this head weighs whole boxes", help="use `GIoULoss`")
+_TAKES_INDICES = never("a loss that takes class indices, which this head gives", help="use `CrossEntropyLoss`")
+_SIDES = optional(Shape("a height and a width", lambda node: node.length != 1))
 _DELTAS = list_of_length(4, "for x, y, width and height")
 RECORDS = (
     Arguments(_PLAIN_PARTS, expect=_plain_part),
@@ -145,10 +178,13 @@ RECORDS = (
     Arguments("FPN", relate=lambda neck: _grouped(neck, "out_channels")),
     Arguments("FCOSHead ATSSHead", relate=_towers),
     Arguments("RPNHead", relate=_proposals),
+    Arguments("RPNHead RetinaHead FCOSHead ATSSHead Shared2FCBBoxHead Shared4Conv1FCBBoxHead", relate=_by_index),
+    Arguments("Shared2FCBBoxHead Shared4Conv1FCBBoxHead", expect=each(roi_feat_size=_WIDTH)),
+    Arguments("mmdet.RTMDetHead mmdet.RTMDetSepBNHead", relate=_on_points),
+    Arguments("YOLOX", relate=each(input_size=list_of_length(2, "the height and the width"))),
+    Arguments("SegDataPreProcessor", relate=each(size=_SIDES)),
     Arguments("SingleRoIExtractor", expect=_roi_extractor),
-    Arguments(
-        "AnchorGenerator", expect=each(scales=_NOT_EMPTY, ratios=_NOT_EMPTY, scales_per_octave=optional(POSITIVE))
-    ),
+    Arguments("AnchorGenerator", expect=each(scales=_NOT_EMPTY, ratios=_LISTED, scales_per_octave=optional(POSITIVE))),
     Arguments("DeltaXYWHBBoxCoder", expect=each(target_means=_DELTAS, target_stds=_DELTAS)),
     Arguments("RandomSampler", expect=each(num=NUMBER, pos_fraction=NUMBER)),
     Arguments("ATSSAssigner DynamicSoftLabelAssigner", expect=each(topk=WHOLE)),

@@ -13,6 +13,7 @@ from mmlint.toolboxes.behaviour.shapes import (
     NUMBER,
     OFF,
     list_of_length,
+    never,
     one_of,
     optional,
 )
@@ -21,7 +22,8 @@ _BY_NORM = Keys(("max_norm",), ("norm_type", "error_if_nonfinite", "foreach"))
 
 
 def _measures(part: Component) -> Expectations:
-    return (Expectation(name, one_of(*SEGMENTATION_MEASURES)) for name in part.node["iou_metrics"].each())
+    names = part.node["iou_metrics"]
+    return (Expectation(name, one_of(*SEGMENTATION_MEASURES)) for name in ([names] if names.unset else names.each()))
 
 
 def _one_floor(hook: Component) -> Expectations:
@@ -30,7 +32,7 @@ def _one_floor(hook: Component) -> Expectations:
     if lowest.given:
         yield Expectation(ratio, Shape("None beside `min_lr`", lambda node: node.unset, (), outcome, help))
     elif lowest.unset and ratio.unset:
-        yield Expectation(hook.node, Shape("one with a lowest rate", lambda node: False, (), outcome, help))
+        yield Expectation(hook.node, never("one with a lowest rate", outcome=outcome, help=help))
 
 
 def _clipping(owner: Component) -> Expectations:
@@ -42,6 +44,7 @@ def _clipping(owner: Component) -> Expectations:
 
 def _rate(optimizer: Component) -> Expectations:
     """Until torch 2.2 its default is a marker for none."""
+    yield Expectation(optimizer.node["lr"], Shape("a number", lambda node: not node.unset))
     certain = optimizer.catalog.generation == 1 or (optimizer.info and optimizer.info.span)
     if certain and optimizer.default("lr") is UNKNOWN:
         yield Expectation(optimizer.node, Keys(("lr",)))

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _IN_EPOCHS = Shape("True, as `convert_to_iter_based` converts from epochs", lambda node: node.on)
 _ABOVE_ZERO = Shape("above 0, as each step divides by it", lambda node: node.data != 0)
+_ENDS_SCHEDULER = _ABOVE_ZERO._replace(
+    description="above 0, as a scheduler ends with the run", outcome="ValueError: end should be larger than begin"
+)
 _NUMBERS = Shape("a list of numbers", lambda node: node.is_list or isinstance(node.data, (range, set, str, dict)))
 
 
@@ -29,6 +32,8 @@ def read_schedule(reader: Reader) -> Schedule | None:
         return None
     length = loop["max_epochs" if by_epoch else "max_iters"]
     if (total := timing.whole_count(length)) is None:
+        if length.integer == 0 and any(part.node["end"].absent for part in reader.parts_from("param_scheduler")):
+            reader.expects(_ENDS_SCHEDULER, length)
         return None
     sampler = reader.part_at("train_dataloader", "sampler")
     schedule = Schedule(
@@ -122,10 +127,11 @@ def _phase(reader: Reader, part: Component, schedule: Schedule, base: float | No
     if unit.on and not schedule.by_epoch:
         end = end.defaulting_to(1)  # such a loop counts as one epoch
     stalled = unit.on and converted.off and not schedule.by_epoch and record is not schedulers.ON_PLATEAU
-    steps = min(end.number or schedule.total, schedule.total + 1) - begin.number
-    if record is schedulers.LINEAR and not stalled and steps > 1:
+    # A loop without epochs ends one, after its last iteration.
+    steps = min(end.number or schedule.total, 2 if stalled else schedule.total + 1) - begin.number
+    if record is schedulers.LINEAR and steps > 1:
         reader.expects(_ABOVE_ZERO, *([part.node["start_factor"]] if part["end_factor"].data != 0 else []))
-    if part.accepts("power") and not stalled and steps > 1:
+    if part.accepts("power") and steps > 1:
         reader.expects(NUMBER, part.node["power"], part.node["eta_min"])
     sets_rate = "Momentum" not in part.name and part.node["param_name"].defaulting_to("lr").text == "lr"
     last_step = 1 if converted.off else 1 / schedule.epoch_length if schedule.epoch_length else 0

@@ -21,6 +21,7 @@ _LISTS_OF_STEPS = ("pipeline", "transforms")
 _READ_AT_START = ("interval", "save_best", "rule")
 _KEEPS_BEST = "keeps a best checkpoint"
 _MEASURES = Shape("the name of a metric, or a list of them", lambda node: node.is_list)
+_NO_TUPLE = _MEASURES._replace(fits=lambda node: not isinstance(node.data, tuple), help="write it in square brackets")
 _RULE = optional(one_of(*hooks.RULE_HINTS))
 
 
@@ -96,6 +97,11 @@ def _expect_one_for_each(reader: Reader, prefixes: Node) -> None:
 
 def _metric_scores(reader: Reader, metric: Component, folder: str | None) -> list[Score] | None:
     record = metrics.METRICS.of(metric)
+    if metric in metrics.BY_TASK and metric.node["task_metrics"].is_complete and folder is not None:
+        tasks = ((task.name, node) for task in metric.node["task_metrics"].children() for node in task.each())
+        return _joined(
+            [_metric_scores(reader, metric.beside(node, "metric"), f"{folder}{task}_") for task, node in tasks]
+        )
     if record is None:
         reader.skip(f"the metric `{metric.name}`", why_unknown(metric))
         return None
@@ -131,6 +137,7 @@ def _old_scores(reader: Reader) -> list[Score] | None:
             return None
         reader.expects(one_of(*record.measures), *reader.measures())
         if record is metrics.COCO_DATASET:
+            reader.expects(_NO_TUPLE, evaluation["metric"])
             reader.expects(one_of(*metrics.COCO_ITEMS), *evaluation["metric_items"].each())
         if record.options:
             reader.expects(Keys(allowed=tuple(f"{metrics.EVALUATION_KEYS} {record.options}".split())), evaluation)

@@ -144,7 +144,7 @@ def _loss_phase(reader: Reader, reliances: list[Reliance], later: list[Source]) 
     reader.expects(_PHASES, workflow)
     if source and _INSISTS_ON_VAL in source:
         reader.expects(_SECOND_IS_VAL, workflow)
-    if workflow.length != 2 or workflow[1][0].text != "val":
+    if workflow.length != 2:
         return None
     outer, inside = _outermost(reader, Role.TRAIN), reader.toolbox.scripts.looks_inside_wrapper
     inside = inside if source is None else _LOOKS_INSIDE in source
@@ -153,10 +153,11 @@ def _loss_phase(reader: Reader, reliances: list[Reliance], later: list[Source]) 
         certain = source is not None or not inside
         outcome = f"AttributeError: 'ConfigDict' object has no attribute '{needed.name}'"
         outcome += "" if certain else ", in the script of the last releases"
-        help = "remove the 'val' phase; `evaluation` validates without it"
-        reliances.append(Reliance(workflow, "the 'val' phase", outer.node, f"`{needed.path}`", outcome, help, certain))
+        who = "the 'val' phase" if workflow[1][0].text == "val" else "the second phase"
+        help = f"remove {who}; `evaluation` validates without it"
+        reliances.append(Reliance(workflow, who, outer.node, f"`{needed.path}`", outcome, help, certain))
         return None
-    if val is None or val.wrappers:
+    if val is None or val.wrappers or workflow[1][0].text != "val":
         return None
     if outer.node["pipeline"].given and train.wrappers and train.sources:
         steps = train.sources[0].pipeline.outer_steps

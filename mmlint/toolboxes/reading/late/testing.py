@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from mmlint.config import Node
 from mmlint.experiment.labels import Head, LabelSpace, SizedSetting
 from mmlint.experiment.run import Experiment
-from mmlint.findings import KeyPath
 from mmlint.records import replace
 
 
-def _only_trains(key: KeyPath) -> bool:
-    in_a_loss = any(str(part).startswith("loss") for part in key[:-1])
-    return key[:1] == ("model",) and (in_a_loss or "train_cfg" in key)
+def only_trains(node: Node) -> bool:
+    """A list of losses can be built, and fails only when it is called."""
+    in_a_loss = any(str(part).startswith("loss") for part in (node.key if node.is_list else node.key[:-1]))
+    return node.key[:1] == ("model",) and (in_a_loss or "train_cfg" in node.key)
 
 
 def _in_preprocessor(head: Head) -> list[SizedSetting]:
@@ -35,11 +36,16 @@ def without_training(run: Experiment) -> Experiment:
         links=[link for link in features.links if "auxiliary_head" not in link.consumer.node.key],
         picks=[pick for pick in features.picks if "auxiliary_head" not in pick.consumer.node.key],
     )
+    words = run.context.vocabulary
+    in_a_test = words._replace(
+        computes_with=lambda part, node: words.computes_with(part, node) and not only_trains(node)
+    )
     return replace(
         run,
+        context=run.context._replace(vocabulary=in_a_test),
         demands=demands._replace(
             built=[entry for entry in demands.built if entry.component.registry != "initializer"],
-            expectations=[entry for entry in demands.expectations if not _only_trains(entry.node.key)],
+            expectations=[entry for entry in demands.expectations if not only_trains(entry.node)],
         ),
         spaces=[_space(space, one_hot=run.scoring.one_hot) for space in run.spaces],
         network=network._replace(features=features, sync_norms=()),
