@@ -8,7 +8,7 @@ import gc
 import importlib
 import os
 import sys
-from typing import TYPE_CHECKING, NoReturn, Sequence
+from typing import TYPE_CHECKING, Callable, NoReturn, Sequence
 
 from mmlint.cli.own_modules import OwnModule
 
@@ -47,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif name == "__complete":
             importlib.import_module("mmlint.cli.completion").answer_first_release(words)
         else:
-            _dispatch(name, words)
+            _dispatch(name, words, leave=_leave_at_once if arguments is None else sys.exit)
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
@@ -96,7 +96,14 @@ def application(name: str) -> typer.Typer:
     return app
 
 
-def _dispatch(name: str, words: list[str]) -> None:
+def _leave_at_once(status: int) -> NoReturn:
+    """Python would first take every module apart, which is a twentieth of a small check."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def _dispatch(name: str, words: list[str], leave: Callable[[int], NoReturn]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
     gc.set_threshold(2_000_000, 50, 100)
     if OwnModule not in sys.meta_path:
@@ -108,7 +115,7 @@ def _dispatch(name: str, words: list[str]) -> None:
     words = pasted.own_options(words) if name in ("check", "show") else words
     try:
         if name == "check" and (given := everyday.parse(words)):
-            running.check(given["paths"], running.settings_from(given), given["format"], given["only_configs"])
+            leave(running.check(given["paths"], running.settings_from(given), given["format"], given["only_configs"]))
         application(name)(args=_spread_overrides(words), prog_name="mmlint" if name == "check" else f"mmlint {name}")
     except UsageError as error:
         print(f"mmlint: {printable(str(error))}", file=sys.stderr)

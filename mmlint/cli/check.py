@@ -1,5 +1,6 @@
 """`mmlint CONFIG...`"""
 
+import sys
 from typing import List, Optional
 
 import typer
@@ -70,4 +71,4 @@ def command(
             raise typer.Exit(status)
     elif unsafe_fixes:
         typer.echo("mmlint: nothing is fixed without --fix; --diff shows the edits", err=True)
-    running.check(paths, settings, format, only_configs, execute=execute, dry_run=dry_run, compute=compute)
+    sys.exit(running.check(paths, settings, format, only_configs, execute=execute, dry_run=dry_run, compute=compute))

@@ -1,7 +1,7 @@
 """A short way from the name of one of mmlint's modules to its bytecode.
 
-A check imports some 250 of them, and Python's general search takes a tenth of its time. Packages, and modules whose
-bytecode is not current, take the usual way.
+A check imports some 250 of them, and Python's general search takes a tenth of its time. Those whose bytecode is not
+current take the usual way.
 """
 
 from __future__ import annotations
@@ -15,6 +15,8 @@ from importlib.util import MAGIC_NUMBER
 from types import CodeType
 from typing import Sequence
 
+_TAG = sys.implementation.cache_tag
+
 
 class OwnModule(SourceFileLoader):
     _bytecode: bytes
@@ -24,16 +26,21 @@ class OwnModule(SourceFileLoader):
         if not (path and name.startswith("mmlint.")):
             return None
         folder, stem = path[0] + os.sep, name.rpartition(".")[2]
-        loader = cls(name, f"{folder}{stem}.py")
-        spec = ModuleSpec(name, loader, origin=loader.path)
-        spec.has_location, spec.cached = True, f"{folder}__pycache__{os.sep}{stem}.{sys.implementation.cache_tag}.pyc"
+        return cls._current(name, folder, stem) or cls._current(name, f"{folder}{stem}{os.sep}", "__init__")
+
+    @classmethod
+    def _current(cls, name: str, folder: str, stem: str) -> ModuleSpec | None:
+        loader, cached = cls(name, f"{folder}{stem}.py"), f"{folder}__pycache__{os.sep}{stem}.{_TAG}.pyc"
         try:
             source = os.stat(loader.path)
-            with open(spec.cached, "rb", buffering=0) as file:
+            with open(cached, "rb", buffering=0) as file:
                 loader._bytecode = file.readall()
         except OSError:
             return None
         header = struct.pack("<4sIII", MAGIC_NUMBER, 0, int(source.st_mtime) & 0xFFFFFFFF, source.st_size)
+        spec = ModuleSpec(name, loader, origin=loader.path)
+        spec.has_location, spec.cached = True, cached
+        spec.submodule_search_locations = [folder[:-1]] if stem == "__init__" else None
         return spec if loader._bytecode.startswith(header) else None
 
     def get_code(self, fullname: str) -> CodeType | None:

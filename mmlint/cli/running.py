@@ -15,13 +15,15 @@ from mmlint.report.output import write_report
 _QUIET_SECONDS = 0.4
 
 
-def check(paths: Sequence[str], settings: Settings, format: str, only_configs: bool, **modes: bool) -> NoReturn:
+def check(paths: Sequence[str], settings: Settings, format: str, only_configs: bool, **modes: bool) -> int:
+    """Returns the exit status."""
     with progress_bar() as progress:
         linter = make_linter(settings, progress=progress, **modes)
         linter.keep_experiments = format == "html"
         result = linter.lint(paths, only_configs=only_configs)
     write_report(result, format, sys.stdout)
-    finish(result.failures, result.exit_status)
+    show_failures(result.failures)
+    return result.exit_status
 
 
 def settings_from(parameters: Mapping[str, Any]) -> Settings:
@@ -39,9 +41,13 @@ def settings_from(parameters: Mapping[str, Any]) -> Settings:
     return Settings(**chosen)
 
 
-def finish(failures: Sequence[Failure], status: int) -> NoReturn:
+def show_failures(failures: Sequence[Failure]) -> None:
     for failure in failures:
         print(failure.traceback, file=sys.stderr)
+
+
+def finish(failures: Sequence[Failure], status: int) -> NoReturn:
+    show_failures(failures)
     sys.exit(status)
 
 

@@ -22,6 +22,9 @@ from mmlint.datasets.scanning.file_cache import SETTLING_NS
 from tests.command import FIXTURES
 from tests.mmlab.installation import CHECKOUT, TOOLBOXES, MMLab
 
+WITH_SYNC_BN = """_base_ = './base.py'
+model = dict(backbone=dict(norm_cfg=dict(type='SyncBN', requires_grad=True)))
+"""
 MASK_LOOP = """
 import glob, cv2, numpy
 for path in glob.glob('masks/train/*.png'):
@@ -107,7 +110,10 @@ class Rows:
         }
 
     def _small(self):
+        """A child that sets SyncBN, and its base."""
         project = self._project("small", "mmpretrain1.py", "data/pets")
+        (project / "config.py").rename(project / "base.py")
+        (project / "config.py").write_text(WITH_SYNC_BN)
         load = [self._mmlab.python(2), "-c", "from mmengine import Config; Config.fromfile('config.py')"]
         return Row(mmlint(project, "config.py"), Command(load, project), 3)
 

@@ -7,12 +7,14 @@ import pytest
 
 from mmlint.cli.own_modules import OwnModule
 
+BY_TIME = py_compile.PycInvalidationMode.TIMESTAMP
+
 
 @pytest.fixture
 def source(tmp_path):
     path = tmp_path / "part.py"
     path.write_text("ANSWER = 1\n")
-    py_compile.compile(str(path), invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    py_compile.compile(str(path), invalidation_mode=BY_TIME)
     return path
 
 
@@ -51,3 +53,10 @@ def test_anything_else_is_left_to_python(source, outdate):
 
 def test_other_packages_are_left_to_python(source):
     assert find(source, "mmlint_plugin.part") is None
+
+
+def test_a_package_knows_where_its_modules_are(source):
+    folder = source.with_name("whole")
+    folder.mkdir()
+    py_compile.compile(str(source.rename(folder / "__init__.py")), invalidation_mode=BY_TIME)
+    assert find(source, "mmlint.whole").submodule_search_locations == [str(folder)]
