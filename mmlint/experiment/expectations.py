@@ -19,6 +19,8 @@ class Shape(NamedTuple):
     choices: Sequence[str] = ()
     outcome: str = "an exception, where the framework first uses it"
     help: str | None = None
+    only_trains: bool = False
+    """A test survives any value."""
 
 
 class Keys(NamedTuple):

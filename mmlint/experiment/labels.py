@@ -67,8 +67,8 @@ class Head:
     surplus_crash: str | None = None
     """The error that outputs beyond the dataset's classes lead to."""
     keeps_few_boxes: bool = False
-    hides_spares: bool = False
-    """Its scores start low and few boxes are kept, so a spare class or two may never be predicted."""
+    focal: bool = False
+    """Its loss pushes the score of a class without samples towards 0."""
     tie: str | None = None
     """Heads that share this text must agree with each other, or fail as it says."""
     binary: bool = False
@@ -93,6 +93,11 @@ class Head:
     @property
     def classes(self) -> int:
         return 2 if self.binary else self.count
+
+    @property
+    def hides_spares(self) -> bool:
+        """Classes without samples seldom get among the boxes that it keeps."""
+        return self.focal and self.keeps_few_boxes
 
     def predicts_beyond(self, named: int) -> bool:
         """The evaluation gets a label that is not among so many classes."""

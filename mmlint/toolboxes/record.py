@@ -100,6 +100,8 @@ class Toolbox:
     """Without this, a split file that is not there means all the images."""
     switches_catch_up: bool = True
     """A hook whose epoch has passed switches at once, rather than never."""
+    settings_in_model: bool = True
+    """A detector's `train_cfg` and `test_cfg` are handed to its heads' constructors."""
     background_classes: int = 0
     """How many of a detector's `num_classes` are not objects."""
 

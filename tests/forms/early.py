@@ -78,6 +78,9 @@ SEPARABLE = dict(
 )
 MIXES = "model = dict(head=dict(num_classes=3), train_cfg=dict(augments=dict(type='Mixup', alpha=1.0)))"
 MISSPELT = "val_dataloader = dict(dataset=dict(metainfo=dict(classes=('aple', *_base_.metainfo.classes[1:]))))"
+FURTHER = (
+    "train_dataloader = val_dataloader = dict(dataset=dict(metainfo=dict(classes=(*_base_.metainfo.classes, 'fig'))))"
+)
 DECAYS = "param_scheduler = dict(_delete_=True, type='ExponentialLR', gamma='0.9')\n"
 TWO_PARTS = """
 one = _base_.val_dataloader.dataset
@@ -259,7 +262,11 @@ FORMS = {
     ),
     "a misspelt class that an untrained head does not predict": retina(3, "class-not-in-annotations?", names=MISSPELT),
     "a misspelt class among many boxes": retina(3, "class-not-in-annotations", 0.0, 1000, MISSPELT),
+    "a further name for a focal head": retina(4, "class-not-in-annotations?", 0.01, 100, FURTHER),
     # The run
+    "a scheduler without a type": Form(
+        "mmpretrain1", "param_scheduler = dict(_delete_=True, gamma=0.1)", "missing-type"
+    ),
     "a step at 0": policy("mmcls0", "invalid-argument-value", policy="step", step=[0]),
     "one cycle in epochs": policy("mmcls0", SETTING, policy="OneCycle", max_lr=0.01, by_epoch=True),
     "as many cycles as steps": policy("mmseg0", policy="cyclic", cyclic_times=2, by_epoch=False),
@@ -337,6 +344,10 @@ FORMS = {
         "--out boxes.pkl",
         True,
     ),
+    "a test that initialises nothing": Form(
+        "mmpretrain1", TEST + "model = dict(backbone=dict(init_cfg='None'))", "", "", True
+    ),
+    "a test that pads nothing": Form("mmseg1", TEST + "model = dict(data_preprocessor=dict(size=(64,)))", "", "", True),
     "a test of no model": Form("mmpretrain1", TEST + "model = None", SETTING, "", True),
     "a test with too few workers": Form(
         "mmdet2", OLD_TEST.replace("dict(test", "dict(workers_per_gpu=-1, test"), SETTING, "--eval bbox", True

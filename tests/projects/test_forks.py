@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.command import FIXTURES
+from tests.mutation.seeds import VARIANTS
+
 TOO_FEW = "model = dict(decode_head=dict(num_classes=2), auxiliary_head=dict(num_classes=2))"
 HEAD = "mmseg/models/decode_heads/decode_head.py"
 
@@ -40,3 +43,25 @@ def test_a_builder_may_take_the_key_that_it_mentions_and_no_other(fork):
     assert report.verdicts == []
     assert "`data.train.fold`: `build_dataset` is edited in mmseg/datasets/builder.py" in report.skipped
     assert fork.lint("mmseg0", "data = dict(train=dict(shard=1))").verdicts == [("error", "unknown-argument")]
+
+
+def test_an_edited_cascade_still_has_settings_for_each_stage(repository, mmlab):
+    repository.vendor(mmlab.home / "zoo/mmdet-2.28.2/mmdet")
+    repository.edit("mmdet/models/roi_heads/cascade_roi_head.py", "aug_bboxes = []", "aug_bboxes = list()")
+    repository.write("configs/base.py", (FIXTURES / "_base_/mmdet2.py").read_text())
+    repository.write("configs/cascade.py", (VARIANTS / "mmdet-2/cascade.py").read_text())
+    assert repository.check("configs/cascade.py").verdicts == []
+
+
+def test_heads_took_no_settings_in_the_first_mmdet(repository, mmlab):
+    repository.vendor(mmlab.home / "zoo/mmdet-2.28.2/mmdet")
+    repository.edit("mmdet/models/dense_heads/anchor_head.py", "train_cfg=None,", "")
+    assert ("error", "invalid-setting") in repository.lint("mmdet2", "").verdicts
+    assert ("error", "invalid-setting") not in repository.lint("mmdet2", "", "--framework", "mmdet==1.2").verdicts
+
+
+def test_the_script_of_mmseg_needs_its_checkpoint_settings(fork, mmlab):
+    fork.write("tools/train.py", mmlab.train_script("mmseg-0").read_text())
+    assert fork.lint("mmseg0", "checkpoint_config = None").verdicts == [("error", "invalid-setting")]
+    fork.edit("tools/train.py", "meta.update(cfg.checkpoint_config.meta)", "pass")
+    assert fork.lint("mmseg0", "checkpoint_config = None").verdicts == []

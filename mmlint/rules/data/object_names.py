@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Sequence
 
+from mmlint.experiment.labels import Head
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import ClassNames, Naming, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, VocSource
@@ -73,8 +74,12 @@ def _finding(
     shown = f"`{run.show(files[0].path)}`"
     message, help = _no_names_given(sources[0], shown, absent, spare) if built_in else _not_found(shown, absent, spare)
     evaluated = [source for source in sources if isinstance(source, CocoSource) and source.evaluated]
-    predicted = max((head.count for head in run.heads if run.predicts_last_class(head)), default=0)
-    crashes = any(len(source.category_ids or ()) < predicted for source in evaluated)
+    unlearnt = any(source.role is Role.TRAIN for source in sources)
+    crashes = any(
+        _predicts_unnamed(head, len(source.category_ids or ()), unlearnt=unlearnt, replaced=bool(spare))
+        for head in filter(run.predicts_last_class, run.heads)
+        for source in evaluated
+    )
     at, *related = names.places("no names are given" if built_in else f"{quoted(absent)} not found")
     return Finding(
         message,
@@ -85,6 +90,12 @@ def _finding(
         explains=(*(source.names.node.key for source in sources if source.names), *(file.node.key for file in files)),
         severity=Severity.ERROR if crashes else Severity.WARNING,
     )
+
+
+def _predicts_unnamed(head: Head, named: int, *, unlearnt: bool, replaced: bool) -> bool:
+    if not (unlearnt and head.focal):
+        return head.count > named
+    return head.predicts_beyond(named) and (replaced or head.count > 2 * named)
 
 
 def _no_names_given(source: Source, file: str, absent: Sequence[str], spare: Sequence[str]) -> tuple[str, str]:

@@ -92,7 +92,10 @@ def _of_regions(roi_head: Component, train: Node, test: Node) -> Iterator[Expect
     if roi_head.node["mask_head"].given:
         yield from (Expectation(stage, Keys(("mask_size",))) for stage in train.each())
         yield from _mask_sizes(roi_head, train)
-    yield from _one_for_each_stage(roi_head, train) if roi_head in heads.IN_STAGES else [Expectation(train, DICT)]
+    if roi_head in heads.IN_STAGES:
+        yield from _one_for_each_stage(roi_head, train)
+    elif roi_head in heads.ONE_ROI_STAGE:
+        yield Expectation(train, DICT)
 
 
 def _mask_sizes(roi_head: Component, stages: Node) -> Iterator[Expectation]:

@@ -88,7 +88,12 @@ _RELEASES_2 = Releases(
     "2.11",
     "2.28.2",
     (
-        Quirk("2.0", "models/bbox_heads/bbox_head.py", "BBoxHead.__init__", dict(background_classes=1)),
+        Quirk(
+            "2.0",
+            "models/bbox_heads/bbox_head.py",
+            "BBoxHead.__init__",
+            dict(background_classes=1, settings_in_model=False),
+        ),
         Quirk(
             "2.10",
             "apis/train.py",

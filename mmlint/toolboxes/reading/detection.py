@@ -68,7 +68,8 @@ class Detection(Reader):
         if not trained.plain:
             return learning._replace(scoring=self.complete(model, learning).scoring)
         base = model.info and framework_class(model.info)
-        if self.val and unchanged(model, "__init__") and base and base.package == "mmdet":  # others bring their own NMS
+        of_mmdet = base and base.package == "mmdet"  # others bring their own NMS
+        if self.val and of_mmdet and self.toolbox.settings_in_model and unchanged(model, "__init__"):
             self.expectations.extend(detector_settings(model))
         for source in self.train.sources if self.train and learning.spaces else ():
             loader = source.pipeline.find(Does.LOAD_LABELS)

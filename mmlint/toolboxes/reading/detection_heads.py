@@ -52,7 +52,7 @@ def find_heads(trained: Trained, *, enforced: bool, coco_evaluation: bool) -> Fo
             _spare_labels(part),
             surplus_crash=SURPLUS_CRASH if coco_evaluation and predicts else None,
             keeps_few_boxes=_keeps_few_boxes(model),
-            hides_spares=_keeps_few_boxes(model) and any(loss.component in losses.FOCAL for loss in used),
+            focal=any(loss.component in losses.FOCAL for loss in used),
             tie=_tie(part),
             losses=used,
             sized_settings=sized,

@@ -313,12 +313,12 @@ class MmengineReader(Reader):
     def _add_optimization(self) -> None:
         wrapper = self.config["optim_wrapper"]
         # Another constructor may read the keys as it likes.
-        if wrapper["optimizer"].is_dict and wrapper["constructor"].unset:
+        if one_optimizer := wrapper["optimizer"].is_dict and wrapper["constructor"].unset:
             outer = self.component(wrapper, "optim_wrapper", "OptimWrapper")
             self.builds(outer, "optimizer", consumed=("paramwise_cfg", "constructor"))
             self.builds(outer.beside(wrapper["optimizer"], "optimizer"), "params")
         for node in self.config["param_scheduler"].each():
-            if node["type"].given or (node.is_dict and node.parent and node.parent.is_list):
+            if node["type"].given or (node.is_dict and (one_optimizer or (node.parent and node.parent.is_list))):
                 scheduler = self.component(node, "param_scheduler")
                 as_written = () if node["convert_to_iter_based"].off else None  # another factory rescales them
                 self.builds(

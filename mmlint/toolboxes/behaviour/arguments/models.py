@@ -28,7 +28,6 @@ _BY_ARGUMENT = {
     **dict.fromkeys("loss loss_cls loss_bbox loss_mask anchor_generator bbox_coder".split(), DICT),
     **dict.fromkeys("norm_cfg act_cfg conv_cfg rpn_head roi_head head".split(), optional(DICT)),
     **dict.fromkeys("backbone loss_decode".split(), _ONE_OR_MORE),
-    "init_cfg": Shape("a dict, a list of dicts or None", lambda node: not node.text),
 }
 _PLAIN_PARTS = """ImageClassifier EncoderDecoder FasterRCNN MaskRCNN CascadeRCNN RetinaNet FCOS ATSS YOLOX ResNet
 ResNetV1c ResNetV1d ResNet_CIFAR ResNeXt FPN ChannelMapper YOLOXPAFPN LinearClsHead MultiLabelLinearClsHead FCNHead
@@ -147,7 +146,7 @@ def _by_index(head: Component) -> Expectations:
 
 
 def _on_points(head: Component) -> Expectations:
-    points = Shape("'MlvlPointGenerator' in this head", lambda node: node.text != "AnchorGenerator")
+    points = Shape("'MlvlPointGenerator' in this head", lambda node: node.text != "AnchorGenerator", only_trains=True)
     yield Expectation(head.node["anchor_generator"]["type"], points)
 
 
@@ -164,7 +163,8 @@ _BY_COORDINATE = Behaviour("L1Loss SmoothL1Loss", "forward")
 _NEEDS_SCORES = Behaviour("QualityFocalLoss VarifocalLoss mmdet.DiceLoss", "forward")
 _ONE_FOR_EACH_BOX = never("an IoU loss, as this head weighs whole boxes", help="use `GIoULoss`")
 _TAKES_INDICES = never("a loss that takes class indices, which this head gives", help="use `CrossEntropyLoss`")
-_SIDES = optional(Shape("a height and a width", lambda node: node.length != 1))
+_SIDES = Shape("a height and a width", lambda node: node.length != 1, only_trains=True)
+_INITIALISERS = Shape("a dict, a list of dicts or None", lambda node: not node.text)
 _DELTAS = list_of_length(4, "for x, y, width and height")
 RECORDS = (
     Arguments(_PLAIN_PARTS, expect=_plain_part),
@@ -178,10 +178,11 @@ RECORDS = (
     Arguments("FPN", relate=lambda neck: _grouped(neck, "out_channels")),
     Arguments("FCOSHead ATSSHead", relate=_towers),
     Arguments("RPNHead", relate=_proposals),
+    Arguments("BaseModule ResNet", defines="init_weights", relate=each(init_cfg=_INITIALISERS)),
     Arguments("RPNHead RetinaHead FCOSHead ATSSHead Shared2FCBBoxHead Shared4Conv1FCBBoxHead", relate=_by_index),
     Arguments("Shared2FCBBoxHead Shared4Conv1FCBBoxHead", expect=each(roi_feat_size=_WIDTH)),
     Arguments("mmdet.RTMDetHead mmdet.RTMDetSepBNHead", relate=_on_points),
-    Arguments("YOLOX", relate=each(input_size=list_of_length(2, "the height and the width"))),
+    Arguments("YOLOX", relate=each(input_size=_SIDES)),
     Arguments("SegDataPreProcessor", relate=each(size=_SIDES)),
     Arguments("SingleRoIExtractor", expect=_roi_extractor),
     Arguments("AnchorGenerator", expect=each(scales=_NOT_EMPTY, ratios=_LISTED, scales_per_octave=optional(POSITIVE))),

@@ -29,12 +29,17 @@ _SECOND_IS_VAL = Shape(
     "one 'train' phase, or that and a 'val' phase",
     lambda node: node.length != 2 or any(phase[0].text == "val" for phase in node.children()),
 )
+_READS_SAVING = b"\n    meta.update(cfg.checkpoint_config.meta)"
 _INSISTS_ON_VAL = b"assert 'val' in"
 _COPIES_PIPELINE = rb"(?m)val_dataset\.pipeline = cfg\.data\.train\.(pipeline\s*$|get\()"
 _LOOKS_INSIDE = b"'pipeline', cfg.data.train.dataset.get('pipeline'))"
 
 
 def read_stages(reader: Reader, schedule: Schedule | None) -> tuple[Stages, list[Switch]]:
+    if reader.toolbox.generation == 1 and not reader.testing and reader.config["checkpoint_config"].unset:
+        reader.expects(
+            DICT, *([reader.config["checkpoint_config"]] if _READS_SAVING in (_script_source(reader) or b"") else [])
+        )
     later: list[Source] = []
     reliances, switches = list(_of_wrappers(reader)), []
     for hook in reader.parts_from("hook") if schedule else ():

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from mmlint.config import Node
+from mmlint.experiment.expectations import Expectation, Shape
 from mmlint.experiment.labels import Head, LabelSpace, SizedSetting
 from mmlint.experiment.run import Experiment
 from mmlint.records import replace
 
 
-def only_trains(node: Node) -> bool:
+def _only_trains(node: Node) -> bool:
     """A list of losses can be built, and fails only when it is called."""
     in_a_loss = any(str(part).startswith("loss") for part in (node.key if node.is_list else node.key[:-1]))
-    return node.key[:1] == ("model",) and (in_a_loss or "train_cfg" in node.key)
+    return node.key[:1] == ("model",) and (in_a_loss or "train_cfg" in node.key or "init_cfg" in node.key)
+
+
+def _is_tested(entry: Expectation) -> bool:
+    return not _only_trains(entry.node) and not (isinstance(entry.shape, Shape) and entry.shape.only_trains)
 
 
 def _in_preprocessor(head: Head) -> list[SizedSetting]:
@@ -38,14 +43,14 @@ def without_training(run: Experiment) -> Experiment:
     )
     words = run.context.vocabulary
     in_a_test = words._replace(
-        computes_with=lambda part, node: words.computes_with(part, node) and not only_trains(node)
+        computes_with=lambda part, node: words.computes_with(part, node) and not _only_trains(node)
     )
     return replace(
         run,
         context=run.context._replace(vocabulary=in_a_test),
         demands=demands._replace(
             built=[entry for entry in demands.built if entry.component.registry != "initializer"],
-            expectations=[entry for entry in demands.expectations if not only_trains(entry.node)],
+            expectations=[entry for entry in demands.expectations if _is_tested(entry)],
         ),
         spaces=[_space(space, one_hot=run.scoring.one_hot) for space in run.spaces],
         network=network._replace(features=features, sync_norms=()),
