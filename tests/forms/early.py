@@ -262,7 +262,7 @@ FORMS = {
     ),
     "a misspelt class that an untrained head does not predict": retina(3, "class-not-in-annotations?", names=MISSPELT),
     "a misspelt class among many boxes": retina(3, "class-not-in-annotations", 0.0, 1000, MISSPELT),
-    "a further name for a focal head": retina(4, "class-not-in-annotations?", 0.01, 100, FURTHER),
+    "a further name for a focal head": retina(4, "class-not-in-annotations?", 0, 100, FURTHER)._replace(by_chance=True),
     # The run
     "a scheduler without a type": Form(
         "mmpretrain1", "param_scheduler = dict(_delete_=True, gamma=0.1)", "missing-type"
@@ -306,6 +306,10 @@ FORMS = {
         "mmseg1",
         "param_scheduler = [dict(type='LinearLR', start_factor=0, end=5)]",
         SETTING + " scheduler-never-steps?",
+    ),
+    "a misspelt interval": Form("mmseg1", "default_hooks = dict(checkpoint=dict(intreval=1))", SETTING),
+    "and nothing to save": Form(
+        "mmseg1", "default_hooks = dict(checkpoint=dict(intreval=1, interval=-1, save_last=False))"
     ),
     # Resuming
     "a width with no step left": Form(

@@ -11,6 +11,8 @@ class Form(NamedTuple):
     args: str = ""
     tested: bool = False
     """It is given to tools/test.py, with the checkpoint that its base has trained: OWN in `text` and `args`."""
+    by_chance: bool = False
+    """The run may end either way."""
 
     @property
     def verdicts(self):

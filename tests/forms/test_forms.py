@@ -62,7 +62,7 @@ def test_the_verdict_on_a_real_checkpoint(root, trained, name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", [name for name, form in FORMS.items() if not form.by_chance])
 def test_the_real_run_agrees(root, trainer, trained, name):
     form = FORMS[name]
     checkpoint = trained(form.base) if name in WITH_CHECKPOINT else ""

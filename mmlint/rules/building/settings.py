@@ -69,7 +69,8 @@ def invalid_setting(run: Experiment) -> Verdicts:
     ## Why it matters
 
     A list where a dict belongs, a count of 8.0, a batch size of 0 or a misspelt metric fails far from the config,
-    often only at the first validation.
+    often only at the first validation. So does a loss that does not suit its head. mmcv 1.x logs the config without
+    escaping its strings, so an apostrophe or a backslash stops it, as in `work_dirs\\upernet` on Windows.
 
     ## Fix safety
 

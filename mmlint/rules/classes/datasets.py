@@ -104,8 +104,9 @@ def class_names_differ(run: Experiment) -> Verdicts:
     ## Why it matters
 
     Each dataset resolves its names by itself. Validation then reports results under the wrong names, or numbers the
-    classes differently. mmengine's `ConcatDataset` refuses parts whose names differ, which is an error. So is a
-    detector that learns more classes than its validation set names.
+    classes differently. mmengine's `ConcatDataset` refuses parts whose names differ, which is an error. mmdet's
+    takes them, but then needs `MultiDatasetsEvaluator`. A detector that learns more classes than its validation set
+    names is an error too.
     """
     first = run.train.sources[0] if run.train and run.train.sources else None
     if first is None or first.names is None or not first.class_names:

@@ -32,8 +32,8 @@ def class_not_in_annotations(run: Experiment) -> Verdicts:
 
     Names must match exactly, in case and spaces too. The objects of a class that does not match vanish, and in a COCO
     file the later labels move down. With no match at all the train set is empty. A class that the validation file
-    lacks fails the evaluation as soon as the last label is predicted. A dataset that is given no names uses those of
-    its type, such as COCO's 80.
+    lacks fails the evaluation as soon as the last label is predicted; where the head may never predict it, that is a
+    warning. A dataset that is given no names uses those of its type, such as COCO's 80.
     """
     groups: dict[object, list[tuple[Source, Sequence[str], Sequence[str]]]] = {}
     for source in run.sources(Source):

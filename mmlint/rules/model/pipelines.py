@@ -78,7 +78,8 @@ def misplaced_transform(run: Experiment) -> Verdicts:
 
     Loading comes first and packing last. Between them the image is an array until `DefaultFormatBundle` or
     `ImageToTensor` makes it a tensor. A step in the wrong place fails, or with luck does nothing, which is a warning.
-    mmdet 2.x refuses a second `Resize`, unless that has `override=True`.
+    mmdet 2.x refuses a second `Resize`, unless that has `override=True`. mmseg's `RandomCrop` with `cat_max_ratio`
+    needs the masks, and a resize by Pillow takes no normalised image.
     """
     for source, steps in _known_steps(run):
         if found := max(

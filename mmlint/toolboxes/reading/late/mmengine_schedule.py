@@ -8,7 +8,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Shape
 from mmlint.experiment.schedule import Phase, Schedule
 from mmlint.toolboxes.behaviour import hooks, schedulers
-from mmlint.toolboxes.behaviour.changes import why_unknown
+from mmlint.toolboxes.behaviour.changes import is_published, why_unknown
 from mmlint.toolboxes.behaviour.shapes import NUMBER
 from mmlint.toolboxes.reading.late import timing
 
@@ -20,6 +20,7 @@ _ABOVE_ZERO = Shape("above 0, as each step divides by it", lambda node: node.dat
 _ENDS_SCHEDULER = _ABOVE_ZERO._replace(
     description="above 0, as a scheduler ends with the run", outcome="ValueError: end should be larger than begin"
 )
+_BESIDE_ARGUMENTS = ("type", "_scope_", "_delete_", "priority", "meta", "callback")
 _NUMBERS = Shape("a list of numbers", lambda node: node.is_list or isinstance(node.data, (range, set, str, dict)))
 
 
@@ -47,6 +48,9 @@ def read_schedule(reader: Reader) -> Schedule | None:
     )
     saver = _checkpoint_hook(reader)
     saving = timing.read_saving(saver, schedule, saver["by_epoch"], saver["filename_tmpl"]) if saver else None
+    if saver and saving and any(saving.times) and saver.info and is_published(saver.info):
+        # It hands what it does not know to `save_checkpoint`.
+        reader.expects(Keys(allowed=(*saver.info.signature.parameters, *_BESIDE_ARGUMENTS)), saver.node)
     if reader.config["auto_scale_lr"]["enable"].on:
         reader.expects(Keys(("base_batch_size",)), reader.config["auto_scale_lr"])
     return _with_phases(reader, schedule._replace(saving=saving))
