@@ -160,6 +160,7 @@ FORMS = {
     "three sides to scale": steps(
         "mmseg0", "[*steps[:2], dict(type='Resize', img_scale=(64, 64, 3), ratio_range=(1, 2)), *steps[3:]]", SETTING
     ),
+    "no keys": steps("mmseg0", "[*steps[:-1], dict(steps[-1], keys=None)]", SETTING),
     # Datasets and loaders
     "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
     "an old validation of None": Form("mmcls0", "data = dict(val=None)", MISSING),
@@ -263,6 +264,12 @@ FORMS = {
     "a misspelt class that an untrained head does not predict": retina(3, "class-not-in-annotations?", names=MISSPELT),
     "a misspelt class among many boxes": retina(3, "class-not-in-annotations", 0.0, 1000, MISSPELT),
     "a further name for a focal head": retina(4, "class-not-in-annotations?", 0, 100, FURTHER)._replace(by_chance=True),
+    "a list of RoI layers": model(
+        "mmdet2", SETTING, roi_head=dict(bbox_roi_extractor=dict(roi_layer=[dict(type="RoIAlign")]))
+    ),
+    "an anchor sampler without a type": model(
+        "mmdet2", SETTING, train_cfg=dict(rpn=dict(sampler=dict(_delete_=True, num=16, pos_fraction=0.5)))
+    ),
     # The run
     "a scheduler without a type": Form(
         "mmpretrain1", "param_scheduler = dict(_delete_=True, gamma=0.1)", "missing-type"

@@ -77,6 +77,7 @@ def _of_proposals(model: Component, train: Node, test: Node) -> Iterator[Expecta
     if model.node["rpn_head"]["loss_cls"]["type"].text != "CrossEntropyLoss":
         return  # with a focal loss it may not sample
     sampler = model.beside(train["rpn"]["sampler"], "bbox_sampler")
+    yield from (Expectation(sampler.node, shape) for shape in (optional(DICT), Keys(("type",))))
     if sampler in _HARD_EXAMPLES:
         yield Expectation(sampler.node["type"], _FOR_ANCHORS)
     elif sampler in _RANDOM and sampler.catalog.generation == 1:

@@ -69,6 +69,11 @@ def _out_of_neck(neck: Component) -> _Outputs | None:
 def _into_heads(model: Component, outputs: _Outputs) -> Iterator[Link | Pick | Levels]:
     if (head := model.part("head")) and head in heads.TAKES_A_VECTOR:
         yield outputs.link(head, head["in_channels"], outputs.widths[-1])
+    elif head and head in heads.MULTI_TASK and unchanged(head):
+        for task in map(head.beside, head.node["task_heads"].children()):
+            # The outer head's further keys are defaults for each task's.
+            width = head.node["in_channels"] if task.node["in_channels"].absent else task["in_channels"]
+            yield from [outputs.link(task, width, outputs.widths[-1])] if task in heads.TAKES_A_VECTOR else []
     for head in (*model.parts("decode_head"), *model.parts("auxiliary_head")):
         if model in models.ENCODER_DECODER and head in heads.PICKS_INPUTS:
             yield from _into_decode_head(head, outputs)

@@ -21,7 +21,7 @@ _BOTH_SIDES = _SIZE._replace(fits=lambda node: node.length not in (0, 1))
 _PIXELS = Shape("in whole pixels", lambda node: not any(type(side.data) is float for side in node.each()))
 _NO_LIST = Shape("a number or a tuple, to keep the ratio", lambda node: not isinstance(node.data, list))
 _RESCALES = Behaviour("mmcv.Resize mmseg.Resize mmdet.Resize", "_resize_img")
-_KEY_LIST = Shape("a list of keys", lambda node: node.text is None)
+_KEY_LIST = Shape("a list of keys", lambda node: node.text is None and not node.unset)
 _EACH_ONCE = Shape("a list without repeats", lambda node: len(set(keys := node.list_of(str) or ())) == len(keys))
 _FORMATS = (".json", ".yaml", ".yml", ".pkl", ".pickle")
 _SERIALISED = Shape(

@@ -69,6 +69,7 @@ def _norm(owner: Component) -> Expectations:
 
 def _roi_extractor(part: Component) -> Expectations:
     layer = part.node["roi_layer"]
+    yield Expectation(layer, DICT)
     yield Expectation(layer["type"], _ROI_LAYERS)
     if layer["type"].text == "RoIAlign" and layer["sampling_ratio"].data is None:
         yield Expectation(layer["sampling_ratio"], NUMBER)
