@@ -161,6 +161,12 @@ FORMS = {
         "mmseg0", "[*steps[:2], dict(type='Resize', img_scale=(64, 64, 3), ratio_range=(1, 2)), *steps[3:]]", SETTING
     ),
     "no keys": steps("mmseg0", "[*steps[:-1], dict(steps[-1], keys=None)]", SETTING),
+    "ratios in reverse": steps(
+        "mmseg1", "[*steps[:2], dict(type='RandomResize', scale=(64, 64), ratio_range=(2, 1)), *steps[3:]]", SETTING
+    ),
+    "old ratios in reverse": steps(
+        "mmseg0", "[*steps[:2], dict(type='Resize', img_scale=(64, 64), ratio_range=(2, 1)), *steps[3:]]", SETTING
+    ),
     # Datasets and loaders
     "a wrapper around nothing": Form("mmdet2", "data = dict(train=dict(type='RepeatDataset', times=2))", SETTING),
     "an old validation of None": Form("mmcls0", "data = dict(val=None)", MISSING),
@@ -270,7 +276,14 @@ FORMS = {
     "an anchor sampler without a type": model(
         "mmdet2", SETTING, train_cfg=dict(rpn=dict(sampler=dict(_delete_=True, num=16, pos_fraction=0.5)))
     ),
+    "layer norm as wide as the map": model("mmseg0", auxiliary_head=dict(channels=8, norm_cfg=dict(type="LN"))),
+    "one delta": model("mmdet3", rpn_head=dict(bbox_coder=dict(type="DeltaXYWHBBoxCoder", target_stds=[1.0]))),
+    "an overlap of None": model("mmdet2", SETTING, test_cfg=dict(rpn=dict(nms=dict(iou_threshold=None)))),
+    "a mode that is never used": Form(
+        "mmseg1", "model = dict(test_cfg=dict(mode='hole'))\ntrain_cfg = dict(val_begin=9)", SETTING + "?"
+    ),
     # The run
+    "no randomness": Form("mmseg1", "randomness = None", SETTING),
     "a scheduler without a type": Form(
         "mmpretrain1", "param_scheduler = dict(_delete_=True, gamma=0.1)", "missing-type"
     ),
@@ -359,6 +372,9 @@ FORMS = {
         "mmpretrain1", TEST + "model = dict(backbone=dict(init_cfg='None'))", "", "", True
     ),
     "a test that pads nothing": Form("mmseg1", TEST + "model = dict(data_preprocessor=dict(size=(64,)))", "", "", True),
+    "a test without its auxiliary head": Form(
+        "mmseg1", TEST + "model = dict(auxiliary_head=dict(norm_cfg=dict(type='BN1d')))", "", "", True
+    ),
     "a test of no model": Form("mmpretrain1", TEST + "model = None", SETTING, "", True),
     "a test with too few workers": Form(
         "mmdet2", OLD_TEST.replace("dict(test", "dict(workers_per_gpu=-1, test"), SETTING, "--eval bbox", True

@@ -87,8 +87,11 @@ def invalid_setting(run: Experiment) -> Verdicts:
 
 def _timed(run: Experiment, node: Node, finding: Finding) -> Finding:
     key = finding.at.key or node.key
-    late = any(key[: len(outer)] == outer for outer in run.scoring.read_late)
-    return replace(finding, outcome=f"{finding.outcome}: {run.first_scoring}") if late else finding
+    if not any(key[: len(outer)] == outer for outer in run.scoring.read_late):
+        return finding
+    if run.is_scored:
+        return replace(finding, outcome=f"{finding.outcome}: {run.first_scoring}")
+    return replace(finding, outcome=f"{finding.outcome}, once the run validates", severity=Severity.WARNING)
 
 
 def _wrong_keys(node: Node, keys: Keys) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ _ASSIGNS, _SUPPRESSES = Keys(("assigner", "allowed_border", "pos_weight")), Keys
 _EVERY_BOX = 0.001
 """A `score_thr` that even an untrained head passes."""
 _HARD_EXAMPLES, _RANDOM = Behaviour("OHEMSampler", "__init__"), Behaviour("RandomSampler", "sample")
+_NO_TUPLE = Shape("a dict or a list", lambda node: not isinstance(node.data, tuple))
 _FOR_ANCHORS = never("a sampler for anchors, such as 'RandomSampler'")
 _ADDS_NO_BOXES = OFF._replace(description="False for anchors", outcome="ValueError: gt_labels must be given")
 _DETECTOR_SETTINGS = {
@@ -65,6 +66,7 @@ def _overlap(stage: Node) -> Iterator[Expectation]:
     nms = stage["nms"]
     if nms["type"].defaulting_to("nms").text == "nms" and nms["iou_thr"].absent:
         yield Expectation(nms, Keys(("iou_threshold",)))
+        yield Expectation(nms["iou_threshold"], Shape("a number", lambda node: not node.unset))
 
 
 def _of_proposals(model: Component, train: Node, test: Node) -> Iterator[Expectation]:
@@ -111,9 +113,9 @@ def _mask_sizes(roi_head: Component, stages: Node) -> Iterator[Expectation]:
 def _one_for_each_stage(roi_head: Component, settings: Node) -> Iterator[Expectation]:
     if count := roi_head["num_stages"].integer:
         same = Shape(f"a list of {count}, as `num_stages` says", lambda node: node.length in (count, None))
-        enough = same._replace(fits=lambda node: (node.length or 0) >= count)
+        enough = same._replace(fits=lambda node: (node.length or 0) >= count, only_trains=True)
         for name in ("bbox_head", "bbox_roi_extractor", "mask_head", "mask_roi_extractor"):
-            yield Expectation(roi_head.node[name], same)
+            yield from (Expectation(roi_head.node[name], shape) for shape in (same, _NO_TUPLE))
         yield from (Expectation(node, enough) for node in (settings, roi_head.node["stage_loss_weights"]))
 
 

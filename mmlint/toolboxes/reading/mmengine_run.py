@@ -47,7 +47,7 @@ _LOADER_KEYS = tuple(
 _EXCLUSIVE = "ValueError: the two options are mutually exclusive"
 _SET_THE_SCOPE = {"register_all_modules", "init_default_scope", "DefaultScope"}
 _DICTS = """model train_dataloader val_dataloader test_dataloader train_cfg val_cfg test_cfg optim_wrapper default_hooks
-randomness env_cfg log_processor""".split()
+env_cfg log_processor""".split()
 
 
 class MmengineReader(Reader):
@@ -233,7 +233,7 @@ class MmengineReader(Reader):
         ):
             outcome = f"KeyError: {kind} is not in the mmengine::model registry"
             self.missing.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))
-        self.expects(DICT, config["model"])
+        self.expects(DICT, config["model"], config["randomness"])
         scope = config["default_scope"]
         self.expects(optional(TEXT), scope, config["load_from"])
         if scope.text and is_typo(scope.text, self.package) and not self.loaded.pure_python:

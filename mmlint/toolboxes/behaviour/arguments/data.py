@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Expectation, Keys, Shape
 from mmlint.toolboxes.behaviour.arguments.record import Arguments, Expectations, each
@@ -28,6 +30,7 @@ _SERIALISED = Shape(
     "a .json, .yaml or .pkl file, for this type",
     lambda node: all(file.text.endswith(_FORMATS) for file in node.each() if file.text),
 )
+_ASCENDING = Shape("the least and then the most", lambda node: (node[0].number or 0) <= (node[1].number or math.inf))
 _RANGE = optional(list_of_length(2, "the least and the most"))
 _INTERPOLATION = one_of("nearest", "bilinear", "bicubic", "area", "lanczos", "box", "hamming")
 _COLOURS = one_of("color", "grayscale", "unchanged", "color_ignore_orientation", "grayscale_ignore_orientation")
@@ -45,6 +48,7 @@ def _resize(part: Component) -> Expectations:
         yield Expectation(part.node["scale"], _NO_LIST)
     if part["ratio_range"].given and part.node["img_scale"].list_of(int):
         yield Expectation(part.node["img_scale"], _SIZE)
+        yield Expectation(part.node["ratio_range"], _ASCENDING)
     yield Expectation(part.node["ratio_range"], _RANGE)
 
 
@@ -62,6 +66,7 @@ def _random_resize(part: Component) -> Expectations:
         yield Expectation(scale, _SIZE)
         yield Expectation(part.node, Keys(("ratio_range",)))
         yield Expectation(part.node["ratio_range"], list_of_length(2, "the least and the most"))
+        yield Expectation(part.node["ratio_range"], _ASCENDING)
 
 
 def _colours(loader: Component) -> Expectations:

@@ -34,6 +34,7 @@ ResNetV1c ResNetV1d ResNet_CIFAR ResNeXt FPN ChannelMapper YOLOXPAFPN LinearClsH
 PSPHead ASPPHead UPerHead SegformerHead DepthwiseSeparableASPPHead RPNHead RetinaHead FCOSHead ATSSHead YOLOXHead
 Shared2FCBBoxHead FCNMaskHead SingleRoIExtractor StackedLinearClsHead RTMDet mmdet.CSPNeXtPAFPN RTMDetSepBNHead"""
 _ALWAYS_NORMALISES = kin("ResNet BaseDecodeHead FPN")
+_ONE_SIZE_OF_MAP = kin("FCNHead")
 _RESNET = kin("ResNet")
 _NORMALISES_ITS_STACK = kin("FCOSHead")
 _ROI_LAYERS = one_of(
@@ -60,8 +61,12 @@ def _plain_part(part: Component) -> Expectations:
 def _norm(owner: Component) -> Expectations:
     norm, kind = owner.node["norm_cfg"], owner.node["norm_cfg"]["type"].text
     yield Expectation(norm, Keys(("type",)))
-    if kind in ("LN", "BN1d", "BN3d"):
-        yield Expectation(norm["type"], never("a norm for 2D feature maps, such as 'BN' or 'GN'"))
+    # LN takes a map that happens to be as wide as it has channels, which cannot hold for several sizes of map.
+    if kind in ("BN1d", "BN3d") or (kind == "LN" and owner not in _ONE_SIZE_OF_MAP):
+        auxiliary = "auxiliary_head" in norm.key
+        yield Expectation(
+            norm["type"], never("a norm for 2D feature maps, such as 'BN' or 'GN'", only_trains=auxiliary)
+        )
     elif kind in _NORMS:
         yield Expectation(norm, _NORMS[kind])
         yield Expectation(norm["requires_grad"], Shape("True or False", lambda node: isinstance(node.data, bool)))
@@ -135,8 +140,13 @@ def _on_a_vector(part: Component) -> Expectations:
 def _towers(head: Component) -> Expectations:
     yield from _grouped(head, "feat_channels") if head["stacked_convs"].on else ()
     if head.accepts("regress_ranges") and (levels := head["strides"].length):
-        yield Expectation(head["regress_ranges"], list_of_length(levels, "one for each stride"))
+        yield Expectation(
+            head["regress_ranges"], list_of_length(levels, "one for each stride")._replace(only_trains=True)
+        )
         yield from (Expectation(pair, _BOUNDS) for pair in head.node["regress_ranges"].children())
+
+
+def _weighs_boxes(head: Component) -> Expectations:
     if head.part("loss_bbox") in _BY_COORDINATE:
         yield Expectation(head.node["loss_bbox"]["type"], _ONE_FOR_EACH_BOX)
 
@@ -159,14 +169,14 @@ def _proposals(head: Component) -> Expectations:
 
 _NOT_EMPTY = Shape("a list of one entry or more", lambda node: node.length != 0)
 _LISTED = _NOT_EMPTY._replace(fits=lambda node: node.is_list and node.on)
-_BOUNDS = list_of_length(2, "the least and the most")
+_BOUNDS = Shape("the least and the most", lambda node: node.length in (1, 2), only_trains=True)
 _BY_COORDINATE = Behaviour("L1Loss SmoothL1Loss", "forward")
 _NEEDS_SCORES = Behaviour("QualityFocalLoss VarifocalLoss mmdet.DiceLoss", "forward")
 _ONE_FOR_EACH_BOX = never("an IoU loss, as this head weighs whole boxes", help="use `GIoULoss`")
 _TAKES_INDICES = never("a loss that takes class indices, which this head gives", help="use `CrossEntropyLoss`")
 _SIDES = Shape("a height and a width", lambda node: node.length != 1, only_trains=True)
 _INITIALISERS = Shape("a dict, a list of dicts or None", lambda node: not node.text)
-_DELTAS = list_of_length(4, "for x, y, width and height")
+_DELTAS = Shape("a list of 4, for x, y, width and height", lambda node: node.length in (1, 4))
 RECORDS = (
     Arguments(_PLAIN_PARTS, expect=_plain_part),
     Arguments("ResNet ResNetV1c ResNetV1d ResNeXt ResNet_CIFAR", relate=_resnet),
@@ -178,6 +188,7 @@ RECORDS = (
     Arguments("PSPHead ASPPHead UPerHead", relate=lambda head: _grouped(head, "channels")),
     Arguments("FPN", relate=lambda neck: _grouped(neck, "out_channels")),
     Arguments("FCOSHead ATSSHead", relate=_towers),
+    Arguments("FCOSHead ATSSHead mmdet.RTMDetHead mmdet.RTMDetSepBNHead", relate=_weighs_boxes),
     Arguments("RPNHead", relate=_proposals),
     Arguments("BaseModule ResNet", defines="init_weights", relate=each(init_cfg=_INITIALISERS)),
     Arguments("RPNHead RetinaHead FCOSHead ATSSHead Shared2FCBBoxHead Shared4Conv1FCBBoxHead", relate=_by_index),

@@ -10,6 +10,7 @@ from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Normalisers, Score, Scoring, Watcher
 from mmlint.experiment.sources.base import Source
+from mmlint.findings import KeyPath
 from mmlint.toolboxes.behaviour import datasets, hooks, metrics, models, schedulers, transforms
 from mmlint.toolboxes.behaviour.changes import unchanged, why_unknown
 from mmlint.toolboxes.behaviour.shapes import list_of_length, one_of, optional
@@ -29,7 +30,8 @@ def read_scoring(reader: Reader, scoring: Scoring, schedule: Schedule | None) ->
     old = reader.toolbox.generation == 1
     watchers = list(_old_watchers(reader) if old else _watchers(reader, schedule)) if reader.runs_as_usual() else []
     if reader.val is None or (schedule and schedule.never_validates):
-        return Scoring(top_ks=[top_k for top_k in scoring.top_ks if top_k.in_training], watchers=watchers)
+        in_training = [top_k for top_k in scoring.top_ks if top_k.in_training]
+        return Scoring(top_ks=in_training, watchers=watchers, read_late=_read_late(reader))
     scores = _scores(reader) if not old else _old_scores(reader) if reader.runs_as_usual() else None
     return scoring._replace(
         metrics=reader.measures(),
@@ -37,12 +39,17 @@ def read_scoring(reader: Reader, scoring: Scoring, schedule: Schedule | None) ->
         watchers=watchers,
         takes_true_boxes=next((metric for metric in reader.evaluators if metric in metrics.VOC), None),
         normalisers=_normalisers(reader),
-        read_late=[
-            ("model", "test_cfg"),
-            *(node.key for node in reader.config["evaluation"].children() if old and node.name not in _READ_AT_START),
-            *(metric.node[name].key for metric in reader.evaluators for name in ("iou_metrics", "metric_items")),
-        ],
+        read_late=_read_late(reader),
     )
+
+
+def _read_late(reader: Reader) -> list[KeyPath]:
+    evaluation = reader.config["evaluation"].children() if reader.toolbox.generation == 1 else ()
+    return [
+        ("model", "test_cfg"),
+        *(node.key for node in evaluation if node.name not in _READ_AT_START),
+        *(metric.node[name].key for metric in reader.evaluators for name in ("iou_metrics", "metric_items")),
+    ]
 
 
 def _may_add_results(reader: Reader) -> bool:
