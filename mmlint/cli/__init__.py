@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import errno
 import gc
@@ -29,7 +30,12 @@ COMMANDS = {
 COMPLETE_VARIABLE = "_MMLINT_COMPLETE"
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def program() -> None:
+    """The `mmlint` executable. Nothing runs after it, so it need not return."""
+    main(leave=_leave_at_once)
+
+
+def main(arguments: Sequence[str] | None = None, *, leave: Callable[[int], NoReturn] = sys.exit) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[1:2] == ["run"] and words[0].startswith("--local"):
         # torch.distributed.launch puts `--local_rank` before all other arguments.
@@ -47,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif name == "__complete":
             importlib.import_module("mmlint.cli.completion").answer_first_release(words)
         else:
-            _dispatch(name, words, leave=_leave_at_once if arguments is None else sys.exit)
+            _dispatch(name, words, leave)
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
@@ -98,6 +104,7 @@ def application(name: str) -> typer.Typer:
 
 def _leave_at_once(status: int) -> NoReturn:
     """Python would first take every module apart, which is a twentieth of a small check."""
+    atexit._run_exitfuncs()
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)
