@@ -48,7 +48,7 @@ class Config:
     def may_be_passed_on(self, variable: Node) -> bool:
         """In a dump, its value stands again under another key."""
         others = (node for top in self.root.children() if top.key != variable.key for node in top.walk())
-        return self.dumped and any(node.parent is not self.root and node.plain == variable.plain for node in others)
+        return self.dumped and any(len(node.key) > 1 and node.plain == variable.plain for node in others)
 
     def to_dict(self) -> dict[str, Any]:
         """What the framework's own `Config.fromfile` holds. A value that is not known is an `Unknown`."""

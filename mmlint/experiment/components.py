@@ -7,6 +7,7 @@ from typing import Any
 
 from mmlint.catalog import UNKNOWN, Argument, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
+from mmlint.config.node import shared
 from mmlint.config.values import Table, Value, lift
 from mmlint.findings import Place, Span
 
@@ -15,7 +16,7 @@ _NOT_READ = Unknown("its class computes it", computed=False)
 
 
 class Component:
-    __slots__ = ("catalog", "info", "name", "node", "registry", "scope", "stock", "type_name")
+    __slots__ = ("_defaults", "catalog", "info", "name", "node", "registry", "scope", "stock", "type_name")
 
     def __init__(
         self, node: Node, registry: str, catalog: Catalog, scope: str | None = None, default_type: str | None = None
@@ -32,12 +33,18 @@ class Component:
         self.name = (self.type_name or node.name).rpartition(".")[2]
         self.stock = self.info is not None and self.info.stock
         """It is a framework's class, rather than the user's or an unknown one."""
+        self._defaults: dict[str, Node] = {}
 
     def __getitem__(self, argument: str) -> Node:
         """An argument as the constructor gets it: written, fixed by the class, or by default."""
         node = self.node[argument]
         if node.value is not None:
             return node
+        if argument not in self._defaults:
+            self._defaults[argument] = self._default_for(node, argument)
+        return self._defaults[argument]
+
+    def _default_for(self, node: Node, argument: str) -> Node:
         if self.info is None:
             return node.defaulting_to(_NOT_READ)
         signature = self.info.signature
@@ -50,6 +57,7 @@ class Component:
     def __repr__(self) -> str:
         return f"Component({self.name} at {self.node.path})"
 
+    @shared
     def attribute(self, name: str) -> Node:
         """A class attribute, which counts as set by `type`."""
         node = Node(None, (*self.node.key, "type"), self.node)
@@ -66,7 +74,7 @@ class Component:
         return [self.beside(node, registry) for node in self[argument].each()]
 
     def beside(self, node: Node, registry: str = "model", default_type: str | None = None) -> Component:
-        return Component(node, registry, self.catalog, self.scope, default_type)
+        return component_at(node, registry, self.catalog, self.scope, default_type)
 
     def default(self, argument: str) -> Any:
         parameter = self.info.signature.parameters.get(argument) if self.info else None
@@ -105,7 +113,10 @@ class Component:
         span = (constant.span if own else None) or (kind.span if kind and self.type_name else self.place().span)
         is_nested = constant.value is UNKNOWN or isinstance(constant.value, (dict, list, tuple, set))
         value = _lifted(_Identical(constant.value), span) if is_nested else Value(constant.value, span)
-        return Node(value, node.key, node.parent, False)
+        return Node(value, node.key, node.holder)
+
+
+component_at = shared(Component)
 
 
 class _Identical:

@@ -35,6 +35,16 @@ class Expectation(NamedTuple):
     node: Node
     shape: Shape | Keys
 
+    @property
+    def is_met(self) -> bool:
+        node, shape = self
+        if isinstance(shape, Shape):
+            return node.absent or shape.fits(node)
+        if not node.is_complete:
+            return True
+        further: set[object] = set() if shape.allowed is None else node.data.keys() - {*shape.required, *shape.allowed}
+        return not further and all(name in node.data for name in shape.required)
+
 
 class Required(NamedTuple):
     """A setting whose absence stops the run."""

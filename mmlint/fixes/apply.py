@@ -81,12 +81,13 @@ class _Fixer:
         return draft.text.content
 
     def _check(self, change: Change) -> None:
-        node = self._first.config.root.follow(change.key)
-        if node.parent is None:
+        if not change.key:
             return
-        if _is_mark(change) and node.parent.span.path != self._path:
+        owner = self._first.config.root.follow(change.key[:-1])
+        node = owner[change.key[-1]]
+        if _is_mark(change) and owner.span.path != self._path:
             raise Declined("the fault lies in a base, which fails to load before this file can override it")
-        if isinstance(change, RenameKey) and _file_of(node.parent[change.name]) == _file_of(node):
+        if isinstance(change, RenameKey) and _file_of(owner[change.name]) == _file_of(node):
             raise Declined(f"`{change.name}` is set as well, and only you know which value is meant")
 
     def _make(self, draft: Draft, change: Change) -> Draft | None:

@@ -88,13 +88,13 @@ def _where_written(draft: Draft, node: Node, value: Any) -> Iterator[str]:
 
 def _in_inherited_list(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """A child cannot merge into a list, but under mmengine it can change the base's own."""
-    if any(owner.is_list and draft.piece(owner) is None for owner in _owners(node)):
+    if any(owner.is_list and draft.piece(owner) is None for owner in draft.config.root.owners(node)):
         yield from _by_statement(draft, node, value)
 
 
 def _in_owners(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """In the nearest dict or list around the key that this file writes."""
-    for owner in _owners(node):
+    for owner in draft.config.root.owners(node):
         piece = draft.piece(owner)
         if piece is None or piece.shape is Container.OTHER:
             continue
@@ -122,7 +122,7 @@ def _by_statement(draft: Draft, node: Node, value: Any) -> Iterator[str]:
 
 def _in_pure_python(draft: Draft, node: Node, value: Any) -> Iterator[str]:
     """Such a config has no merging: a value is changed where it stands, or assigned to."""
-    if draft.config.pure_python and not (node.parent and draft.piece(node.parent)):
+    if draft.config.pure_python and not (node.key and draft.piece(draft.config.root.owner(node))):
         yield from _by_statement(draft, node, value)
 
 
@@ -147,17 +147,11 @@ def _renamings(draft: Draft, node: Node, name: str) -> Iterator[str]:
 
 
 def _removals(draft: Draft, node: Node) -> Iterator[str]:
-    piece = draft.piece(node.parent) if node.parent else None
+    piece = draft.piece(draft.config.root.owner(node)) if node.key else None
     if piece and (entry := piece.entry(node.key[-1])):
         yield draft.without_entry(piece, entry)
     for owner in _targets(draft, node.key[:-1]):
         yield draft.text.appended(f"{owner}.pop({draft.style.flat(node.key[-1])})")
-
-
-def _owners(node: Node) -> Iterator[Node]:
-    while node.parent:
-        node = node.parent
-        yield node
 
 
 def _targets(draft: Draft, key: KeyPath) -> Iterator[str]:

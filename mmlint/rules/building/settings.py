@@ -77,11 +77,10 @@ def invalid_setting(run: Experiment) -> Verdicts:
     Safe where it writes a whole number as one, or corrects only the case or the underscores of a name. Taking any other
     near match is unsafe.
     """
-    for node, shape in run.demands.expectations:
+    for node, shape in (expectation for expectation in run.demands.expectations if not expectation.is_met):
         if isinstance(shape, Keys):
-            for finding in _wrong_keys(node, shape):
-                yield _timed(run, node, finding)
-        elif node.value is not None and not shape.fits(node) and not has_unknown(node.value):
+            yield from (_timed(run, node, finding) for finding in _wrong_keys(node, shape))
+        elif not has_unknown(node.value):
             yield _timed(run, node, _wrong_value(node, shape))
 
 
@@ -95,11 +94,7 @@ def _timed(run: Experiment, node: Node, finding: Finding) -> Finding:
 
 
 def _wrong_keys(node: Node, keys: Keys) -> Iterator[Finding]:
-    if not node.is_complete:
-        return
     missing = [name for name in keys.required if name not in node.data]
-    if not missing and keys.allowed is None:
-        return
     known = {*keys.required, *(keys.allowed or ())}
     for name in (name for name in node.data if name not in known):
         matches = near_matches(str(name), missing if keys.allowed is None else known)

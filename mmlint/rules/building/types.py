@@ -162,20 +162,19 @@ def missing_type(run: Experiment) -> Verdicts:
     seen = set()
     for component in (built.component for built in run.demands.built):
         node = component.node
-        if component.type_name or not node.is_complete or not node["type"].unset or node.parent is None:
+        if component.type_name or not node.is_complete or not node["type"].unset:
             continue
-        listed = node.parent if node.parent.is_list and node.parent.value else None
+        owner = run.config.root.owner(node)
+        listed = owner if owner.is_list else None
         replaced = listed.value.replaced if listed and listed.value else None
         if (listed or node).key in seen:
             continue
         seen.add((listed or node).key)
-        siblings = [sibling.name for sibling in node.parent.children() if sibling["type"].given]
+        siblings = [sibling.name for sibling in owner.children() if sibling["type"].given]
         yield Finding(
             f"`{node.path}` has no `type`",
             node.place("no `type`"),
-            (Place("this list is replaced whole", replaced.key_span or replaced.span, node.parent.key),)
-            if replaced
-            else (),
+            (Place("this list is replaced whole", replaced.key_span or replaced.span, owner.key),) if replaced else (),
             outcome='KeyError: `cfg` must contain the key "type"',
             help="a list is not merged with the inherited one; write each entry in full"
             if replaced

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.config.values import JoinedText
@@ -80,7 +80,7 @@ def missing_comma(run: Experiment) -> Verdicts:
             )
 
 
-def _written(names: Node) -> list[Node]:
+def _written(names: Node) -> Sequence[Node]:
     return names.children() if names.written else []
 
 
@@ -224,7 +224,7 @@ def ignored_class_names(run: Experiment) -> Verdicts:
         source, node, help = group[0]
         instead = f"its own {plural(len(source.names.names), 'name')}" if source.names else "no names"
         key = source.conventions.names_key
-        misspelt = node.parent is not None and node.parent.name == "metainfo" and node.name != key
+        misspelt = run.config.root.owner(node).name == "metainfo" and node.name != key
         yield Finding(
             f"these class names never reach `{source.dataset.node.path}`",
             node.key_place("not used"),

@@ -75,7 +75,7 @@ def preprocessor_size(run: Experiment) -> Verdicts:
         if not size.unknown and not divisor.unknown and size.given == divisor.given:
             yield Finding(
                 f"the data preprocessor has {'both `size` and' if size.given else 'neither `size` nor'} `size_divisor`",
-                divisor.place() if size.given else (size.parent or size).place(),
+                divisor.place() if size.given else run.config.root.owner(size).place(),
                 (size.place("also set"),) if size.given else (),
                 outcome="AssertionError: only one of size and size_divisor should be valid",
                 help="set one of them to None" if size.given else f"set `{size.path}` to the crop size",

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from typing import Iterator
+from typing import Iterator, Sequence
 
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Built
 from mmlint.toolboxes.behaviour import heads, models
@@ -48,7 +49,12 @@ def _registry_of(slot: object) -> str | None:
     return _REGISTRIES.get(slot)
 
 
-def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_DOWN) -> Iterator[Built]:
+@shared
+def model_parts(component: Component, supplied: frozenset[str] | None = _PASSED_DOWN) -> Sequence[Built]:
+    return list(_parts(component, supplied))
+
+
+def _parts(component: Component, supplied: frozenset[str] | None) -> Iterator[Built]:
     slot = component.node.name
     # A layer's keys go to a torch class whose arguments depend on where it is used.
     consumed = None if component.registry == "layer" else _CONSUMED.get(slot, _NONE)

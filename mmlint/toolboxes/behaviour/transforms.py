@@ -6,6 +6,7 @@ import functools
 from typing import Callable, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import NeededStep
@@ -55,6 +56,7 @@ class Transform(Behaviour):
     """Adds what depends on its arguments."""
 
 
+@shared
 def is_local(part: Component) -> bool:
     """It has no storage backend that could map its paths elsewhere."""
     backends = (part.node[name] for name in ("backend_args", "file_client_args"))
@@ -159,7 +161,7 @@ def _mixing(step: Step) -> Step:
 
 
 def _nesting(step: Step) -> Step:
-    def flattened(node: Node) -> list[Node]:
+    def flattened(node: Node) -> Sequence[Node]:
         return [inner for part in node.children() for inner in flattened(part)] if node.is_list else node.each()
 
     nodes = flattened(step.component.node["transforms"])
@@ -223,6 +225,7 @@ POINT_LOADER = Behaviour("LoadAnnotations3D")
 POINT_MAPPING = Behaviour("PointSegClassMapping")
 
 
+@shared
 def read_step(part: Component) -> Step:
     base = part.info and framework_class(part.info)
     name = base.name if base and not part.stock else part.name

@@ -58,7 +58,7 @@ def _one_length(config: Node, parts: Sequence[Component]) -> Iterator[Expectatio
 
 def _floats_to_distort(config: Node, parts: Sequence[Component]) -> Iterator[Expectation]:
     outcome = "AssertionError: PhotoMetricDistortion needs the input image of dtype np.float32"
-    for pipeline in (part.node.parent for part in parts if part in _DISTORTS_COLOURS and part.node.parent):
+    for pipeline in (config.owner(part.node) for part in parts if part in _DISTORTS_COLOURS):
         kinds = [step["type"].text for step in pipeline.children()]
         before = kinds[: kinds.index("PhotoMetricDistortion")] if "PhotoMetricDistortion" in kinds else []
         if before[:1] == ["LoadImageFromFile"] and {*before[1:]} <= {"LoadAnnotations", "Resize", "RandomFlip"}:

@@ -120,7 +120,10 @@ class Classification(Reader):
             spare_labels=0 if all(unchanged(loss.component) for loss in used) else None,
             skipped_label=-100 if skips else None,
             losses=used,
-            sized_settings=[*(s for loss in used for s in _sized_in_loss(loss)), *_one_hot_widths(model, batches)],
+            sized_settings=[
+                *(s for loss in used for s in _sized_in_loss(loss)),
+                *_one_hot_widths(self.config, model, batches),
+            ],
             one_label_each=owner in heads.CLASSIFIES and owner not in heads.MULTI_LABEL,
             accuracy=owner["cal_acc"] if unchanged(owner) else None,
         )
@@ -145,15 +148,16 @@ def _sized_in_loss(loss: Loss) -> Iterator[SizedSetting]:
                 yield SizedSetting(Sized.WEIGHTS, part, part[name], size, crash)
 
 
-def _one_hot_widths(model: Component, batches: BatchHandling) -> Iterator[SizedSetting]:
+def _one_hot_widths(config: Node, model: Component, batches: BatchHandling) -> Iterator[SizedSetting]:
     augments = batches.mixing.augments if batches.mixing else ()
     # The first augment also lends its count to the batches that are left unmixed.
     lender = augments[0] if augments and sum(part["prob"].number or 0 for part in augments) < 1 else None
     drawn = [part["num_classes"] for part in augments if unchanged(part) and (part["prob"].data != 0 or part is lender)]
     for count in [batches.one_hot.width] if batches.one_hot and batches.one_hot.width else drawn:
-        if count.integer is not None and count.parent:
-            owner = next((part for part in augments if part.node.key == count.parent.key), None)
-            owner = owner or model.beside(count.parent, "batch_augment")
+        if count.integer is not None:
+            around = config.owner(count)
+            owner = next((part for part in augments if part.node.key == around.key), None)
+            owner = owner or model.beside(around, "batch_augment")
             yield SizedSetting(Sized.AUGMENT, owner, count, count.integer, _ONE_HOT_CRASH)
 
 

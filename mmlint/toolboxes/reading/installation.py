@@ -56,7 +56,7 @@ def as_torch_takes(loader: DataLoader, notes: Notes) -> DataLoader:
     flag, toolbox = loader.persistent_workers, notes.toolbox
     by_toolbox = toolbox.persistent_workers and not (flag.written and toolbox.generation == 2)
     if flag.on and torch_is("<", "1.8" if by_toolbox else "1.7", notes):
-        return loader._replace(persistent_workers=Node(None, flag.key, flag.parent).defaulting_to(False))
+        return loader._replace(persistent_workers=Node(None, flag.key, notes.config.owner(flag)).defaulting_to(False))
     return loader
 
 

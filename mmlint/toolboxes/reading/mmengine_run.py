@@ -175,7 +175,7 @@ class MmengineReader(Reader):
             return Node(None, built_in.key, dataset.node).defaulting_to(
                 Unknown("its constructor sets it", computed=False)
             )
-        return Node(built_in[key].value, built_in.key, dataset.node, written=False)
+        return Node(built_in[key].value, built_in.key, dataset.node)
 
     def split(self, role: Role) -> Split | None:
         node, toolbox = self.config[f"{role.value}_dataloader"], self.toolbox
@@ -318,7 +318,7 @@ class MmengineReader(Reader):
             self.builds(outer, "optimizer", consumed=("paramwise_cfg", "constructor"))
             self.builds(outer.beside(wrapper["optimizer"], "optimizer"), "params")
         for node in self.config["param_scheduler"].each():
-            if node["type"].given or (node.is_dict and (one_optimizer or (node.parent and node.parent.is_list))):
+            if node["type"].given or (node.is_dict and (one_optimizer or self.config["param_scheduler"].is_list)):
                 scheduler = self.component(node, "param_scheduler")
                 as_written = () if node["convert_to_iter_based"].off else None  # another factory rescales them
                 self.builds(

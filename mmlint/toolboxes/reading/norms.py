@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.network import PooledNorm
 from mmlint.experiment.sources.base import Source
@@ -20,9 +21,14 @@ def _kind(norm: Node) -> str:
     return (norm["type"].text or "").rpartition(".")[2]
 
 
+@shared
+def _sync_norms_in(node: Node) -> Sequence[Node]:
+    return [norm for norm in node.dicts() if "type" in norm.data and _kind(norm) in _SYNC_NAMES]
+
+
 def sync_norms(model: Component) -> list[Node]:
-    norms = (node for node in model.node.dicts() if "type" in node.data and _kind(node) in _SYNC_NAMES)
-    return [norm["type"] for norm in norms if not (norm.parent and _lacks_convolutions(model.beside(norm.parent)))]
+    norms = (norm for part in model.node.children() for norm in _sync_norms_in(part))
+    return [norm["type"] for norm in norms if not _lacks_convolutions(model.beside(model.node.owner(norm)))]
 
 
 def _lacks_convolutions(head: Component) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 from typing import Sequence
 
@@ -10,10 +9,11 @@ from mmlint.cache import Cache
 from mmlint.catalog.imports import UNKNOWN_MODULE
 from mmlint.catalog.versions import Bound
 from mmlint.config import Config, Node
+from mmlint.config.node import shared
 from mmlint.config.values import Value
 from mmlint.datasets.facts import Problem
 from mmlint.datasets.scanner import Scanner
-from mmlint.experiment.components import Component
+from mmlint.experiment.components import Component, component_at
 from mmlint.experiment.expectations import Built, Expectation, Keys, Required, Shape
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming
 from mmlint.findings import Skipped
@@ -50,7 +50,7 @@ class Notes:
         return packages[0] if packages and self.package not in packages else self.package
 
     def component(self, node: Node, registry: str, default_type: str | None = None) -> Component:
-        return Component(node, registry, self.catalog, default_type=default_type)
+        return component_at(node, registry, self.catalog, None, default_type)
 
     def builds(
         self, part: Component, *supplied: str, consumed: Sequence[str] = (), rewritten: Sequence[str] | None = ()
@@ -100,7 +100,7 @@ class Notes:
     def names_in(self, node: Node, *, tolerated: bool = False) -> ClassNames | None:
         """Names given as a list or as a file. With `tolerated`, a string that names no file is no error."""
         if (names := _texts(node.value)) is not None:
-            own = not node.written and node.span.path != _type_above(node).span.path
+            own = not node.written and node.span.path != self._type_above(node).span.path
             return ClassNames(
                 names, Naming.WRITTEN if node.written else Naming.OWN_CLASS if own else Naming.BUILT_IN, node
             )
@@ -119,9 +119,9 @@ class Notes:
         naming = Naming.FILE if looks_like_file or os.path.isfile(file.path) else Naming.BARE_STRING
         return ClassNames((), naming, node, None, lines, tolerated and not os.path.exists(file.path))
 
-
-def _type_above(node: Node) -> Node:
-    return node["type"] if node["type"].given or node.parent is None else _type_above(node.parent)
+    def _type_above(self, node: Node) -> Node:
+        typed = (owner for owner in self.config.owners(node) if owner["type"].given)
+        return next(typed, self.config)["type"]
 
 
 def custom_imports(config: Config) -> list[str]:
@@ -129,6 +129,6 @@ def custom_imports(config: Config) -> list[str]:
     return [node.text or UNKNOWN_MODULE for node in named if not (node.text or "").startswith("mmlint.")]
 
 
-@functools.lru_cache(maxsize=256)  # the configs of a folder share their long lists of names
+@shared
 def _texts(value: Value | None) -> list[str] | None:
     return Node(value).list_of(str)

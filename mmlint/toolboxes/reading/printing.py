@@ -37,9 +37,8 @@ def printable_texts(notes: Notes) -> list[Expectation]:
         outcome="SyntaxError or an error of yapf, when the script logs the config",
         help="write `/` for `\\`, and leave out apostrophes",
     )
-    found = [
-        Expectation(node, shape) for node in texts_with(notes.config, ("\\", "'", "\n")) if _is_quoted_by_hand(node)
-    ]
+    risky = texts_with(notes.config, ("\\", "'", "\n"))
+    found = [Expectation(node, shape) for node in risky if all(map(_is_written_by_hand, notes.config.owners(node)))]
     # On Windows the default has a backslash, which makes an escape of a name such as `upernet`.
     default = os.path.join("./work_dirs", os.path.splitext(os.path.basename(notes.loaded.path))[0])
     if (folder := notes.config["work_dir"]).absent and "\\" in default:
@@ -47,10 +46,6 @@ def printable_texts(notes: Notes) -> list[Expectation]:
     return found
 
 
-def _is_quoted_by_hand(node: Node) -> bool:
+def _is_written_by_hand(owner: Node) -> bool:
     """Tuples, and lists that hold anything but dicts, are left to `str`."""
-    above = node.parent
-    if above is None:
-        return True
-    by_hand = above.is_dict or (isinstance(above.data, list) and all(entry.is_dict for entry in above.children()))
-    return by_hand and _is_quoted_by_hand(above)
+    return owner.is_dict or (isinstance(owner.data, list) and all(entry.is_dict for entry in owner.children()))

@@ -67,7 +67,7 @@ def _latest(reader: Reader, switch: Node) -> tuple[Node, str | None]:
     """The checkpoint that the run finds in its folder; failing that, the folder."""
     name = os.path.splitext(os.path.basename(reader.loaded.path))[0]
     folder = reader.path(reader.config["work_dir"].defaulting_to(None))
-    nothing = Node(None, switch.key, switch.parent)
+    nothing = Node(None, switch.key, reader.config.owner(switch))
     if folder is None or reader.scanner is None:
         return nothing, None
     path = folder.path if folder.node.on else os.path.join(reader.root, "work_dirs", name)
@@ -85,7 +85,7 @@ def _before_the_script(reader: Reader, node: Node) -> Node:
     """A running script's config has lost the value that it replaced, but for its trace."""
     written = reader.written.follow(node.key)
     if reader.invocation.edited and written.value and written.value.replaced and written.span.line is None:
-        return Node(written.value.replaced, node.key, written.parent)
+        return Node(written.value.replaced, node.key)
     return written
 
 
