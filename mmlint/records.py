@@ -106,7 +106,8 @@ def dataclass(cls=None, *, frozen=False, eq=True):
 
 
 def replace(record, /, **changes):
-    return type(record)(**{**dict(zip(record._record_defaults, _values(record))), **changes})
+    values = list(map(changes.pop, record._record_defaults, _values(record)))
+    return type(record)(*values, **changes)
 
 
 def _initializer(cls, defaults):
@@ -124,6 +125,19 @@ def _initializer(cls, defaults):
             self.__post_init__()
 
     return __init__
+
+
+class cached_property:
+    """Without the lock that the standard one takes before Python 3.12."""
+
+    def __init__(self, compute):
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance, owner=None):
+        if instance is None:
+            return self
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
 
 
 def _values(record):

@@ -90,8 +90,12 @@ def toolboxes_defining(name: str) -> list[tuple[str, int]]:
         (package, generation)
         for generation, packages in PINNED.items()
         for package in packages
-        if package not in PARTIAL and name in _registered_names(package, generation)
+        if package not in PARTIAL and registers(package, generation, name)
     ]
+
+
+def registers(package: str, generation: int, name: str) -> bool:
+    return name in _registered_names(package, generation)
 
 
 @functools.lru_cache(maxsize=None)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-
 from mmlint.config.loader import Config
 from mmlint.config.node import Node
 from mmlint.config.values import Items, Table, Value, lift
@@ -37,7 +35,7 @@ class Revision:
 
 def texts_with(node: Node, parts: tuple[str, ...]) -> list[Node]:
     """The strings in or below a node that hold one of these."""
-    if not _has_text(node.value, parts):
+    if node.value is None or not any(map(node.value.contents.texts.__contains__, parts)):
         return []
     return [node] if node.text else [found for child in node.children() for found in texts_with(child, parts)]
 
@@ -48,23 +46,13 @@ def _with(node: Node, key: KeyPath, value: Value | None) -> Value | None:
     data, (part, *rest) = node.data, key
     entry = _with(node[part], tuple(rest), value)
     if node.value and isinstance(data, Table):
-        entries = {**data, part: entry}
-        return node.value.holding(data.like((name, kept) for name, kept in entries.items() if kept is not None))
+        entries = data.like(data)
+        if entry:
+            entries[part] = entry
+        else:
+            entries.pop(part, None)
+        return node.value.holding(entries)
     if node.value and node.is_list and isinstance(part, int) and part < len(data):
         items = [*data[:part], *([entry] if entry else []), *data[part + 1 :]]
         return node.value.holding(tuple(items) if isinstance(data, tuple) else Items(items))
     return node.value
-
-
-@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
-def _has_text(value: Value | None, parts: tuple[str, ...]) -> bool:
-    data = value and value.data
-    for entry in data.values() if isinstance(data, dict) else data if isinstance(data, (list, tuple)) else [value]:
-        inner = entry and entry.data
-        if isinstance(inner, str):
-            for part in parts:
-                if part in inner:
-                    return True
-        elif isinstance(inner, (dict, list, tuple)) and _has_text(entry, parts):
-            return True
-    return False

@@ -45,13 +45,21 @@ class Use(NamedTuple):
     """False when the value is a part of the variable, or was computed from it."""
 
 
+class Contents(NamedTuple):
+    """What occurs anywhere in a value, so that a search can pass over it."""
+
+    texts: str
+    variables: frozenset[str]
+    has_unknown: bool
+
+
 class Value:
     """Data and its origin. Containers hold further values, as a `Table`, an `Items` or a tuple.
 
     While a file runs, aliases share one container. Once it has run, nothing is changed in place.
     """
 
-    __slots__ = ("data", "key_span", "replaced", "span", "uses")
+    __slots__ = ("_contents", "data", "key_span", "replaced", "span", "uses")
 
     def __init__(
         self,
@@ -66,6 +74,7 @@ class Value:
         self.key_span = key_span
         self.uses = uses
         self.replaced = replaced
+        self._contents: Contents | None = None
 
     def holding(self, data: Any) -> Value:
         return Value(data, self.span, self.key_span, self.uses, self.replaced)
@@ -80,6 +89,26 @@ class Value:
         if not container.uses:
             return self
         return Value(self.data, self.span, self.key_span, (*derived_uses(container), *self.uses[:_MOST_USES]))
+
+    @property
+    def contents(self) -> Contents:
+        """Only for values of a file that has run."""
+        if self._contents is None:
+            data = self.data
+            texts, variables = [data] if isinstance(data, str) else [], {use.name for use in self.uses}
+            unknown = type(data) is Unknown
+            if isinstance(data, (dict, list, tuple)):
+                unknown = getattr(data, "open", None) is not None
+                for part in data.values() if isinstance(data, dict) else data:
+                    if part.uses or type(part.data) not in _SCALARS:
+                        inner = part.contents
+                        texts.append(inner.texts)
+                        variables |= inner.variables
+                        unknown |= inner.has_unknown
+                    elif type(part.data) is str:
+                        texts.append(part.data)
+            self._contents = Contents("\0".join(texts), frozenset(variables) or _NO_NAMES, unknown)
+        return self._contents
 
     @property
     def plain(self) -> Any:
@@ -128,6 +157,8 @@ class Iteration(Items):
 
 
 _MOST_USES = 12
+_NO_NAMES: frozenset[str] = frozenset()
+_SCALARS = frozenset((type(None), bool, int, float, str))
 
 
 def derived_uses(*sources: Value) -> tuple[Use, ...]:
@@ -151,24 +182,22 @@ def kind_of(data: object) -> str:
     return "None" if data is None else kind.__name__
 
 
-@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
 def has_unknown(value: Value | None) -> bool:
-    """Only for values of a file that has run."""
-    data = value and value.data
-    if not isinstance(data, (dict, list, tuple)):
-        return isinstance(data, Unknown)
-    parts = data.values() if isinstance(data, dict) else data
-    uncertain = (part for part in parts if isinstance(part.data, (dict, list, tuple, Unknown)))
-    return getattr(data, "open", None) is not None or any(map(has_unknown, uncertain))
+    return value is not None and value.contents.has_unknown
 
 
+@functools.lru_cache(maxsize=1024)
 def same_data(first: Value | None, second: Value | None) -> bool:
     """Whether their `plain` data is equal, without making it."""
     if first is None or second is None:
         return first is second
+    return _same(first, second)
+
+
+def _same(first: Value, second: Value) -> bool:
     one, other = first.data, second.data
     if isinstance(one, dict) and isinstance(other, dict):
-        return one is other or (one.keys() == other.keys() and all(same_data(one[key], other[key]) for key in one))
+        return one is other or (one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one))
     if isinstance(one, (list, tuple)) and kind_of(one) == kind_of(other):
-        return len(one) == len(other) and all(map(same_data, one, other))
+        return len(one) == len(other) and all(map(_same, one, other))
     return bool(one == other)

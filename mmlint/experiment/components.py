@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
+from typing import Any, Sequence
 
 from mmlint.catalog import UNKNOWN, Argument, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
@@ -70,7 +70,8 @@ class Component:
         node = self[argument]
         return self.beside(node, registry, default_type) if node.is_dict else None
 
-    def parts(self, argument: str, registry: str = "model") -> list[Component]:
+    @shared
+    def parts(self, argument: str, registry: str = "model") -> Sequence[Component]:
         return [self.beside(node, registry) for node in self[argument].each()]
 
     def beside(self, node: Node, registry: str = "model", default_type: str | None = None) -> Component:
@@ -87,6 +88,7 @@ class Component:
         """The argument reaches a framework constructor as it is written."""
         return self.info is not None and self.info.passes(argument)
 
+    @shared
     def passed_as(self, argument: str) -> Node:
         """What the framework's constructor gets as this argument, through any constructor of the user's."""
         written = self.info and self.info.argument_from(argument)
@@ -96,6 +98,7 @@ class Component:
         words = self.info and (change := self.info.change("__init__")) and change.words
         return node if words and argument not in words and self.node[argument].absent else node.defaulting_to(_NOT_READ)
 
+    @shared
     def assigned(self, attribute: str, key: str | None = None) -> tuple[Node, bool] | None:
         """What the user's code sets an attribute to, and whether it does so after the framework's constructor."""
         value = self.info.assigned(attribute, key) if self.info else None

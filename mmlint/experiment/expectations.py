@@ -57,7 +57,7 @@ class Required(NamedTuple):
 class NeededStep(NamedTuple):
     """A pipeline must have one of these transforms."""
 
-    names: Sequence[str]
+    names: tuple[str, ...]
     why: str
     unless: tuple[str, str] | None = None
     """A transform and an argument of it that, when set, may do instead."""

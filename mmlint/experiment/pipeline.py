@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from functools import cached_property
+from itertools import takewhile
 from typing import Callable, FrozenSet, Iterable, Optional, Sequence
 
 from mmlint.config import Node
 from mmlint.datasets.facts import Size
 from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
-from mmlint.records import NamedTuple, dataclass
+from mmlint.records import NamedTuple, cached_property, dataclass
 
 SizeSet = Optional[FrozenSet[Size]]
 """Image sizes of which each occurs for some input; None if they are not known."""
 
 
-class Does(Enum):
+class _Kind(Enum):
+    __hash__ = object.__hash__  # Enum's own is slow
+
+
+class Does(_Kind):
     LOAD_IMAGE = auto()
     LOAD_LABELS = auto()
     RESIZE = auto()
@@ -28,7 +32,7 @@ class Does(Enum):
     PACK = auto()
 
 
-class Harm(Enum):
+class Harm(_Kind):
     NONE = auto()
     DOUBTFUL = auto()
     """The step fails or has no effect."""
@@ -77,7 +81,7 @@ class Step(NamedTuple):
     """The value that it writes into the empty corners of masks."""
     needs_wrapper: str | None = None
     """The dataset wrapper that fetches further samples for it."""
-    inner: Sequence[Step] = ()
+    inner: tuple[Step, ...] = ()
     always_runs_inner: bool = False
     untouched_labels: frozenset[int] = frozenset()
     """Those that it certainly hands on, despite the doubt."""
@@ -91,7 +95,7 @@ class Sizes(NamedTuple):
     changed_by: Step | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pipeline:
     node: Node
     own_steps: Sequence[Step] = ()
@@ -106,7 +110,7 @@ class Pipeline:
     def steps(self) -> list[Step]:
         return [*self.own_steps, *self.outer_steps]
 
-    @property
+    @cached_property
     def doubt(self) -> str | None:
         return next((step.doubt for step in self.steps if step.doubt), None)
 
@@ -115,7 +119,12 @@ class Pipeline:
         """With the steps that always run inside another after it."""
         return [each for step in self.steps for each in (step, *(step.inner if step.always_runs_inner else ()))]
 
-    @property
+    @cached_property
+    def known(self) -> list[Step]:
+        """The same, up to the first step that is not the framework's own."""
+        return list(takewhile(lambda step: not step.doubt, self.unrolled))
+
+    @cached_property
     def with_nested(self) -> list[Step]:
         return [each for step in self.steps for each in step.with_inner()]
 
@@ -123,7 +132,11 @@ class Pipeline:
         return not self.node.unknown and all(not step.doubt or label in step.untouched_labels for step in self.steps)
 
     def find(self, does: Does) -> Component | None:
-        return next((step.component for step in self.steps if step.does is does), None)
+        return self._first_to.get(does)
+
+    @cached_property
+    def _first_to(self) -> dict[Does | None, Component]:
+        return {step.does: step.component for step in reversed(self.steps)}
 
     @property
     def decoding(self) -> Decoding | None:

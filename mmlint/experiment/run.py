@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Sequence, TypeVar
 
 from mmlint.config import Config
@@ -21,7 +20,7 @@ from mmlint.experiment.splits import Split
 from mmlint.experiment.stages import Stages
 from mmlint.experiment.weights import Checkpoint, WeightUse
 from mmlint.findings import Finding, Skipped, shown_path
-from mmlint.records import dataclass
+from mmlint.records import cached_property, dataclass
 
 S = TypeVar("S", bound=Source)
 

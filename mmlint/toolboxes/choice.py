@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
-from mmlint.catalog import toolboxes_defining
+from mmlint.catalog.snapshot import registers
 from mmlint.catalog.versions import version_key
 from mmlint.config import Config, Node
 from mmlint.config.bases import OPENMMLAB_PACKAGES
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.project import Project, Script
 from mmlint.toolboxes.generations import MMCV, MMENGINE
@@ -77,7 +78,7 @@ def _by_project(config: Config, project: Project, script: Script | None) -> str 
 
 
 def _by_telltales(root: Node, generation: int) -> str | None:
-    records = [record for record in all_toolboxes().values() if record.telltales and record.generation == generation]
+    records = [record for record in _packages(generation).values() if record.telltales]
     parts = (root["model"], *root["data"]["train"].dicts()) if records else ()
     types = {node["type"].text for node in parts}
     return next((record.packages[0] for record in records if types.intersection(record.telltales)), None)
@@ -125,11 +126,13 @@ def _by_looks(root: Node, generation: int, *, lenient: bool = False) -> str | No
     return max((record.packages[0] for record in records), key=votes.__getitem__) if votes else None
 
 
+@shared
 def _homes(name: str | None, generation: int) -> list[str]:
-    defined = toolboxes_defining(name.rpartition(".")[2]) if name else []
-    return [package for package in _packages(generation) if (package, generation) in defined]
+    bare = name and name.rpartition(".")[2]
+    return [package for package in _packages(generation) if bare and registers(package, generation, bare)]
 
 
+@shared
 def _packages(generation: int) -> dict[str, Toolbox]:
     records = (record for record in all_toolboxes().values() if record.generation == generation)
     return {package: record for record in records for package in record.packages}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cached_property
 from typing import ClassVar, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.classification.facts import LabelList
@@ -19,7 +18,7 @@ from mmlint.experiment.sources.classification import FolderSource, ListSource
 from mmlint.experiment.sources.detection import CocoSource
 from mmlint.experiment.sources.segmentation import MaskFiles, PointSource
 from mmlint.findings import Place
-from mmlint.records import dataclass
+from mmlint.records import cached_property, dataclass
 from mmlint.wording import listing
 
 TABLE_SUFFIXES = (".csv", ".tsv")

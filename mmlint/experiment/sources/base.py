@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum
-from functools import cached_property
 from types import MappingProxyType
 from typing import ClassVar, Collection, Iterable, Iterator, Mapping, Sequence, TypeVar
 
@@ -14,7 +13,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Pipeline
 from mmlint.findings import Place, Span
-from mmlint.records import NamedTuple, dataclass
+from mmlint.records import NamedTuple, cached_property, dataclass
 
 T = TypeVar("T")
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
 from typing import Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.classification.facts import ClassFolder, ClassFolders, LabelFile, LabelList
 from mmlint.datasets.facts import Problem
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
-from mmlint.records import dataclass
+from mmlint.records import cached_property, dataclass
 from mmlint.wording import quoted
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.datasets.coco.facts import BoxFault, Coco
@@ -11,7 +10,7 @@ from mmlint.datasets.voc.facts import Voc
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Naming, Numbering, Source, fact, problems_of
 from mmlint.findings import Place, Span
-from mmlint.records import NamedTuple, dataclass, field
+from mmlint.records import NamedTuple, cached_property, dataclass, field
 
 
 class ImageFilter(NamedTuple):

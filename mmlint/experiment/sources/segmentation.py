@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
 from typing import Collection, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.config import Node
@@ -15,7 +14,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import DataPath, FileGroup, LabelSeen, Source, fact, problems_of
 from mmlint.findings import Place, Span
-from mmlint.records import dataclass
+from mmlint.records import cached_property, dataclass
 
 IGNORED = 255
 

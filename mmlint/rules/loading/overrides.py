@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, Iterator
+from typing import Any, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.config.values import Use, Value, has_unknown
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, Skipped, format_key
@@ -67,26 +68,19 @@ def _history(variable: Node) -> dict[Any, Value]:
 def _readings(run: Experiment, name: str) -> list[_Reading]:
     """The outermost places in the framework's own keys that a variable's value has reached."""
     root = run.config.root
-    return [
-        reading for key in root.data if key in run.context.vocabulary.read_keys for reading in _search(root[key], name)
-    ]
+    read = run.context.vocabulary.read_keys
+    reached = [key for key, value in root.data.items() if key in read and name in value.contents.variables]
+    return [reading for key in reached for reading in _search(root[key], name)]
 
 
-def _search(node: Node, name: str) -> Iterator[_Reading]:
-    if node.value is None or name not in _variables_in(node.value):
-        return
-    uses = [use for use in node.value.uses if use.name == name]
-    yield from (_Reading(node, use) for use in uses)
-    if not any(use.whole for use in uses):
-        yield from (reading for child in node.children() for reading in _search(child, name))
-
-
-@functools.lru_cache(maxsize=16384)  # the configs of a folder share most of their values
-def _variables_in(value: Value) -> frozenset[str]:
-    data = value.data
-    parts = data.values() if isinstance(data, dict) else data if isinstance(data, (list, tuple)) else ()
-    below = (_variables_in(part) for part in parts if part.uses or isinstance(part.data, (dict, list, tuple)))
-    return frozenset(use.name for use in value.uses).union(*below)
+@shared
+def _search(node: Node, name: str) -> Sequence[_Reading]:
+    if node.value is None or name not in node.value.contents.variables:
+        return ()
+    found = [_Reading(node, use) for use in node.value.uses if use.name == name]
+    if not any(reading.use.whole for reading in found):
+        found += (reading for child in node.children() for reading in _search(child, name))
+    return found
 
 
 def _trains(key: KeyPath) -> bool:

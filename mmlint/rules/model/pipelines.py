@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
 from typing import Iterator, Sequence
 
-from mmlint.experiment.pipeline import Does, Harm, Step
+from mmlint.config.node import shared
+from mmlint.experiment.expectations import NeededStep
+from mmlint.experiment.pipeline import Does, Harm, Pipeline, Step
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.findings import Finding, SetValue, Severity
@@ -21,7 +22,7 @@ def _known_steps(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
     for source in (*run.sources(Source), *run.stages.later_sources):
         node = source.pipeline.node
         if (source.role is Role.TRAIN or run.is_scored) and not source.unread and (node.is_list or node.unset):
-            yield source, list(takewhile(lambda step: not step.doubt, source.pipeline.unrolled))
+            yield source, source.pipeline.known
 
 
 def _plain_pipelines(run: Experiment) -> Iterator[tuple[Source, Sequence[Step]]]:
@@ -44,24 +45,32 @@ def missing_transform(run: Experiment) -> Verdicts:
     Without it the first sample fails with a bare KeyError. The best known: `Collect` in mmdet 2.x and mmseg 0.x reads
     `flip`, which only `RandomFlip` sets, and a detector's validation reads `scale_factor`, which only a resize sets.
     """
-    for source, steps in _plain_pipelines(run):
-        outer = source.pipeline.steps
-        loaded = max((index for index, step in enumerate(outer) if step.does is Does.LOAD_IMAGE), default=0)
-        for needed, why, unless, on_image, before in run.demands.pipelines.steps.get(source.role, ()):
-            considered = outer[loaded:] if on_image else outer
-            considered = considered[: next((n + 1 for n, step in enumerate(considered) if step.does is before), None)]
-            if any(step.name == needed[0] for step in considered):
-                continue
-            excused = unless and any(s.name == unless[0] and not s.component.node[unless[1]].absent for s in steps)
-            seen = _names(considered)
-            if not excused and not any(part in seen for part in needed):
-                yield Finding(
-                    f"the {'later' if source.pipeline.starts else source.role.value} pipeline has no `{needed[0]}`",
-                    source.pipeline.node.key_place(),
-                    outcome=f"KeyError or RuntimeError, {run.first_use(source)}",
-                    help=f"add it: {why}",
-                )
-                break
+    for source, _ in _plain_pipelines(run):
+        if needed := _first_lacking(source.pipeline, tuple(run.demands.pipelines.steps.get(source.role, ()))):
+            yield Finding(
+                f"the {'later' if source.pipeline.starts else source.role.value} pipeline has no `{needed.names[0]}`",
+                source.pipeline.node.key_place(),
+                outcome=f"KeyError or RuntimeError, {run.first_use(source)}",
+                help=f"add it: {needed.why}",
+            )
+
+
+@shared
+def _first_lacking(pipeline: Pipeline, needs: Sequence[NeededStep]) -> NeededStep | None:
+    outer = pipeline.steps
+    loaded = max((index for index, step in enumerate(outer) if step.does is Does.LOAD_IMAGE), default=0)
+    for needed in needs:
+        names, _, unless, on_image, before = needed
+        considered = outer[loaded:] if on_image else outer
+        considered = considered[: next((n + 1 for n, step in enumerate(considered) if step.does is before), None)]
+        if any(step.name == names[0] for step in considered):
+            continue
+        excusing = (step for step in pipeline.known if unless and step.name == unless[0])
+        excused = unless and any(not step.component.node[unless[1]].absent for step in excusing)
+        seen = _names(considered)
+        if not excused and not any(name in seen for name in names):
+            return needed
+    return None
 
 
 def _names(steps: Sequence[Step]) -> str:
@@ -81,10 +90,8 @@ def misplaced_transform(run: Experiment) -> Verdicts:
     mmdet 2.x refuses a second `Resize`, unless that has `override=True`. mmseg's `RandomCrop` with `cat_max_ratio`
     needs the masks, and a resize by Pillow takes no normalised image.
     """
-    for source, steps in _known_steps(run):
-        if found := max(
-            _misplaced(steps, source.pipeline.steps), key=lambda found: found[3] is Harm.FAILS, default=None
-        ):
+    for source, _ in _known_steps(run):
+        if found := _most_misplaced(source.pipeline):
             step, other, order = found[0].component, found[1].component, found[2]
             certain = found[3] is Harm.FAILS and not _may_never_act(run, source, found[0])
             yield Finding(
@@ -109,6 +116,11 @@ def _may_never_act(run: Experiment, source: Source, step: Step) -> bool:
         steps, batch = run.schedule.total - run.schedule.start, run.train.loader.batch_size.integer or 1
         draws = (draws and draws * steps) if run.schedule.by_epoch else steps * batch
     return draws is not None and 0 < step.order.chance < 1 and (1 - step.order.chance) ** draws > _NEGLIGIBLE
+
+
+@shared
+def _most_misplaced(pipeline: Pipeline) -> tuple[Step, Step, str, Harm] | None:
+    return max(_misplaced(pipeline.known, pipeline.steps), key=lambda found: found[3] is Harm.FAILS, default=None)
 
 
 def _misplaced(steps: Sequence[Step], whole: Sequence[Step]) -> Iterator[tuple[Step, Step, str, Harm]]:

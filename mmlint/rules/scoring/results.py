@@ -174,7 +174,8 @@ def duplicate_metric_key(run: Experiment) -> Verdicts:
     images have been scored.
     """
     first: dict[str, Score] = {}
-    for score in run.scoring.scores or ():
+    scores = run.scoring.scores
+    for score in scores if scores and len({score.scorer for score in scores}) > 1 else ():
         other = first.setdefault(score.key, score)
         if other.scorer.node.key != score.scorer.node.key and not score.for_each_class:
             yield Finding(

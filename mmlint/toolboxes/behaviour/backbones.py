@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Callable, Optional, Sequence, Tuple
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.records import dataclass
 from mmlint.toolboxes.behaviour.record import Behaviour, Records
@@ -26,6 +27,7 @@ class Backbone(Behaviour):
     """It never pools its output to a vector."""
 
 
+@shared
 def backbone_widths(backbone: Component) -> Stages:
     """The widths of the tuple that the backbone returns. The last setting named is `out_indices`."""
     record = BACKBONES.of(backbone)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import Conventions
 from mmlint.toolboxes.behaviour.changes import unchanged
@@ -78,6 +79,7 @@ def _keeps_own_names(dataset: Component) -> bool:
     return dataset.node["classes"].unset and dataset.node["metainfo"]["classes"].unset
 
 
+@shared
 def conventions(dataset: Component, names_key: str, *, validates_by_names: bool) -> Conventions:
     new = dataset.catalog.generation == 2
     plain_type = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Loss
 from mmlint.toolboxes.behaviour.record import Behaviour
@@ -21,6 +22,7 @@ INDEXES_BY_LABEL = Behaviour("CrossEntropyLoss OhemCrossEntropy", functions=_CRI
 """Of mmseg's losses. Dice and its kin clamp the labels, and ignore surplus weights."""
 
 
+@shared
 def read_loss(loss: Component, *, background: bool = False) -> Loss:
     """With `background`, a softmax has one output beyond the classes."""
     extra = 0 if loss.accepts("class_weight") else None

@@ -25,7 +25,7 @@ class Asked(NamedTuple):
 
     scorer: Component
     settings: Component | Node
-    class_names: Sequence[str] | None
+    class_names: tuple[str, ...] | None
 
     def value(self, name: str, default: object = None) -> Any:
         return _plain(self.settings[name], default)

@@ -165,14 +165,14 @@ def _nesting(step: Step) -> Step:
         return [inner for part in node.children() for inner in flattened(part)] if node.is_list else node.each()
 
     nodes = flattened(step.component.node["transforms"])
-    return step._replace(inner=[read_step(step.component.beside(node, "transform")) for node in nodes])
+    return step._replace(inner=tuple(read_step(step.component.beside(node, "transform")) for node in nodes))
 
 
 def _views(step: Step) -> Step:
     step = _nesting(step)._replace(always_runs_inner=True)
     if step.component.accepts("flip"):  # it decides for the flips inside
         flips = Order() if not step.component["flip"].on else _ON_PIXELS
-        step = step._replace(inner=[s._replace(order=flips) if s.name == "RandomFlip" else s for s in step.inner])
+        step = step._replace(inner=tuple(s._replace(order=flips) if s.name == "RandomFlip" else s for s in step.inner))
     keeps_channels = all(inner.keeps_channels for inner in step.inner)
     return step._replace(resize=functools.partial(sizes.of_views, step), keeps_channels=keeps_channels)
 
@@ -245,5 +245,10 @@ def read_step(part: Component) -> Step:
 
 
 def make_pipeline(node: Node, own: Sequence[Step], outer: Sequence[Step]) -> Pipeline:
+    return _pipeline(node, tuple(own), tuple(outer))
+
+
+@shared
+def _pipeline(node: Node, own: Sequence[Step], outer: Sequence[Step]) -> Pipeline:
     sized = (step.name for step in (*own, *outer) if not step.name.startswith(("Load", "PhotoMetric", "RandomFlip")))
     return Pipeline(node, own, outer, resizes_first="Resize" in next(sized, ""))

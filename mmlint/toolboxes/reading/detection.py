@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import Any, Sequence
 
 from mmlint.config import Node
@@ -17,7 +16,7 @@ from mmlint.experiment.pipeline import Does
 from mmlint.experiment.scoring import Evaluation, Scoring
 from mmlint.experiment.sources.base import DataPath, Role, Source
 from mmlint.experiment.sources.detection import CocoSource, ImageFilter, VocSource
-from mmlint.records import replace
+from mmlint.records import cached_property, replace
 from mmlint.toolboxes.behaviour import datasets, heads, hooks, metrics, models, transforms
 from mmlint.toolboxes.behaviour.changes import framework_class, unchanged, why_unknown
 from mmlint.toolboxes.behaviour.detector_settings import detector_settings

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Sequence
 
 from mmlint.catalog import toolboxes_defining
@@ -15,6 +14,7 @@ from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
+from mmlint.records import cached_property
 from mmlint.toolboxes.behaviour import hooks, metrics, models, spellings
 from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.shapes import (

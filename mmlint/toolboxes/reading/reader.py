@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import ClassVar, Mapping, Sequence
 
 from mmlint.config import Node
@@ -19,7 +18,7 @@ from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Scoring
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, cached_property
 from mmlint.toolboxes.behaviour import datasets, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import computes_with, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where

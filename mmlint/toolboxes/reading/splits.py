@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Iterator, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Keys
+from mmlint.experiment.expectations import Built, Keys
 from mmlint.experiment.pipeline import Step
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split, Wrapper
@@ -107,20 +108,26 @@ class SplitReader(Notes, ABC):
         )
         self.builds(dataset, "test_mode", consumed=(*consumed, *outermost), rewritten=self.dataset_keys_rewritten)
 
-    def steps_in(self, owner: Component, argument: str = "pipeline") -> list[Step]:
-        parts = owner.parts(argument, "transform") if owner.node[argument].given else []
-        steps = [
-            Step(part, part.name, f"several toolboxes have a `{part.name}`")
-            if self.is_ambiguous(part)
-            else transforms.read_step(part)
-            for part in parts
-        ]
-        for step in (each for outermost in steps for each in outermost.with_inner()):
-            if step.component.node.is_dict:
-                self.builds(step.component)
+    def steps_in(self, owner: Component, argument: str = "pipeline") -> Sequence[Step]:
+        parts = tuple(owner.parts(argument, "transform") if owner.node[argument].given else ())
+        steps, built = _read_steps(parts, tuple(filter(self.is_ambiguous, parts)))
+        self.built += built
         return steps
 
 
+@shared
+def _read_steps(parts: Sequence[Component], ambiguous: Sequence[Component]) -> tuple[Sequence[Step], Sequence[Built]]:
+    steps = [
+        Step(part, part.name, f"several toolboxes have a `{part.name}`")
+        if part in ambiguous
+        else transforms.read_step(part)
+        for part in parts
+    ]
+    every = (step.component for outermost in steps for step in outermost.with_inner())
+    return steps, [Built(part, frozenset()) for part in every if part.node.is_dict]
+
+
+@shared
 def _why_unread(dataset: Component) -> str:
     if dataset.info is None:
         return why_unknown(dataset)

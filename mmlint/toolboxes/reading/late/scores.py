@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Iterator, Mapping, Sequence
 
 from mmlint.config import Node
-from mmlint.experiment.components import Component
+from mmlint.config.node import shared
+from mmlint.experiment.components import Component, component_at
 from mmlint.experiment.expectations import Keys, Required, Shape
 from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Normalisers, Score, Scoring, Watcher
@@ -64,9 +65,10 @@ def _may_add_results(reader: Reader) -> bool:
     return bool(writers) or not unchanged(model, models.PREDICTING_METHODS)
 
 
+@shared
 def _asked(record: metrics.Scorer, asked: metrics.Asked, prefix: str) -> list[Score] | None:
     try:
-        return [score._replace(key=prefix + score.key) for score in record.scores(asked)]
+        return [score._replace(key=prefix + score.key) if prefix else score for score in record.scores(asked)]
     except metrics.UNFIT:
         return None
 
@@ -75,8 +77,9 @@ def _joined(groups: Sequence[list[Score] | None]) -> list[Score] | None:
     return None if None in groups else [score for group in groups for score in group or ()]
 
 
-def _names(sources: Sequence[Source]) -> Sequence[str] | None:
-    return sources[0].class_names if sources else None
+def _names(sources: Sequence[Source]) -> tuple[str, ...] | None:
+    names = sources[0].class_names if sources else None
+    return None if names is None else tuple(names)
 
 
 def _scores(reader: Reader) -> list[Score] | None:
@@ -148,7 +151,7 @@ def _old_scores(reader: Reader) -> list[Score] | None:
             reader.expects(one_of(*metrics.COCO_ITEMS), *evaluation["metric_items"].each())
         if record.options:
             reader.expects(Keys(allowed=tuple(f"{metrics.EVALUATION_KEYS} {record.options}".split())), evaluation)
-        asked = metrics.Asked(dataset, evaluation, source.class_names)
+        asked = metrics.Asked(dataset, evaluation, _names([source]))
         groups.append(_asked(record, asked, f"{index}_" if concatenated else ""))
     plain = all(wrapper.component.name == datasets.CONCAT for wrapper in split.wrappers) and len(split.wrappers) < 2
     return _joined(groups) if plain and node["separate_eval"].absent else None
@@ -209,13 +212,16 @@ def _normalisers(reader: Reader) -> Normalisers | None:
     """The test script never builds the training set, so that is looked at in the config alone."""
     old, role = reader.toolbox.generation == 1, reader.scored.value
     nodes = [reader.config["data"][name] if old else reader.config[f"{name}_dataloader"] for name in ("train", role)]
-    found: list[Component | None] = []
-    swapped = False
-    for node in nodes:
-        steps = [reader.component(entry, "transform") for entry in node.dicts() if entry.name in _LISTS_OF_STEPS]
-        normalising = [step for step in steps if step in transforms.NORMALISES]
-        if not normalising and not (steps and all(transforms.TRANSFORMS.of(step) for step in steps)):
-            return None
-        found.append(next(iter(normalising), None))
-        swapped |= any(step not in normalising and not step["to_rgb"].off for step in steps)
-    return Normalisers(found[0], found[1], alone_decide_order=not swapped)
+    train, scored = (_normaliser(reader.component(node, "dataset")) for node in nodes)
+    return train and scored and Normalisers(train[0], scored[0], alone_decide_order=not (train[1] or scored[1]))
+
+
+@shared
+def _normaliser(data: Component) -> tuple[Component | None, bool] | None:
+    """The step, and whether another swaps the colour channels; None if that is unknown."""
+    listed = (entry for entry in data.node.dicts() if entry.name in _LISTS_OF_STEPS)
+    steps = [component_at(entry, "transform", data.catalog, None, None) for entry in listed]
+    normalising = [step for step in steps if step in transforms.NORMALISES]
+    if not normalising and not (steps and all(transforms.TRANSFORMS.of(step) for step in steps)):
+        return None
+    return next(iter(normalising), None), any(step not in normalising and not step["to_rgb"].off for step in steps)

@@ -6,8 +6,10 @@ import os
 import re
 from typing import TYPE_CHECKING, Iterator
 
+from mmlint.catalog import Catalog
 from mmlint.catalog.package import read_source
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Shape
 from mmlint.experiment.schedule import Schedule, Switch
@@ -133,10 +135,17 @@ def _switched(reader: Reader, hook: Component, when: str, reliances: list[Relian
 
 
 def _script_source(reader: Reader) -> bytes | None:
-    script, folder = reader.invocation.script, reader.catalog.folder_of(reader.toolbox_package)
-    if script:
-        return read_source(script.path) if script.path else None
-    return read_source(os.path.join(folder, ".mim", "tools", "train.py")) if folder else None
+    script = reader.invocation.script
+    return (
+        None if script and not script.path else _source(reader.catalog, reader.toolbox_package, script and script.path)
+    )
+
+
+@shared
+def _source(catalog: Catalog, package: str, script: str | None) -> bytes | None:
+    folder = catalog.folder_of(package)
+    path = script or (folder and os.path.join(folder, ".mim", "tools", "train.py"))
+    return read_source(path) if path else None
 
 
 def _loss_phase(reader: Reader, reliances: list[Reliance], later: list[Source]) -> LossPhase | None:
