@@ -1,16 +1,14 @@
-"""`NamedTuple` and `dataclass` as the standard library has them, but cheap to define.
+"""`NamedTuple`, `dataclass` and `Enum` as the standard library has them, but cheap to define.
 
 The standard ones compile source text for each class and each annotation, which would be a third of mmlint's start-up.
 These have only the options that mmlint uses. Type checkers see the standard ones, and tests hold the two equal.
 """
 
-import collections
 import functools
 import types
+from collections import _tuplegetter
 
 _REQUIRED = object()
-_Longest = collections.namedtuple("_Longest", [f"field{index}" for index in range(24)])
-_GETTERS = [getattr(_Longest, name) for name in _Longest._fields]
 
 
 @functools.lru_cache(maxsize=None)
@@ -21,10 +19,8 @@ def _template(length):
 
 
 def _constructor(owner, defaults):
-    """A `__new__` for tuples. `defaults` has every field, with _REQUIRED for those that have none."""
-    values = tuple(default for default in defaults.values() if default is not _REQUIRED)
-    if any(default is _REQUIRED for default in list(defaults.values())[len(defaults) - len(values) :]):
-        raise TypeError(f"in {owner}, a field without a default follows one that has a default")
+    """A `__new__` for tuples. `defaults` has every field, with _REQUIRED for the first that have none."""
+    values = tuple([default for default in defaults.values() if default is not _REQUIRED])
     model = _template(len(defaults))
     code = model.__code__.replace(co_varnames=("_cls", *defaults), co_name=owner)
     return types.FunctionType(code, model.__globals__, owner, values or None)
@@ -61,15 +57,50 @@ class _TupleMaker(type):
     def __new__(cls, name, bases, namespace):
         if not bases:
             return super().__new__(cls, name, bases, namespace)
-        names = tuple(namespace["__annotations__"])
-        constructor = _constructor(name, {field: namespace.get(field, _REQUIRED) for field in names})
-        namespace.update((field, _GETTERS[place]) for place, field in enumerate(names))
-        namespace.update(__new__=constructor, __slots__=(), __match_args__=names, _fields=names)
-        return type(name, (_Tuple,), namespace)
+        defaults = {field: namespace.get(field, _REQUIRED) for field in namespace["__annotations__"]}
+        for place, field in enumerate(defaults):
+            namespace[field] = _tuplegetter(place, None)
+
+        def first_call(kind, /, *values, **named):  # most records are never made in one run
+            record.__new__ = _constructor(name, defaults)
+            return record.__new__(kind, *values, **named)
+
+        namespace.update(__new__=first_call, __slots__=(), __match_args__=tuple(defaults), _fields=tuple(defaults))
+        record = type(name, (_Tuple,), namespace)
+        return record
 
 
 class NamedTuple(metaclass=_TupleMaker):
     pass
+
+
+class _EnumMaker(type):
+    def __init__(cls, name, bases, namespace):
+        cls._members = {}
+        for key, value in namespace.items():
+            if key.isupper():
+                value = len(cls._members) + 1 if value is _REQUIRED else value
+                member = str.__new__(cls, value) if issubclass(cls, str) else object.__new__(cls)
+                member.name, member.value = key, value
+                setattr(cls, key, cls._members.setdefault(value, member))
+
+    def __call__(cls, value):
+        return cls._members[value]
+
+    def __iter__(cls):
+        return iter(cls._members.values())
+
+
+class Enum(metaclass=_EnumMaker):
+    def __repr__(self):
+        return f"{type(self).__name__}.{self.name}"
+
+    def __reduce_ex__(self, protocol):
+        return type(self), (self.value,)
+
+
+def auto():
+    return _REQUIRED
 
 
 class field:

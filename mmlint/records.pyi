@@ -1,5 +1,7 @@
 from dataclasses import dataclass as dataclass
 from dataclasses import field as field
 from dataclasses import replace as replace
+from enum import Enum as Enum
+from enum import auto as auto
 from functools import cached_property as cached_property
 from typing import NamedTuple as NamedTuple

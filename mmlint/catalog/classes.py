@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Iterable, Mapping, cast
 
 from mmlint.catalog import changes
@@ -18,7 +18,7 @@ from mmlint.catalog.outline import COMPUTED, Definition, Expression
 from mmlint.catalog.signature import Signature, trace_signature
 from mmlint.catalog.snapshot import PINNED
 from mmlint.findings import Span
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, cached_property
 
 
 class Change(NamedTuple):

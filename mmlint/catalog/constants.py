@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from typing import Any
 
 from mmlint.findings import Span
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 
 class Computed(Enum):

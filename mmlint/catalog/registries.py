@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Iterable
 
 from mmlint.catalog import vocabulary
@@ -11,7 +10,7 @@ from mmlint.catalog.imports import Imports
 from mmlint.catalog.library import Binding, Library
 from mmlint.catalog.outline import Registration, RegistryDefinition
 from mmlint.catalog.package import Package
-from mmlint.records import NamedTuple
+from mmlint.records import NamedTuple, cached_property
 
 
 class RegistryContents(NamedTuple):

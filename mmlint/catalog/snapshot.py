@@ -6,6 +6,7 @@ A file holds the release, its `Summary`, a blank line, and then `module checksum
 from __future__ import annotations
 
 import functools
+import mmap
 import os
 import zlib
 from typing import Mapping
@@ -32,8 +33,8 @@ class Snapshot:
 
     def __init__(self, path: str) -> None:
         with open(path, "rb") as file:
-            self._text = file.read().replace(b"\r", b"")
-        self._body = self._text.index(b"\n\n") + 2
+            self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._body = self._text.find(b"\n\n") + 2
         self._rest_of = functools.lru_cache(maxsize=None)(self._search)
 
     def _search(self, module: str) -> bytes | None:
@@ -53,7 +54,7 @@ class Snapshot:
 
     @functools.cached_property
     def summary(self) -> Summary:
-        return load_summary(self._text[self._text.index(b"\n") : self._body])
+        return load_summary(self._text[self._text.find(b"\n") : self._body])
 
     def checksums(self) -> dict[str, str]:
         lines = (line.split(b" ", 2) for line in self._text[self._body :].splitlines())

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from functools import cached_property
 from typing import Iterator, Sequence
 
 from mmlint.catalog.library import Library
 from mmlint.catalog.package import read_source
+from mmlint.records import cached_property
 
 # The root may hold datasets of millions of files, so the search is breadth first and gives up early.
 _MOST_FOLDERS = 1000

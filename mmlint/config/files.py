@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-from enum import Enum
 from typing import Callable
 
 from mmlint.config.bases import BaseFinder, PackageAbsent
@@ -22,7 +21,7 @@ from mmlint.config.source import UNSET_VARIABLE, SourceText
 from mmlint.config.templates import Templates
 from mmlint.config.values import Items, Table, Unknown, Value, kind_of
 from mmlint.findings import Finding, Place, Span
-from mmlint.records import dataclass, field, replace
+from mmlint.records import Enum, dataclass, field, replace
 from mmlint.wording import listing
 
 _BASE_AS_NAME = re.compile(r"_base_(?<![\w/]_base_)(?!\w|/)")  # a pattern that starts with a word is searched faster

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import itertools
-from enum import Enum
 from typing import Iterable
 
 from mmlint.config.limits import MOST_PROBLEMS, MOST_SUGGESTION_CANDIDATES
 from mmlint.findings import Finding, KeyPath, Place, Severity, Span
+from mmlint.records import Enum
 from mmlint.wording import did_you_mean, near_matches
 
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from enum import Enum
 from itertools import accumulate, islice
 from typing import Iterable, Iterator, Mapping, Sequence, Tuple, overload
 
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 MAX_EXAMPLES = 5
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from enum import Enum
 from typing import Iterator, Sequence
 
 from mmlint.experiment.labels import LabelSpace
 from mmlint.experiment.run import Experiment
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.splits import Split
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 MOST_CLASSES = 1_000_000
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from typing import Callable, Mapping, Sequence
 
 from mmlint.catalog import Catalog
 from mmlint.config import Node
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 
 class SyncBn(Enum):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from enum import Enum
 from typing import Mapping, Sequence
 
 from mmlint.config import Node
@@ -11,7 +10,7 @@ from mmlint.experiment.components import Component
 from mmlint.experiment.sources.base import LabelSeen
 from mmlint.experiment.splits import Split
 from mmlint.findings import Place
-from mmlint.records import NamedTuple, cached_property, dataclass
+from mmlint.records import Enum, NamedTuple, cached_property, dataclass
 
 
 class Sized(Enum):

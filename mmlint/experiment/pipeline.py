@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
 from itertools import takewhile
 from typing import Callable, FrozenSet, Iterable, Optional, Sequence
 
@@ -10,17 +9,13 @@ from mmlint.config import Node
 from mmlint.datasets.facts import Size
 from mmlint.datasets.images.facts import Decoding
 from mmlint.experiment.components import Component
-from mmlint.records import NamedTuple, cached_property, dataclass
+from mmlint.records import Enum, NamedTuple, auto, cached_property, dataclass
 
 SizeSet = Optional[FrozenSet[Size]]
 """Image sizes of which each occurs for some input; None if they are not known."""
 
 
-class _Kind(Enum):
-    __hash__ = object.__hash__  # Enum's own is slow
-
-
-class Does(_Kind):
+class Does(Enum):
     LOAD_IMAGE = auto()
     LOAD_LABELS = auto()
     RESIZE = auto()
@@ -32,7 +27,7 @@ class Does(_Kind):
     PACK = auto()
 
 
-class Harm(_Kind):
+class Harm(Enum):
     NONE = auto()
     DOUBTFUL = auto()
     """The step fails or has no effect."""

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
 from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple, auto
 
 _FEW_EPOCHS, _FEW_ITERATIONS = 3, 100
 

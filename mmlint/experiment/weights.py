@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
 from typing import Sequence
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head
 from mmlint.experiment.sources.base import DataPath
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple, auto
 
 
 class Purpose(Enum):

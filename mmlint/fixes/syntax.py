@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from enum import Enum, auto
 from typing import Any
 
 from mmlint.fixes.text import COMMENT, Text
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple, auto
 
 _ENVIRONMENT_TEMPLATE = re.compile(r"\{\{\s*\$.*?\}\}")
 _CLOSING_PARENTHESIS = re.compile(rf"(?:\s|{COMMENT}[\r\n])*\)")

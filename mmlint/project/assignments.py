@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from enum import Enum
 from typing import Any, Iterator, Sequence, Tuple, Union
 
 from mmlint.catalog.syntax import changed_names, last_name, simple_assignment, statements_in, subscript_of, text_of
 from mmlint.findings import Span
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 
 class Mark(Enum):

@@ -6,7 +6,6 @@ import ast
 import itertools
 import os
 import re
-from functools import cached_property
 from typing import Iterator, Sequence
 
 from mmlint.cache import Cache
@@ -15,6 +14,7 @@ from mmlint.catalog.package import parse_file
 from mmlint.project.assignments import Assignment, AssignmentReader
 from mmlint.project.environments import find_interpreter
 from mmlint.project.script import MMCV_TRAINER, Script, is_training_script, read_script
+from mmlint.records import cached_property
 
 _MOST_WIDENINGS = 3
 _MOST_OTHER_SCRIPTS = 12

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-from enum import Enum, auto
 from typing import TYPE_CHECKING, Iterator, Sequence
 
 from mmlint.config import Node, Unknown
 from mmlint.config.revision import Revision
 from mmlint.experiment.expectations import Required
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple, auto
 
 if TYPE_CHECKING:
     from mmlint.toolboxes.scripts import Invocation

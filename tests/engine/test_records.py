@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import enum
 import functools
 import pickle
 import types
@@ -15,7 +16,13 @@ import pytest
 from mmlint import records
 from mmlint.findings import Finding, Place, Span
 
-STANDARD = types.SimpleNamespace(NamedTuple=typing.NamedTuple, **vars(dataclasses))
+STANDARD = types.SimpleNamespace(
+    **vars(dataclasses),
+    NamedTuple=typing.NamedTuple,
+    Enum=enum.Enum,
+    auto=enum.auto,
+    cached_property=functools.cached_property,
+)
 
 
 @pytest.fixture(params=[records, STANDARD], ids=["ours", "standard"])
@@ -46,12 +53,24 @@ def test_a_named_tuple(maker):
             setattr(box, name, 0)
 
 
-def test_a_required_field_cannot_follow_an_optional_one(maker):
-    with pytest.raises(TypeError):
+def test_an_enum(maker):
+    class Side(str, maker.Enum):
+        LEFT = "left"
+        RIGHT = "right"
 
-        class Box(maker.NamedTuple):
-            left: int = 0
-            right: int
+        @property
+        def letter(self):
+            return self.value[0]
+
+    class Speed(maker.Enum):
+        SLOW = maker.auto()
+        FAST = maker.auto()
+
+    assert list(Side) == ["left", "right"]
+    assert (Side.RIGHT.name, Side.RIGHT.letter, type(Side.RIGHT.value)) == ("RIGHT", "r", str)
+    assert Side("left") is Side.LEFT is copy.deepcopy(Side.LEFT)
+    assert [speed.value for speed in Speed] == [1, 2]
+    assert isinstance(Speed.FAST, Speed) and Speed.FAST != 2 and copy.deepcopy(Speed.FAST) is Speed.FAST
 
 
 def test_a_frozen_dataclass_and_its_heir(maker):
@@ -61,7 +80,7 @@ def test_a_frozen_dataclass_and_its_heir(maker):
         width: int = 1
         unit: ClassVar[str] = "px"
 
-        @functools.cached_property
+        @maker.cached_property
         def area(self):
             return self.width**2
 

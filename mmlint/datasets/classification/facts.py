@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from typing import Mapping
 
 from mmlint.datasets.facts import FileFaults, Names, Tally
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 
 class ClassFolder(NamedTuple):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from typing import Hashable, Iterable, Mapping, Sequence
 
 from mmlint.datasets.facts import MAX_EXAMPLES, Example, Names, Size, Tally, large_enough
-from mmlint.records import NamedTuple
+from mmlint.records import Enum, NamedTuple
 
 
 class CocoFault(str, Enum):

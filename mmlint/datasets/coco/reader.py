@@ -38,7 +38,9 @@ def read_coco(path: str, segmentations: bool, encoding: str, cache: Cache, worke
     with as_utf8(path, encoding) as readable:
         coco = parse_coco(readable, require_file(readable).st_size, segmentations, workers)._replace(path=path)
     if settled and cache.folder is not None:
-        store_entry(cache, kind, path, {"stamp": stamp(status), "segmentations": segmentations, "coco": _dumps(coco)})
+        store_entry(
+            cache, kind, path, {"stamp": stamp(status), "segmentations": segmentations, "coco": pickle.dumps(coco, 4)}
+        )
     return coco
 
 
@@ -49,12 +51,3 @@ class _FactsOnly(pickle.Unpickler):
         if (module, name) not in _ALLOWED:
             raise pickle.UnpicklingError(f"{module}.{name} is no part of a COCO summary")
         return super().find_class(module, name)
-
-
-def _dumps(coco: Coco) -> bytes:
-    file = io.BytesIO()
-    pickler = pickle.Pickler(file, protocol=4)
-    # Some versions of Python would fetch a member with `getattr`.
-    pickler.dispatch_table = dict.fromkeys((BoxFault, CocoFault), lambda fault: (type(fault), (fault.value,)))
-    pickler.dump(coco)
-    return file.getvalue()

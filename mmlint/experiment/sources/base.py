@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from types import MappingProxyType
 from typing import ClassVar, Collection, Iterable, Iterator, Mapping, Sequence, TypeVar
 
@@ -13,7 +12,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Pipeline
 from mmlint.findings import Place, Span
-from mmlint.records import NamedTuple, cached_property, dataclass
+from mmlint.records import Enum, NamedTuple, cached_property, dataclass
 
 T = TypeVar("T")
 

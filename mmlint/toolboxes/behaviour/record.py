@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from mmlint.catalog import Change, ClassInfo
 from mmlint.experiment.components import Component
-from mmlint.records import dataclass
+from mmlint.records import cached_property, dataclass
 from mmlint.toolboxes.behaviour.changes import EVERYTHING, ancestry, changes_in, framework_class
 
 _MADE: list[Behaviour] = []
@@ -95,9 +95,18 @@ class Records(Generic[R]):
         if part is None or (info := part.info) is None:
             return []
         if self not in info.answers:
-            info.answers[self] = [record for record in self.records if _holds(record, info)]
+            named = {place for name in _names_in_ancestry(info) for place in self._places.get(name, ())}
+            info.answers[self] = [self.records[place] for place in sorted(named) if _holds(self.records[place], info)]
         found: list[R] = info.answers[self]
         return found
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, record in enumerate(self.records):
+            for name in record.classes.split():
+                places.setdefault(name, []).append(place)
+        return places
 
 
 @functools.lru_cache(maxsize=None)

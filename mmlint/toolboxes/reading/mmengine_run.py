@@ -86,9 +86,8 @@ class MmengineReader(Reader):
             self.builds(metric)
             for node in (node for task in metric.node["task_metrics"].children() for node in task.each()):
                 self.builds(metric.beside(node, "metric"))
-        outer = self.component(config[f"{self.scored.value}_evaluator"], "evaluator")
-        if self.val and outer in metrics.ONE_FOR_EACH_DATASET:
-            self.builds(outer, rewritten=None)
+        if self.val and self._one_for_each_dataset:
+            self.builds(self._one_for_each_dataset, rewritten=None)
         self._add_loops()
         if self.testing:
             self._add_test_augmentation()
@@ -144,9 +143,18 @@ class MmengineReader(Reader):
         outer = self.component(node, "evaluator")
         return outer in metrics.PLAIN_EVALUATOR or outer in metrics.ONE_FOR_EACH_DATASET
 
+    @cached_property
+    def _one_for_each_dataset(self) -> Component | None:
+        node = self.config[f"{self.scored.value}_evaluator"]
+        # Looking for a metric among the evaluators would go through every other toolbox.
+        if node["type"].given and not self.component(node, "metric").info:
+            outer = self.component(node, "evaluator")
+            return outer if outer in metrics.ONE_FOR_EACH_DATASET else None
+        return None
+
     def sources_seen_by(self, metric: Component) -> Sequence[Source]:
         sources, index = super().sources_seen_by(metric), metric.node.key[-1]
-        if self.component(self.config[metric.node.key[0]], "evaluator") not in metrics.ONE_FOR_EACH_DATASET:
+        if not self._one_for_each_dataset:
             return sources
         parts = self.config[f"{self.scored.value}_dataloader"]["dataset"]["datasets"].key
         return [source for source in sources if source.dataset.node.key[: len(parts) + 1] == (*parts, index)]
