@@ -7,9 +7,8 @@ the `Library` follows names across packages, and a `Catalog` looks types up as t
 from mmlint.catalog.catalog import Catalog, Catalogs
 from mmlint.catalog.checks.rejection import Rejection
 from mmlint.catalog.classes import Change, ClassInfo
-from mmlint.catalog.constants import UNKNOWN, Constant
+from mmlint.catalog.constants import UNKNOWN, Argument, Constant
 from mmlint.catalog.environment import Environment
-from mmlint.catalog.handover import Argument
 from mmlint.catalog.imports import MissingImport
 from mmlint.catalog.interpreter import InterpreterError
 from mmlint.catalog.signature import Parameter, Signature

@@ -8,9 +8,8 @@ from typing import Any, Iterable, Mapping, cast
 from mmlint.catalog import changes
 from mmlint.catalog.ancestor import definers
 from mmlint.catalog.checks.preconditions import Preconditions
-from mmlint.catalog.constants import UNKNOWN, Constant
+from mmlint.catalog.constants import UNKNOWN, Argument, Constant
 from mmlint.catalog.evaluation import Evaluator, Lookup
-from mmlint.catalog.handover import Argument, assigned_value, is_stock_constructor, names_on_arrival
 from mmlint.catalog.history.members import Member
 from mmlint.catalog.history.published import PACKAGES, load_history
 from mmlint.catalog.library import Binding, Library
@@ -164,7 +163,11 @@ class ClassInfo:
 
         The constant is unknown if the value is computed, is set under a condition, or is set outside a constructor.
         """
-        return assigned_value(self, self.signature, attribute, key) if self._may_hold_own_code else None
+        if not self._may_hold_own_code:
+            return None
+        from mmlint.catalog.handover import assigned_value
+
+        return assigned_value(self, self.signature, attribute, key)
 
     @cached_property
     def _may_hold_own_code(self) -> bool:
@@ -172,14 +175,19 @@ class ClassInfo:
 
     def passes(self, argument: str) -> bool:
         """A config's argument reaches a stock constructor unchanged and under its own name."""
-        return self.stock or argument in names_on_arrival(self, argument, is_stock_constructor)
+        return self.stock or argument in self._arrives_as(argument)
 
     def argument_from(self, argument: str) -> str | None:
         """The config's argument that a stock constructor gets, unchanged, as `argument`."""
         if self.passes(argument):
             return argument
         given = self.signature.parameters
-        return next((name for name in given if argument in names_on_arrival(self, name, is_stock_constructor)), None)
+        return next((name for name in given if argument in self._arrives_as(name)), None)
+
+    def _arrives_as(self, argument: str) -> set[str]:
+        from mmlint.catalog.handover import is_stock_constructor, names_on_arrival
+
+        return names_on_arrival(self, argument, is_stock_constructor)
 
     def attribute(self, name: str) -> Constant | None:
         """A class attribute. None means that there is none; one that a base out of sight may hold is unknown."""

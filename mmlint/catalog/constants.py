@@ -26,3 +26,11 @@ class Constant(NamedTuple):
     """The name of the class that states it."""
     after_parent: bool = False
     """For what a constructor assigns: no parent's constructor runs after that."""
+
+
+class Argument(NamedTuple):
+    """A value that is a config's argument, as it is written."""
+
+    name: str
+    after_parent: bool = False
+    """As for a `Constant`."""

@@ -6,21 +6,12 @@ from typing import Any, Callable, Iterator
 
 from mmlint.catalog.ancestor import Ancestor, definers, following
 from mmlint.catalog.changes import is_published, versions_of
-from mmlint.catalog.constants import UNKNOWN, Constant
+from mmlint.catalog.constants import UNKNOWN, Argument, Constant
 from mmlint.catalog.history.members import AttributeChange
 from mmlint.catalog.outline import COMPUTED, Constructor, Expression
 from mmlint.catalog.signature import Signature, class_attributes
-from mmlint.records import NamedTuple
 
 _UNTOUCHED = object()
-
-
-class Argument(NamedTuple):
-    """A value that is a config's argument, as it is written."""
-
-    name: str
-    after_parent: bool = False
-    """As for a `Constant`."""
 
 
 def _constructors(start: Ancestor) -> Iterator[tuple[Ancestor, Constructor]]:

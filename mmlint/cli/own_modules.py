@@ -16,6 +16,8 @@ from types import CodeType
 from typing import Sequence
 
 _TAG = sys.implementation.cache_tag
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_MOST_BYTES = 1 << 16
 
 
 class OwnModule(SourceFileLoader):
@@ -33,15 +35,18 @@ class OwnModule(SourceFileLoader):
         loader, cached = cls(name, f"{folder}{stem}.py"), f"{folder}__pycache__{os.sep}{stem}.{_TAG}.pyc"
         try:
             source = os.stat(loader.path)
-            with open(cached, "rb", buffering=0) as file:
-                loader._bytecode = file.readall()
+            descriptor = os.open(cached, _READ)
+            try:
+                loader._bytecode = os.read(descriptor, _MOST_BYTES)
+            finally:
+                os.close(descriptor)
         except OSError:
             return None
         header = struct.pack("<4sIII", MAGIC_NUMBER, 0, int(source.st_mtime) & 0xFFFFFFFF, source.st_size)
         spec = ModuleSpec(name, loader, origin=loader.path)
         spec.has_location, spec.cached = True, cached
         spec.submodule_search_locations = [folder[:-1]] if stem == "__init__" else None
-        return spec if loader._bytecode.startswith(header) else None
+        return spec if loader._bytecode.startswith(header) and len(loader._bytecode) < _MOST_BYTES else None
 
     def get_code(self, fullname: str) -> CodeType | None:
         bytecode = vars(self).pop("_bytecode", None)

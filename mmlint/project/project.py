@@ -11,7 +11,7 @@ from typing import Iterator, Sequence
 from mmlint.cache import Cache
 from mmlint.catalog import Catalog, Catalogs, Environment
 from mmlint.catalog.package import parse_file
-from mmlint.project.assignments import Assignment, AssignmentReader
+from mmlint.project.assignments import Assignment
 from mmlint.project.environments import find_interpreter
 from mmlint.project.script import MMCV_TRAINER, Script, is_training_script, read_script
 from mmlint.records import cached_property
@@ -57,6 +57,8 @@ class Project:
         path = self.environment.script
         if path is None:
             return None
+        from mmlint.project.assignment_reader import AssignmentReader
+
         tree = parse_file(path) or ast.Module([], [])
         script, reader = read_script(path, [tree]), AssignmentReader(tree, path)
         assignments = list(reader.read(tree.body, certain=True))
@@ -67,6 +69,8 @@ class Project:
 
     def _assignments_in(self, module: str, name: str) -> Iterator[Assignment]:
         """Of a function of the project's own that is given the config."""
+        from mmlint.project.assignment_reader import AssignmentReader
+
         function = self.catalog("", 2).definition(f"{module}:{name}")
         if function.stock or function.span is None or (tree := parse_file(function.span.path)) is None:
             return

@@ -9,7 +9,6 @@ from typing import Iterable, Sequence
 
 from mmlint.catalog.interpreter import folders_above
 from mmlint.catalog.package import read_source
-from mmlint.catalog.syntax import last_name
 from mmlint.flags import MMCV_TRAINER as MMCV_TRAINER
 from mmlint.project.assignments import Assignment
 from mmlint.project.environments import is_repository
@@ -63,6 +62,8 @@ def is_training_script(path: str) -> bool:
 
 
 def read_script(path: str | None, trees: Iterable[ast.Module]) -> Script:
+    from mmlint.catalog.syntax import last_name
+
     nodes = [node for tree in trees for node in ast.walk(tree)]
     names = {getattr(node, "attr", None) or getattr(node, "id", "") for node in nodes}
     origins: dict[str, str] = {}

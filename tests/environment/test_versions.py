@@ -1,6 +1,7 @@
 import pytest
 
-from mmlint.catalog.versions import Bound, narrowest, read_guards, version_key
+from mmlint.catalog.guards import read_guards
+from mmlint.catalog.versions import Bound, narrowest, version_key
 
 START = "import mmcv\nlow, high = 1, 2\nLOW = '1.3.0'\nHIGH = '1.5.0'\nfound = digit_version(mmcv.__version__)\n"
 

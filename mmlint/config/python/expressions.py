@@ -8,7 +8,6 @@ from typing import Any, Callable, Iterator, Sequence
 
 from mmlint.config.limits import OPERATION_STEPS, check_bits
 from mmlint.config.python import containers, functions, operators
-from mmlint.config.python.methods import CHANGING_METHODS, TAKE_ITERATIONS, call_method
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import UNSET_VARIABLE
@@ -195,6 +194,8 @@ class Expressions:
         # Nearly every call is this one.
         if type(node.func) is ast.Name and node.func.id == "dict" and not node.args and self.scope.is_free("dict"):
             return Value(self._keywords(node, site), site.span)
+        from mmlint.config.python.methods import CHANGING_METHODS, TAKE_ITERATIONS, call_method
+
         method = node.func.attr if isinstance(node.func, ast.Attribute) else None
         callee = self.evaluate(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         function = ".".join(filter(None, [callee.data, method])) if isinstance(callee.data, Symbol) else None

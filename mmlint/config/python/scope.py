@@ -11,7 +11,6 @@ from typing import Any, Iterator
 from mmlint.config.limits import Budget
 from mmlint.config.problems import LoadProblem, record, suggestion
 from mmlint.config.python import functions
-from mmlint.config.python.effects import Effects
 from mmlint.config.python.site import FUNCTION, MISUSED_TEMPLATE, CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import SourceText
 from mmlint.config.values import Items, Symbol, Table, Unknown, Value
@@ -152,6 +151,8 @@ class Scope:
 
     def forget_effects(self, site: Site, code: ast.AST, why: Unknown) -> None:
         """Make unknown whatever `code`, which is not evaluated, could assign or change."""
+        from mmlint.config.python.effects import Effects
+
         effects = Effects(code, self.names, self.functions, site)
         if effects.sees_every_name:
             self.forget_everything(site, why)

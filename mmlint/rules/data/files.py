@@ -8,10 +8,9 @@ from typing import Iterator
 from mmlint.datasets.facts import Cause, FileFault, Problem
 from mmlint.experiment.paths import first_missing, likely_meant
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.bare import BarePairs
 from mmlint.experiment.sources.base import DataPath, FileGroup, Naming, Role, Source
 from mmlint.experiment.sources.classification import ListSource
-from mmlint.experiment.sources.segmentation import MaskSource
+from mmlint.experiment.sources.segmentation import MaskFiles, MaskSource
 from mmlint.findings import Finding, Place, Severity, Skipped, Span
 from mmlint.records import replace
 from mmlint.rules import symptoms
@@ -182,7 +181,7 @@ def missing_sample_file(run: Experiment) -> Verdicts:
 
 def _survival(source: Source, cause: Cause) -> str | None:
     """The outcome, if the run may get past such a file."""
-    if isinstance(source, BarePairs) and cause is Cause.SAMPLE_FORMAT:
+    if source.bare and isinstance(source, MaskFiles) and cause is Cause.SAMPLE_FORMAT:
         return "training fails unless the loader reads it with a library such as tifffile or rasterio"
     return None if source.bare else _MILD.get(cause)  # own code loads with Pillow
 

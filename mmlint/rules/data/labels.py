@@ -6,9 +6,9 @@ from typing import Mapping
 
 from mmlint.experiment.labels import Head, LabelSpace
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.bare import BareCoco
 from mmlint.experiment.sources.base import LabelSeen, Role
 from mmlint.experiment.sources.classification import LabelFileSource
+from mmlint.experiment.sources.detection import CocoSource
 from mmlint.experiment.sources.segmentation import PointSource
 from mmlint.experiment.splits import Split
 from mmlint.findings import Finding, Severity, Span
@@ -97,11 +97,10 @@ def _out_of_range(space: LabelSpace, split: Split) -> Mapping[int, LabelSeen]:
     for source in split.sources if space.train else ():
         if isinstance(source, PointSource) and split.role is not Role.TRAIN:
             continue  # the metric has an `ignore_index` of its own
-        labels = (
-            source.labels(space.task)
-            if source.one_label_each or isinstance(source, (LabelFileSource, PointSource, BareCoco))
-            else None
+        as_given = isinstance(source, (LabelFileSource, PointSource)) or (
+            source.bare and isinstance(source, CocoSource)
         )
+        labels = source.labels(space.task) if source.one_label_each or as_given else None
         for label, seen in (labels or {}).items():
             if any(space.rejects(head, label) for head in space.heads):
                 bad.setdefault(label, seen)
@@ -109,7 +108,7 @@ def _out_of_range(space: LabelSpace, split: Split) -> Mapping[int, LabelSeen]:
 
 
 def _ids_as_labels(run: Experiment, space: LabelSpace) -> Verdicts:
-    for source in run.sources(BareCoco):
+    for source in (source for source in run.sources(CocoSource) if source.bare):
         head, uses = space.heads[0], source.coco.uses if source.coco else {}
         if not head.guessed and (ids := [key for key in uses if isinstance(key, int) and head.crashes_on(key)]):
             yield Finding(

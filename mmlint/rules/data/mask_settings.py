@@ -9,7 +9,6 @@ from typing import Sequence
 from mmlint.datasets.classification.facts import ClassFolders
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.bare import BarePairs
 from mmlint.experiment.sources.base import Role
 from mmlint.experiment.sources.classification import FolderSource
 from mmlint.experiment.sources.segmentation import IGNORED, MaskFiles, MaskSource
@@ -134,6 +133,13 @@ def images_left_out(run: Experiment) -> Verdicts:
             )
     for folders, scan in scanned_folders(run):
         yield from _left_out_of_folders(folders, scan)
+    if any(source.bare for source in run.sources(MaskFiles)):
+        yield from _without_masks(run)
+
+
+def _without_masks(run: Experiment) -> Verdicts:
+    from mmlint.experiment.sources.bare import BarePairs
+
     for pairs in run.sources(BarePairs):
         if pairs.mask_of is None:
             yield Skipped("images against their masks", "their names do not tell which belong together")

@@ -6,7 +6,6 @@ import os
 from typing import Iterator, Sequence
 
 from mmlint.experiment.run import Experiment
-from mmlint.experiment.sources.bare import BareFolders, role_of
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.findings import Finding, Place, Severity, Span
 from mmlint.rules.registry import Verdicts, rule
@@ -46,6 +45,8 @@ def samples_in_both_splits(run: Experiment) -> Verdicts:
 
 
 def _images(sources: Sequence[Source], role: Role) -> Iterator[str]:
+    from mmlint.experiment.sources.bare import BareFolders, role_of
+
     for source in sources:
         if (files := None if source.is_subset else source.image_files()) is None:
             continue

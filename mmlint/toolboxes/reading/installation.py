@@ -9,7 +9,7 @@ from typing import Iterable, Iterator, Sequence
 
 from mmlint.catalog import Catalog, Environment
 from mmlint.catalog.package import read_source
-from mmlint.catalog.versions import Bound, read_guards
+from mmlint.catalog.versions import Bound
 from mmlint.config import Node
 from mmlint.datasets.scanning.locales import UTF_8, locale_encoding
 from mmlint.experiment.components import Component
@@ -91,6 +91,8 @@ def _mmcv_with_operators(bounds: Iterable[Bound]) -> str:
 
 @functools.lru_cache(maxsize=64)
 def _asserted(environment: Environment, name: str) -> Sequence[Requirement]:
+    from mmlint.catalog.guards import read_guards
+
     by, found = _installed(environment, name), []
     path = os.path.join(by.folder, "__init__.py") if by else ""
     for guard in read_guards(path) if by else ():
