@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
 from typing import Callable, Iterator, Sequence
@@ -63,7 +64,7 @@ class BaseFinder:
 
     def _file(self, folder: str, name: str, span: Span, prefix: str = "") -> str:
         name = name.replace("\0", "")
-        path = os.path.abspath(os.path.join(folder, name))
+        path = _joined(folder, name)
         if path.endswith(CONFIG_SUFFIXES) and self.is_file(path):
             return path
         tails = ["/".join(parts) for parts in _tails([part for part in name.split("/") if part.strip(".")])]
@@ -80,6 +81,11 @@ class BaseFinder:
         nearest = [prefix + _as_written(match, folder) for match in matches]
         help = did_you_mean(nearest) or "the path is relative to this file; --base-path adds places to look"
         raise _missing(span, f"the base `{prefix}{name}` does not exist", help)
+
+
+@functools.lru_cache(maxsize=256)  # the configs of a folder name the same few bases
+def _joined(folder: str, name: str) -> str:
+    return os.path.abspath(os.path.join(folder, name))
 
 
 def _missing(span: Span, message: str, help: str | None) -> Unreadable:

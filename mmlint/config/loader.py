@@ -69,7 +69,9 @@ class Loader:
         path = os.path.abspath(os.path.expanduser(path))
         generation, loaded = (generation, self._read_as(path, generation)) if generation else self._detect(path)
         problems = list(loaded.problems)
-        values = loaded.values.like((key, value) for key, value in loaded.values.items() if key not in loaded.imports)
+        values = loaded.values.like(loaded.values)
+        for name in loaded.imports:
+            values.pop(name, None)
         for name in _RESERVED[generation]:
             if name in values:
                 span = values[name].key_span or values[name].span

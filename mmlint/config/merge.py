@@ -10,7 +10,8 @@ from mmlint.records import replace
 
 def merge(child: Table, base: Table, problems: list[Finding], path: KeyPath = ()) -> Table:
     merged = Table({key: entry.holding(child.open) for key, entry in base.items()} if child.open else base)
-    merged.open = child.open or base.open
+    if child.open or base.open:
+        merged.open = child.open or base.open
     for key, value in child.items():
         inherited = base.get(key)
         if inherited is not None:

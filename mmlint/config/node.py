@@ -133,9 +133,10 @@ class Node:
 
     def list_of(self, kind: type) -> list[Any] | None:
         """The entries, if this is a list of that kind of scalar only."""
-        if self.is_list and all(isinstance(item.data, kind) for item in self.data):
-            return [item.data for item in self.data]
-        return None
+        entries = [item.data for item in self.data] if self.is_list else None
+        return (
+            entries if entries is not None and all(issubclass(each, kind) for each in {*map(type, entries)}) else None
+        )
 
     def children(self) -> Sequence[Node]:
         if self._children is None:

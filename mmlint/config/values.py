@@ -95,19 +95,21 @@ class Value:
         """Only for values of a file that has run."""
         if self._contents is None:
             data = self.data
-            texts, variables = [data] if isinstance(data, str) else [], {use.name for use in self.uses}
-            unknown = type(data) is Unknown
+            texts, uses = [data] if isinstance(data, str) else [], [*self.uses]
+            variables, unknown = _NO_NAMES, type(data) is Unknown
             if isinstance(data, (dict, list, tuple)):
                 unknown = getattr(data, "open", None) is not None
                 for part in data.values() if isinstance(data, dict) else data:
-                    if part.uses or type(part.data) not in _SCALARS:
-                        inner = part.contents
-                        texts.append(inner.texts)
-                        variables |= inner.variables
-                        unknown |= inner.has_unknown
-                    elif type(part.data) is str:
-                        texts.append(part.data)
-            self._contents = Contents("\0".join(texts), frozenset(variables) or _NO_NAMES, unknown)
+                    if type(part.data) in _SCALARS:
+                        uses += part.uses
+                        if type(part.data) is str:
+                            texts.append(part.data)
+                    else:
+                        text, names, uncertain = part._contents or part.contents
+                        texts.append(text)
+                        variables, unknown = variables | names if names else variables, unknown or uncertain
+            variables = variables.union([use.name for use in uses]) if uses else variables
+            self._contents = Contents("\0".join(texts), variables, unknown)
         return self._contents
 
     @property
@@ -133,7 +135,8 @@ class Table(Dict[Any, Value]):
 
     def like(self, entries: Any = ()) -> Table:
         table = Table(entries)
-        table.open, table.attributes = self.open, self.attributes
+        if self.open or self.attributes:  # otherwise it needs no `__dict__`
+            table.open, table.attributes = self.open, self.attributes
         return table
 
 

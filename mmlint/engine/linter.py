@@ -79,6 +79,7 @@ class Linter:
         self.settings.validate()
         self._files = SettingsFiles()
         self._by_folder: dict[str, Settings] = {}
+        self._scripts: dict[str, str | None] = {}
         self._workspaces: dict[Settings, _Workspace] = {}
 
     def refresh(self) -> None:
@@ -91,7 +92,7 @@ class Linter:
         if folder not in self._by_folder:
             settings = self.settings.over(self._files.nearest(folder))
             if settings.script is None and self.invocation is None:
-                found = find_script(folder, settings.working_directory)
+                found = find_script(folder, settings.working_directory, self._scripts)
                 settings = settings._replace(script=found if settings.checkpoint is None else tester_beside(found))
             self._by_folder[folder] = settings
         return self._by_folder[folder]

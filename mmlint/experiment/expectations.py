@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from types import MappingProxyType
-from typing import Callable, Mapping, Sequence
+from typing import Callable, Iterable, Mapping, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import DataPath, Role
@@ -44,6 +45,11 @@ class Expectation(NamedTuple):
             return True
         further: set[object] = set() if shape.allowed is None else node.data.keys() - {*shape.required, *shape.allowed}
         return not further and all(name in node.data for name in shape.required)
+
+
+def unmet(expect: Callable[..., Iterable[Expectation]]) -> Callable[..., Sequence[Expectation]]:
+    """Keep only the expectations that are not plainly met, and remember them for the configs that share the values."""
+    return shared(lambda *parts: [expectation for expectation in expect(*parts) if not expectation.is_met])
 
 
 class Required(NamedTuple):

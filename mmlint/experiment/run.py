@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence, TypeVar
+from typing import Any, Sequence, TypeVar
 
 from mmlint.config import Config
 from mmlint.experiment.batches import BatchHandling
@@ -86,8 +86,14 @@ class Experiment:
     def heads(self) -> list[Head]:
         return [head for space in self.spaces for head in space.heads]
 
-    def sources(self, kind: type[S]) -> list[S]:
-        return [source for split in self.splits for source in split.sources if isinstance(source, kind)]
+    def sources(self, kind: type[S]) -> Sequence[S]:
+        if kind not in self._sources:
+            self._sources[kind] = [part for split in self.splits for part in split.sources if isinstance(part, kind)]
+        return self._sources[kind]
+
+    @cached_property
+    def _sources(self) -> dict[type, list[Any]]:
+        return {}
 
     def show(self, path: str) -> str:
         """A path as the config would write it."""

@@ -42,11 +42,17 @@ class Script(NamedTuple):
         return next((self.origins[name] for name in filter(MMCV_TRAINER.match, self.origins)), None)
 
 
-def find_script(folder: str, root: str) -> str | None:
-    """The nearest one above a config's folder, up to the top of its project; else the one where training starts."""
+def find_script(folder: str, root: str, seen: dict[str, str | None] | None = None) -> str | None:
+    """The nearest one above a config's folder, up to the top of its project; else the one where training starts.
+
+    `seen` remembers what each folder holds, from one call to the next.
+    """
+    seen = {} if seen is None else seen
     for level in (folder, *folders_above(folder))[:_MOST_LEVELS]:
-        if found := _script_in(level):
-            return found
+        if level not in seen:
+            seen[level] = _script_in(level)
+        if seen[level]:
+            return seen[level]
         if level == root or is_repository(level):
             break
     return _script_in(root)

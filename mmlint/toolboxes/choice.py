@@ -79,9 +79,13 @@ def _by_project(config: Config, project: Project, script: Script | None) -> str 
 
 def _by_telltales(root: Node, generation: int) -> str | None:
     records = [record for record in _packages(generation).values() if record.telltales]
-    parts = (root["model"], *root["data"]["train"].dicts()) if records else ()
-    types = {node["type"].text for node in parts}
+    types = {root["model"]["type"].text, *_types_in(root["data"]["train"])} if records else set()
     return next((record.packages[0] for record in records if types.intersection(record.telltales)), None)
+
+
+@shared
+def _types_in(node: Node) -> list[str | None]:
+    return [part["type"].text for part in node.dicts()]
 
 
 def _extended_by(package: str, config: Config, project: Project) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Callable, Mapping, Protocol, Sequence
 
 from mmlint.config import Config, Node
+from mmlint.config.node import shared
 from mmlint.datasets.coco.facts import BoxFault
 from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.context import SyncBn
@@ -105,6 +106,7 @@ class Toolbox:
     background_classes: int = 0
     """How many of a detector's `num_classes` are not objects."""
 
+    @shared
     def at(self, release: str | None) -> Toolbox:
         """The record as it is for one release. None is the last."""
         record = self

@@ -12,7 +12,7 @@ from mmlint.catalog.constants import UNKNOWN
 from mmlint.catalog.outline import Expression
 from mmlint.records import NamedTuple
 
-_SCALARS = frozenset((type(None), bool, int, float, str))
+_SCALARS = frozenset((type(None), type(UNKNOWN), bool, int, float, str))
 _BUILTIN_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set)}
 _IMPORTED_TYPES: dict[str, Any] = {
     **{kind.__name__: kind for kind in (abc.Sequence, abc.Iterable, abc.Mapping)},
@@ -52,7 +52,8 @@ class Instance:
             everything = variable == ANY_ATTRIBUTE or ANY_ATTRIBUTE in self.volatile
             self._shadowed |= everything
             for name, (value, _) in self._attributes.items():
-                self.spoil(value)
+                if type(value) not in _SCALARS:
+                    self.spoil(value)
                 if everything or name in self.volatile:
                     self._attributes[name] = NOT_TRACED
         elif self._intercepted or variable[1:] in self._methods:  # a property
@@ -63,12 +64,14 @@ class Instance:
 
     def spoil(self, value: Any) -> None:
         """Code out of sight may change the value, under whichever name."""
-        if isinstance(value, (list, tuple, dict, set)):
-            self._spoiled.update((id(part), part) for part in _changeable_parts(value))
+        if type(value) not in _SCALARS:
+            for part in _changeable_parts(value):
+                self._spoiled[id(part)] = part
 
     def is_spoiled(self, value: Any) -> bool:
-        may_be = bool(self._spoiled) and isinstance(value, (list, tuple, dict, set))
-        return may_be and any(id(part) in self._spoiled for part in _changeable_parts(value))
+        if not self._spoiled or type(value) in _SCALARS:
+            return False
+        return not self._spoiled.keys().isdisjoint(map(id, _changeable_parts(value)))
 
 
 def _changeable_parts(value: Any) -> Iterator[Any]:

@@ -7,6 +7,7 @@ import re
 from typing import Any, Callable, Iterator, Sequence
 
 from mmlint.config.limits import OPERATION_STEPS, check_bits
+from mmlint.config.node import shared
 from mmlint.config.python import containers, functions, operators
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
@@ -18,21 +19,30 @@ _REPEATED = Unknown("its keyword cannot be passed", computed=False)
 ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
 
+@shared
+def method_for(kind: type) -> str:
+    return f"_{kind.__name__.lower()}"
+
+
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
+        self._span, self._budget = scope.source.byte_span, scope.budget
 
     def evaluate(self, node: Any, *, iterated: bool = False) -> Value:
         """`iterated` says that the caller only runs through the result, once and at once."""
-        span, budget = self.scope.span(node), self.scope.budget
-        budget.spend(1 if type(node) is ast.Constant else OPERATION_STEPS, span)
-        if type(node) is ast.Constant:
-            if type(node.value) is int:
+        span = self._span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+        budget, kind = self._budget, type(node)
+        budget.left -= 1 if kind is ast.Constant else OPERATION_STEPS
+        if budget.left < 0:
+            raise budget.exhausted(span)
+        if kind is ast.Constant:
+            if type(node.value) is int and node.value >> 32:
                 check_bits(node.value.bit_length(), span)
             return Value(node.value, span)
         site = Site(span, budget)
         try:
-            handler: Callable[[Any, Site], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
+            handler: Callable[[Any, Site], Value] | None = getattr(self, method_for(kind), None)
             if handler is None:
                 raise CannotTell(f"a `{type(node).__name__}` expression is not evaluated")
             value = handler(node, site)
@@ -174,7 +184,11 @@ class Expressions:
                 given = self._unpacked(keyword.value, site)
                 table.open = table.open or given.open
             else:
-                value = self.evaluate(keyword.value).stored(self.scope.keyword_span(keyword))
+                value, key_span = self.evaluate(keyword.value), self.scope.keyword_span(keyword)
+                if type(keyword.value) is ast.Constant:  # nothing else has this value yet
+                    value.key_span = key_span
+                else:
+                    value = value.stored(key_span)
                 if keyword.arg not in table:
                     table[keyword.arg] = value
                     continue

@@ -7,7 +7,7 @@ from typing import Any, Callable, Sequence
 
 from mmlint.config.limits import OPERATION_STEPS
 from mmlint.config.python import containers, operators
-from mmlint.config.python.expressions import Expressions
+from mmlint.config.python.expressions import Expressions, method_for
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
 from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value
@@ -26,7 +26,7 @@ class Statements:
             site = Site(self.scope.span(node), self.scope.budget)
             site.budget.spend(OPERATION_STEPS, site.span)
             try:
-                handler: Callable[[Any, Site], Any] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
+                handler: Callable[[Any, Site], Any] | None = getattr(self, method_for(type(node)), None)
                 if handler is None:
                     raise CannotTell(f"a `{type(node).__name__.lower()}` statement is not evaluated")
                 handler(node, site)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import functools
-from typing import Iterator
-
-from mmlint.catalog import ClassInfo, Signature
+from mmlint.catalog import Signature
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.config.values import DELETE, Table, Value
 from mmlint.experiment.components import Component
+from mmlint.experiment.expectations import Built
 from mmlint.experiment.run import Experiment
 from mmlint.findings import Finding, Place, RemoveKey, RenameKey, SetValue, Severity
 from mmlint.rules import symptoms
@@ -26,18 +25,19 @@ _FOLLOWS_A_WRONG_KEY = (
 
 def _rejected(run: Experiment) -> Iterator[tuple[Component, Signature, list[Node]]]:
     """Each component whose constructor is certain to raise on some of its keys."""
-    for component, _, consumed, _ in run.demands.built:
-        info, node = component.info, component.node
-        if info is None or consumed is None or type(node.data) is not Table or _taken(info).issuperset(node.data):
-            continue
-        signature, extra = info.signature, node.data.keys() - _taken(info) - consumed
-        if names := extra if signature.closed else extra & signature.fixed.keys():
-            yield component, signature, [child for child in node.children() if child.key[-1] in names]
+    return filter(None, map(_rejected_by, run.demands.built))
 
 
-@functools.lru_cache(maxsize=4096)
-def _taken(info: ClassInfo) -> frozenset[str]:
-    return _FOR_THE_REGISTRY.union(info.signature.parameters)
+@shared
+def _rejected_by(built: Built) -> tuple[Component, Signature, list[Node]] | None:
+    component, _, consumed, _ = built
+    info, node = component.info, component.node
+    if info is None or consumed is None or not node.is_dict:
+        return None
+    signature = info.signature
+    extra = node.data.keys() - signature.parameters.keys() - _FOR_THE_REGISTRY - consumed
+    names = extra if signature.closed else extra & signature.fixed.keys()
+    return (component, signature, [child for child in node.children() if child.key[-1] in names]) if names else None
 
 
 def _old_type(component: Component) -> Value | None:
@@ -227,21 +227,21 @@ def missing_argument(run: Experiment) -> Verdicts:
 
     It often follows `_delete_=True`, which drops every inherited key, the needed ones too.
     """
-    for component, supplied, _, _ in run.demands.built:
-        if component.info is None or supplied is None or not component.node.is_complete:
-            continue
-        given = component.node.data
-        missing = [name for name in _required(component.info) if name not in given and name not in supplied]
-        if missing:
-            yield Finding(
-                f"`{component.name}` needs {listing(f'`{name}`' for name in missing)}",
-                component.place("built here"),
-                (component.node[missing[0]].place(), *_definition(component)),
-                outcome=f"TypeError: {component.name}() missing a required argument: {missing[0]!r}",
-                help=f"add {'it' if len(missing) == 1 else 'them'} to `{component.node.path}`",
-            )
+    for component, missing in filter(None, map(_lacking, run.demands.built)):
+        yield Finding(
+            f"`{component.name}` needs {listing(f'`{name}`' for name in missing)}",
+            component.place("built here"),
+            (component.node[missing[0]].place(), *_definition(component)),
+            outcome=f"TypeError: {component.name}() missing a required argument: {missing[0]!r}",
+            help=f"add {'it' if len(missing) == 1 else 'them'} to `{component.node.path}`",
+        )
 
 
-@functools.lru_cache(maxsize=4096)
-def _required(info: ClassInfo) -> list[str]:
-    return [name for name, parameter in info.signature.parameters.items() if parameter.required]
+@shared
+def _lacking(built: Built) -> tuple[Component, list[str]] | None:
+    component, supplied, _, _ = built
+    if component.info is None or supplied is None or not component.node.is_complete:
+        return None
+    required = (name for name, parameter in component.info.signature.parameters.items() if parameter.required)
+    missing = [name for name in required if name not in component.node.data and name not in supplied]
+    return (component, missing) if missing else None

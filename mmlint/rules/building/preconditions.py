@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 from typing import Any, Container
 
-from mmlint.catalog import UNKNOWN, ClassInfo, Rejection
+from mmlint.catalog import UNKNOWN, Rejection
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.config.values import DELETE, Items, JoinedText, Table, Value
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Built
@@ -50,19 +50,13 @@ def invalid_argument_value(run: Experiment) -> Verdicts:
             yield _finding(component, rejection, nodes, [node for node in defaults if node not in nodes])
 
 
+@shared
 def _rejection(built: Built) -> Rejection | None:
     component, supplied, consumed, rewritten = built
     if component.info is None or consumed is None or rewritten is None or not component.node.is_complete:
         return None
-    return _verdict(component.info, component.node.value, supplied, consumed, rewritten)
-
-
-@functools.lru_cache(maxsize=8192)  # the configs of a folder share most of their values
-def _verdict(
-    info: ClassInfo, value: Value, supplied: frozenset[str] | None, consumed: frozenset[str], rewritten: frozenset[str]
-) -> Rejection | None:
-    checks, entries = info.preconditions, value.data
-    if checks is None:
+    info, entries = component.info, component.node.data
+    if (checks := info.preconditions) is None:
         return None
     unknown = rewritten.intersection(entries).union(supplied or ())
     names = [name for name in entries if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]

@@ -79,7 +79,10 @@ def _search(node: Node, name: str) -> Sequence[_Reading]:
         return ()
     found = [_Reading(node, use) for use in node.value.uses if use.name == name]
     if not any(reading.use.whole for reading in found):
-        found += (reading for child in node.children() for reading in _search(child, name))
+        parts = node.data.items() if node.is_dict else enumerate(node.data) if node.is_list else ()
+        for part, value in parts:
+            if value.uses or isinstance(value.data, (dict, list, tuple)):
+                found += _search(node[part], name)
     return found
 
 

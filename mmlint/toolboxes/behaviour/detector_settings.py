@@ -6,7 +6,7 @@ from typing import Iterator
 
 from mmlint.config import Node
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Expectation, Keys, Shape
+from mmlint.experiment.expectations import Expectation, Keys, Shape, unmet
 from mmlint.toolboxes.behaviour import heads, models
 from mmlint.toolboxes.behaviour.record import Behaviour
 from mmlint.toolboxes.behaviour.shapes import DICT, NUMBER, OFF, WHOLE, never, one_of, optional
@@ -29,17 +29,12 @@ _DETECTOR_SETTINGS = {
 def detector_settings(model: Component) -> Iterator[Expectation]:
     """`train_cfg` and `test_cfg` of an mmdet detector are read key by key, during the run."""
     train, test = model.node["train_cfg"], model.node["test_cfg"]
-    for stage in (*train.dicts(), *test.dicts()):
-        for name in stage.data.keys() & _DETECTOR_SETTINGS.keys():
-            yield Expectation(stage[name], _DETECTOR_SETTINGS[name])
-        if stage.name == "nms":
-            yield Expectation(stage["type"], one_of("nms", "soft_nms", "nms_match", "nms_rotated", "nms_quadri"))
-            yield Expectation(stage, _NMS if stage["type"].defaulting_to("nms").text == "nms" else Keys())
+    yield from (*_anywhere_in(train), *_anywhere_in(test))
     roi_head, dense_head, rpn_head = map(model.part, ("roi_head", "bbox_head", "rpn_head"))
     if roi_head and roi_head in heads.PLAIN_ROI:
         yield from _of_regions(roi_head, train["rcnn"], test["rcnn"])
-    if rpn_head in heads.PROPOSALS:
-        yield from _of_proposals(model, train, test)
+    if rpn_head and rpn_head in heads.PROPOSALS:
+        yield from _of_proposals(rpn_head, train, test)
     if roi_head in heads.PLAIN_ROI and rpn_head in heads.PROPOSALS:
         yield from (Expectation(settings, Keys(("rpn", "rcnn"))) for settings in (train, test))
         yield from (Expectation(node, DICT) for node in (train, test, train["rpn"], test["rpn"], test["rcnn"]))
@@ -62,6 +57,17 @@ def detector_settings(model: Component) -> Iterator[Expectation]:
             yield Expectation(head.node["type"], never("a head for whole feature maps", outcome=outcome))
 
 
+@unmet
+def _anywhere_in(settings: Node) -> Iterator[Expectation]:
+    for stage in settings.dicts():
+        for name in stage.data.keys() & _DETECTOR_SETTINGS.keys():
+            yield Expectation(stage[name], _DETECTOR_SETTINGS[name])
+        if stage.name == "nms":
+            yield Expectation(stage["type"], one_of("nms", "soft_nms", "nms_match", "nms_rotated", "nms_quadri"))
+            yield Expectation(stage, _NMS if stage["type"].defaulting_to("nms").text == "nms" else Keys())
+
+
+@unmet
 def _overlap(stage: Node) -> Iterator[Expectation]:
     nms = stage["nms"]
     if nms["type"].defaulting_to("nms").text == "nms" and nms["iou_thr"].absent:
@@ -69,16 +75,17 @@ def _overlap(stage: Node) -> Iterator[Expectation]:
         yield Expectation(nms["iou_threshold"], Shape("a number", lambda node: not node.unset))
 
 
-def _of_proposals(model: Component, train: Node, test: Node) -> Iterator[Expectation]:
+@unmet
+def _of_proposals(head: Component, train: Node, test: Node) -> Iterator[Expectation]:
     yield Expectation(train["rpn"], _ASSIGNS)
     for stage in (test["rpn"], train["rpn_proposal"]):
         yield Expectation(stage, _SUPPRESSES)
         yield from _overlap(stage)
         yield Expectation(stage["max_per_img"], optional(WHOLE))
         yield Expectation(stage["min_bbox_size"], NUMBER)
-    if model.node["rpn_head"]["loss_cls"]["type"].text != "CrossEntropyLoss":
+    if head.node["loss_cls"]["type"].text != "CrossEntropyLoss":
         return  # with a focal loss it may not sample
-    sampler = model.beside(train["rpn"]["sampler"], "bbox_sampler")
+    sampler = head.beside(train["rpn"]["sampler"], "bbox_sampler")
     yield from (Expectation(sampler.node, shape) for shape in (optional(DICT), Keys(("type",))))
     if sampler in _HARD_EXAMPLES:
         yield Expectation(sampler.node["type"], _FOR_ANCHORS)
@@ -86,6 +93,7 @@ def _of_proposals(model: Component, train: Node, test: Node) -> Iterator[Expecta
         yield Expectation(sampler["add_gt_as_proposals"], _ADDS_NO_BOXES)
 
 
+@unmet
 def _of_regions(roi_head: Component, train: Node, test: Node) -> Iterator[Expectation]:
     yield Expectation(test, Keys(("score_thr", "nms", "max_per_img")))
     yield Expectation(test["score_thr"], NUMBER)
@@ -119,6 +127,7 @@ def _one_for_each_stage(roi_head: Component, settings: Node) -> Iterator[Expecta
         yield from (Expectation(node, enough) for node in (settings, roi_head.node["stage_loss_weights"]))
 
 
+@unmet
 def _roi_sizes(roi_head: Component | None) -> Iterator[Expectation]:
     extractor = roi_head.part("bbox_roi_extractor") if roi_head and roi_head.node["shared_head"].unset else None
     size = extractor.node["roi_layer"]["output_size"].integer if extractor else None

@@ -42,11 +42,10 @@ class Behaviour:
     def __contains__(self, part: Component | None) -> bool:
         if part is None or (info := part.info) is None:
             return False
-        if (holds := info.answers.get(self)) is None:
-            holds = info.answers[self] = _holds(self, info)
-        if not holds:
-            return False
-        return not self.functions or part.catalog.changed_function(*self.functions.split()) is None
+        if self not in info.answers:
+            info.answers[self] = _holds(self, info)
+        holds: bool = info.answers[self]
+        return holds and not (self.functions and part.catalog.changed_function(*self.functions.split()))
 
     @property
     def methods(self) -> str:

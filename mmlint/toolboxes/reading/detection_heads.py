@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Iterator
+from typing import Iterator, Sequence
 
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.labels import Head, Loss, Sized, SizedSetting
 from mmlint.records import NamedTuple
@@ -67,21 +68,25 @@ def _keeps_few_boxes(model: Component) -> bool:
     return (settings["score_thr"].number or 0) > _FOCAL_PRIOR or most < _USUAL_BOXES
 
 
+@shared
 def _loss(head: Component, loss: Component) -> Loss:
     read = losses.read_loss(loss, background=True)
     takes_weights = head not in heads.DETR and (read.softmax or head not in heads.ROI_BOXES)
     return read if takes_weights else read._replace(extra_weights=None)
 
 
-def _parts(owner: Component) -> Iterator[Component]:
-    for node in owner.node.children():
-        if node.name.endswith(("head", "heads", "head_module")) and node.name not in _OTHER_LABELS:
-            for part in (owner.beside(entry) for entry in node.each() if entry.is_dict or entry.unknown):
-                if part.node["head_module"].absent:
-                    yield part
-                yield from _parts(part)
+@shared
+def _parts(owner: Component) -> Sequence[Component]:
+    found: list[Component] = []
+    for name in owner.node.data if owner.node.is_dict else ():
+        if str(name).endswith(("head", "heads", "head_module")) and name not in _OTHER_LABELS:
+            for part in (owner.beside(entry) for entry in owner.node[name].each() if entry.is_dict or entry.unknown):
+                found += [part] if part.node["head_module"].absent else []
+                found += _parts(part)
+    return found
 
 
+@shared
 def _spare_labels(head: Component) -> int | None:
     """Most heads give the background the index after the last class, so that label passes as background."""
     loss = head.part("loss_cls")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Callable, Iterator, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.components import Component
 from mmlint.experiment.network import Features, Levels, Link, Pick
 from mmlint.records import NamedTuple
@@ -56,6 +57,7 @@ def _into_neck(neck: Component, outputs: _Outputs) -> Iterator[Link]:
         yield outputs.link(neck, expects, gets)
 
 
+@shared
 def _out_of_neck(neck: Component) -> _Outputs | None:
     if neck not in models.LINEAR_NECK and neck not in models.MAPS_LEVELS:
         return None

@@ -16,6 +16,7 @@ from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
 from mmlint.findings import shown_path
+from mmlint.records import cached_property
 from mmlint.toolboxes.behaviour import datasets, spellings
 from mmlint.toolboxes.behaviour.changes import unchanged
 from mmlint.toolboxes.behaviour.record import Behaviour
@@ -75,6 +76,7 @@ class MmcvReader(Reader):
     def measures(self) -> Sequence[Node]:
         return self.config["evaluation"]["metric"].each()
 
+    @cached_property
     def own_loop(self) -> str | None:
         script = self.invocation.script
         module = script and script.trainer_module
@@ -86,7 +88,7 @@ class MmcvReader(Reader):
 
     def read_run(self) -> None:
         config, known = self.config, bool(self.toolbox.packages) and self.usual_trainer
-        if why := self.own_loop():
+        if why := self.own_loop:
             self.skip("the run's own settings", why)
             return
         if self.testing:

@@ -64,6 +64,7 @@ class MmengineReader(Reader):
     def measures(self) -> Sequence[Node]:
         return [name for metric in self.evaluators for name in metric.node["metric"].each()]
 
+    @cached_property
     def own_loop(self) -> str | None:
         script, runner = self.invocation.script, self.config["runner_type"]
         if runner.unknown:
@@ -214,7 +215,7 @@ class MmengineReader(Reader):
 
     def _add_requirements(self) -> None:
         config = self.config
-        if why := self.own_loop():
+        if why := self.own_loop:
             self.skip("the run's own settings", why)
             return
         if self.testing and all(config[name].unset for name in _TOGETHER[2]):

@@ -153,6 +153,7 @@ class Reader(SplitReader):
 
         return without_training(run)
 
+    @property
     @abstractmethod
     def own_loop(self) -> str | None:
         """Why the framework's training function may not be the one that runs."""
@@ -167,12 +168,12 @@ class Reader(SplitReader):
     @cached_property
     def launch(self) -> Launch:
         refused = list(refused_flags(self.toolbox.scripts, self.invocation))
-        return read_launch(self, own_loop=bool(self.own_loop()))._replace(refused_flags=refused)
+        return read_launch(self, own_loop=bool(self.own_loop))._replace(refused_flags=refused)
 
     def runs_as_usual(self) -> bool:
         """On mmcv 1.x each toolbox has a training function of its own."""
         usual = self.toolbox.generation == 2 or (self.usual_trainer and bool(self.toolbox.packages))
-        return usual and not self.own_loop()
+        return usual and not self.own_loop
 
     def _context(self) -> Context:
         environment, package = self.environment, self.toolbox_package
@@ -238,14 +239,15 @@ class Reader(SplitReader):
     def _demands(self, learning: Learning) -> Demands:
         built = [entry for entry in self.built if not self.is_ambiguous(entry.component)]
         of_parts = [expectation for entry in built for expectation in expectations_of(entry.component)]
-        unedited = [entry.component for entry in built if entry.component.info and is_published(entry.component.info)]
-        of_parts += [expectation for limit in self.toolbox.limits for expectation in limit(self.config, unedited)]
+        parts = [entry.component for entry in built]
+        for limit in self.toolbox.limits:
+            of_parts += limit(self.config, [part for part in parts if part.info and is_published(part.info)])
         demands = Demands(
             built, [*self.expectations, *of_parts], self.missing, self.files, learning.pipelines or PipelineNeeds()
         )
         for change in edited_builders(self.catalog):
             demands = allow_for(change, demands, self.root, self.skip)
-        self._note_lapses([entry.component for entry in built])
+        self._note_lapses(parts)
         return demands
 
     def _note_lapses(self, parts: Sequence[Component]) -> None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterable, Sequence
+from typing import Iterable
 
 from mmlint.config import Node
-from mmlint.config.node import shared
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Expectation, Shape
+from mmlint.experiment.expectations import Expectation, Shape, unmet
 from mmlint.toolboxes.behaviour.arguments import data, models, run
 from mmlint.toolboxes.behaviour.arguments.record import Expectations
 from mmlint.toolboxes.behaviour.changes import is_published, unchanged, words_in
@@ -33,13 +32,8 @@ def computes_with(part: Component, argument: Node) -> bool:
     return argument.name in _NUMBERS and not (argument.name in _ONLY_STORED and part in _ONLY_STORED[argument.name])
 
 
-@shared
-def expectations_of(part: Component) -> Sequence[Expectation]:
-    """Without those that are plainly met."""
-    return [expectation for expectation in _applicable(part) if not expectation.is_met]
-
-
-def _applicable(part: Component) -> Iterable[Expectation]:
+@unmet
+def expectations_of(part: Component) -> Iterable[Expectation]:
     """Code of the user's that mentions an argument may take any value for it."""
     if part.type_name is None:
         return [Expectation(part.node["type"], _NAME)]
