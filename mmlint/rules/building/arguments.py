@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Iterator
+
 from mmlint.catalog import Signature
 from mmlint.config import Node
 from mmlint.config.node import shared
