@@ -38,7 +38,7 @@ def write_jpegs(folder, names, size):
 def write_config(folder, base, classes, dataset, rest):
     loaders = (f"{split}_dataloader = dict(dataset=dict({dataset.format(split=split)}))" for split in ("train", "val"))
     lines = [f"_base_ = {str(CHECKOUT / 'configs_fixtures/_base_' / base)!r}"]
-    lines += [f"classes = ['class%d' % number for number in range({classes})]", *loaders, rest, ""]
+    lines += [f"classes = {[f'class{number}' for number in range(classes)] or None}", *loaders, rest, ""]
     (folder / "config.py").write_text("\n".join(lines))
 
 
@@ -123,7 +123,7 @@ def images(rng, folder, scale):
             names = [f"n{label:08}_{number}.jpg" for number in rng.sample(range(100_000), count)]
             write_jpegs(folder / split / f"n{label:08}", names, (32, 32))
     rest = "model = dict(head=dict(num_classes=1000))\ndata_preprocessor = dict(num_classes=1000)"
-    write_config(folder, "mmpretrain1.py", 1000, "data_root='.', classes=None", rest)
+    write_config(folder, "mmpretrain1.py", 0, "data_root='.', classes=classes", rest)
 
 
 KINDS = {make.__name__: make for make in (masks, coco, voc, images)}

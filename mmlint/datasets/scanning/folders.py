@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import os
 from typing import Iterator, Sequence
@@ -31,22 +30,18 @@ class Entries(NamedTuple):
 
 
 def list_folder(folder: str) -> Entries | Problem:
+    entries = Entries([], [], [], [])
+    files = entries.files
     try:
         with os.scandir(folder) as listing:
-            found = list(listing)
+            for entry in listing:
+                try:
+                    kind = files if entry.is_file() else entries.folders if entry.is_dir() else entries.others
+                except OSError as error:
+                    kind = entries.loops if error.errno == errno.ELOOP else entries.others
+                kind.append(entry.name)
     except PATH_ERRORS as error:
         return folder_problem(folder) or os_problem(folder, error)
-    with contextlib.suppress(OSError):
-        files = [entry.name for entry in found if entry.is_file()]
-        if len(files) == len(found):
-            return Entries(files, [], [], [])
-    entries = Entries([], [], [], [])
-    for entry in found:
-        try:
-            kind = entries.files if entry.is_file() else entries.folders if entry.is_dir() else entries.others
-        except OSError as error:
-            kind = entries.loops if error.errno == errno.ELOOP else entries.others
-        kind.append(entry.name)
     entries.folders.sort()
     return entries
 

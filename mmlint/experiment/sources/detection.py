@@ -79,7 +79,7 @@ class CocoSource(Source):
         if self.coco is None or self.kept_images is None:
             return None
         names = self.coco.file_names
-        return self.prefix, names if len(self.kept_images) == len(names) else map(names.__getitem__, self.kept_images)
+        return self.prefix, names if len(self.kept_images) == len(names) else names.pick(self.kept_images)
 
     def index(self) -> DataPath:
         return self.file
