@@ -41,7 +41,7 @@ def lower_counts(folder, root, python=None, *, everywhere=False):
         train = config.root["data"]["train"] if config.generation == 1 else config.root["train_dataloader"]
         datasets = tuple(node["type"].text for node in train.dicts() if node.name in ("train", "dataset", "datasets"))
         for count in counts_in(config):
-            kind = (count.key, count.parent["type"].text, datasets, everywhere and config.path)
+            kind = (count.key, config.root.owner(count)["type"].text, datasets, everywhere and config.path)
             if kind in tried or config.problems:
                 continue
             tried.add(kind)
