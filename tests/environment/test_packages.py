@@ -52,6 +52,14 @@ def test_each_bound(variant, generation, base, package, number, cure):
     assert [finding["help"].split("`")[1] for finding in findings] == ([cure] if cure else [])
 
 
+@pytest.mark.parametrize(("number", "validations"), [("0.10.3", 2), ("0.10.4", 3)])
+def test_an_older_mmengine_does_not_validate_at_the_end(variant, tmp_path, number, validations):
+    config = child_of("mmpretrain1", tmp_path, "train_cfg = dict(max_epochs=5, val_interval=2)")
+    python = variant(2).claim("mmengine", number).python
+    shown = mmlint("show", config, "--schedule", "--root", FIXTURES, "--python", python)
+    assert f"validation: {validations} times" in shown.out
+
+
 def test_a_torch_that_takes_numpy_2(variant):
     assert check("mmseg1", variant(2).claim("numpy", "2.2.6").claim("torch", "2.3.0+cu121")).verdicts == []
 

@@ -34,10 +34,10 @@ _UNLOCKS_LOADING = rb"weights_only|safe_globals|TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD
 _LOOSE_BY_DEFAULT = rb"(?m)^\s+weights_only\s*:[^=\n]*=\s*False"
 
 
-def torch_is(sign: str, number: str, notes: Notes) -> bool:
+def version_is(package: str, sign: str, number: str, notes: Notes) -> bool:
     """False where that is unknown."""
-    torch = _installed(notes.environment, "torch") if _is_in_use(notes) else None
-    return bool(torch and Bound(sign, number).admits(torch.number))
+    installed = _installed(notes.environment, package) if _is_in_use(notes) else None
+    return bool(installed and Bound(sign, number).admits(installed.number))
 
 
 def _is_in_use(notes: Notes) -> bool:
@@ -55,7 +55,7 @@ def as_torch_takes(loader: DataLoader, notes: Notes) -> DataLoader:
     """`persistent_workers` came with torch 1.7, and the toolboxes that switch it on wait for 1.8."""
     flag, toolbox = loader.persistent_workers, notes.toolbox
     by_toolbox = toolbox.persistent_workers and not (flag.written and toolbox.generation == 2)
-    if flag.on and torch_is("<", "1.8" if by_toolbox else "1.7", notes):
+    if flag.on and version_is("torch", "<", "1.8" if by_toolbox else "1.7", notes):
         return loader._replace(persistent_workers=Node(None, flag.key, notes.config.owner(flag)).defaulting_to(False))
     return loader
 
@@ -66,11 +66,11 @@ def read_installation(notes: Notes, *, loads_checkpoint: bool) -> Installation:
     return Installation(
         [
             *(requirement for name in guarded for requirement in _asserted(environment, name)),
-            *(_numpy_of_torch(environment) if torch_is("<", "2.3", notes) else ()),
+            *(_numpy_of_torch(environment) if version_is("torch", "<", "2.3", notes) else ()),
             *(_yapf_of_config(environment, catalog.generation) if _prints_config(notes) else ()),
         ],
         _missing_operators(environment, catalog, [built.component for built in notes.built]),
-        _strict_loader(notes) if loads_checkpoint and torch_is(">=", "2.6", notes) else None,
+        _strict_loader(notes) if loads_checkpoint and version_is("torch", ">=", "2.6", notes) else None,
         list(_misread_configs(notes)),
     )
 

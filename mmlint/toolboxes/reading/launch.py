@@ -7,7 +7,7 @@ from mmlint.experiment.context import Launch, SyncBn
 from mmlint.findings import COMMAND_LINE
 from mmlint.project.script import converts_sync_bn
 from mmlint.toolboxes.behaviour.shapes import one_of, optional
-from mmlint.toolboxes.reading.installation import torch_is
+from mmlint.toolboxes.reading.installation import version_is
 from mmlint.toolboxes.reading.notes import Notes
 from mmlint.toolboxes.reading.own_builders import TRAINERS
 
@@ -37,7 +37,7 @@ def _configured_launcher(notes: Notes) -> Node | None:
 
 
 def _sync_bn(notes: Notes, own_loop: bool) -> SyncBn | None:
-    if torch_is(">=", "2.0", notes):  # its SyncBatchNorm acts as BN where there is no process group
+    if version_is("torch", ">=", "2.0", notes):  # its SyncBatchNorm acts as BN where there is no process group
         return SyncBn.CONVERTED
     script, trainer = notes.invocation.script, notes.catalog.changed_function(*TRAINERS)
     if trainer and any(map(converts_sync_bn, trainer.words)):

@@ -7,7 +7,6 @@ from typing import Sequence
 
 from mmlint.cache import Cache
 from mmlint.catalog.imports import UNKNOWN_MODULE
-from mmlint.catalog.versions import Bound
 from mmlint.config import Config, Node
 from mmlint.config.node import shared
 from mmlint.config.values import Value
@@ -64,10 +63,6 @@ class Notes:
 
     def part_at(self, *key: str | int) -> Component | None:
         return next((entry.component for entry in self.built if entry.component.node.key == key), None)
-
-    def is_older(self, package: str, number: str) -> bool:
-        """Where it is not in sight, its last release is assumed."""
-        return bool(self.catalog.folder_of(package) and Bound("<", number).admits(self.environment.version(package)))
 
     def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
         for node in nodes:

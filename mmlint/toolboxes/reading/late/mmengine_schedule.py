@@ -10,6 +10,7 @@ from mmlint.experiment.schedule import Phase, Schedule
 from mmlint.toolboxes.behaviour import hooks, schedulers
 from mmlint.toolboxes.behaviour.changes import is_published, why_unknown
 from mmlint.toolboxes.behaviour.shapes import NUMBER
+from mmlint.toolboxes.reading.installation import version_is
 from mmlint.toolboxes.reading.late import timing
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def _validations(reader: Reader, loop: Component, total: int) -> list[range] | N
     if first is None:
         return None
     times = timing.by_intervals(loop["val_interval"], loop["dynamic_intervals"], max(first, 1), total, early=1)
-    at_the_end = first <= total and not reader.is_older("mmengine", "0.10.4")
+    at_the_end = first <= total and not version_is("mmengine", "<", "0.10.4", reader)
     return timing.with_last(times, total) if times and at_the_end else times
 
 
