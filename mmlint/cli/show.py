@@ -54,7 +54,7 @@ def command(
     raise typer.Exit(problems.exit_status)
 
 
-def _schedule(run: Experiment, key: str | None) -> Iterable[terminal.Line]:
+def _schedule(run: Experiment, key: Optional[str]) -> Iterable[terminal.Line]:
     if key is not None:
         raise UsageError("--schedule takes no key")
     if run.schedule is None:

@@ -138,7 +138,7 @@ def test_what_only_json_accepts(read, value):
         (document(box()).encode("utf-16-le"), Cause.ENCODING, "UTF-16"),
         (document(box(note="?")).replace("?", "狗").encode("gbk"), Cause.ENCODING, "GBK"),
         (document(box(), info="?").replace("?", "狗").encode("gbk"), Cause.ENCODING, "GBK"),
-        (document(box(note="?")).replace('"?"', "[" * 200_000 + "]" * 200_000), Cause.SYNTAX, None),
+        (document(box(note="?")).replace('"?"', "[" * 2_000_000 + "]" * 2_000_000), Cause.SYNTAX, None),
         (document(box())[:-1], Cause.CUT, None),
         ("", Cause.EMPTY, None),
         ("[]", Cause.STRUCTURE, None),

@@ -1,5 +1,7 @@
 """What has to hold of a safe fix: the same model types, and fewer errors or none."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 from mmlint.findings import Severity

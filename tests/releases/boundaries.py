@@ -7,6 +7,8 @@ reviewed.txt, which says that it needs none. pip fetches the releases that are n
 $MMLAB_HOME/zoo yet. The exit status is 1 if anything is listed.
 """
 
+from __future__ import annotations
+
 import argparse
 import ast
 import difflib
