@@ -1,6 +1,12 @@
 """The search for boundaries, on two small releases."""
 
+import sys
+
+import pytest
+
 from tests.releases.boundaries import accounted_for, diff, differences
+
+pytestmark = pytest.mark.skipif(sys.version_info < (3, 9), reason="the command needs ast.unparse")
 
 HEAD = """
 class Base:
