@@ -137,9 +137,11 @@ class Rows:
     def _config_folder(self, name):
         generation = TOOLBOXES[name].generation
         folder, python = self._mmlab.official_configs(name), self._mmlab.python(generation)
-        ours = mmlint(self._scratch, folder, "--no-data", "--gpus", "8", "--python", python, statuses=(0, 1))
+        empty = self._scratch / name  # Beside the other rows' projects, mmlint would index those too.
+        empty.mkdir()
+        ours = mmlint(empty, folder, "--no-data", "--gpus", "8", "--python", python, statuses=(0, 1))
         load = [python, "-c", LOAD_FOLDER.format("mmcv" if generation == 1 else "mmengine"), folder]
-        return Row(ours, Command(load, self._scratch), 4)
+        return Row(ours, Command(load, empty), 4)
 
     def _again(self, kind):
         return Row(mmlint(self._dataset(kind), "config.py"), self._first_run(kind))
