@@ -6,7 +6,7 @@ import ast
 from typing import Iterator
 
 from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, OWN_METHOD
-from mmlint.catalog.syntax import dotted, last_name, own_call
+from mmlint.catalog.syntax import dotted, last_name, own_call, subscript_of
 
 _ONLY_LOOK = frozenset(("len", "isinstance", "range", "int", "float", "str", "bool", "hasattr", "type", "super"))
 _ONLY_TEST = (ast.Compare, ast.FormattedValue, ast.UnaryOp, ast.Assert)
@@ -39,7 +39,7 @@ def handed_on_by(node: ast.AST, looked_at: bool = False) -> Iterator[str]:
     if isinstance(node, ast.AugAssign):
         yield from filter(None, [variable_of(node.target)])
     looks = isinstance(node, _ONLY_TEST) or (isinstance(node, ast.Call) and dotted(node.func) in _ONLY_LOOK)
-    looks |= looked_at and type(node).__name__ in ("Subscript", "BoolOp", "Index")  # Python 3.8 has Index
-    for child in ast.iter_child_nodes(node):
+    looks |= looked_at and isinstance(node, (ast.Subscript, ast.BoolOp))
+    for child in (node.value, subscript_of(node)) if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node):
         is_called = child is getattr(node, "func", None) and variable_of(child) is not None
         yield from handed_on_by(child, looks or is_called or child is getattr(node, "test", None))
