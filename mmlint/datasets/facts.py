@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from array import array
-from itertools import accumulate, islice
+from bisect import bisect
+from itertools import accumulate, chain, islice
+from operator import eq
 from typing import Iterable, Iterator, Mapping, Sequence, Tuple, overload
 
 from mmlint.records import Enum, NamedTuple
 
 MAX_EXAMPLES = 5
+_USUAL_PACK = 1024
 
 Size = Tuple[int, int]
 """Width and height, in pixels."""
@@ -72,45 +74,68 @@ class Problem(NamedTuple):
     """For a missing file, the path of one that differs only in case or suffix; otherwise see the cause."""
 
 
+class Pack(NamedTuple):
+    """File names in one string, which takes a third of the memory of a tuple."""
+
+    prefix: str
+    length: int
+    text: str | tuple[str, ...]
+
+    @staticmethod
+    def of(names: Sequence[str], prefix: str = "") -> Pack:
+        text = "\0".join(names)
+        is_clear = text.count("\0") < len(names)  # a name in an annotation may hold anything
+        return Pack(prefix, len(names), text if is_clear else tuple(names))
+
+    def rests(self) -> Sequence[str]:
+        """The names without the prefix."""
+        return self.text.split("\0") if isinstance(self.text, str) else self.text
+
+
 class Names(Sequence[str]):
-    """An immutable list of file names, packed into one string: a third of the memory of a tuple."""
+    """An immutable list of file names."""
 
-    __slots__ = ("_bounds", "_text", "listed_in")
+    __slots__ = ("_packs", "_starts", "listed_in")
 
-    def __init__(self, names: Iterable[str] = (), listed_in: str | None = None) -> None:
+    def __init__(self, names: Iterable[str] = (), listed_in: str | None = None, packs: Iterable[Pack] = ()) -> None:
         self.listed_in = listed_in
         """The folder whose listing gave these names, which proves that they exist there."""
-        pieces, bounds, rest = [], array("Q", [0]), iter(names)
-        while batch := list(islice(rest, 4096)):
-            pieces.append("".join(batch))
-            bounds.fromlist(list(accumulate(map(len, batch), initial=bounds.pop())))
-        self._text, self._bounds = "".join(pieces), bounds
+        self._packs, rest = list(packs), iter(names)
+        while batch := list(islice(rest, _USUAL_PACK)):
+            self._packs.append(Pack.of(batch))
+        self._starts = list(accumulate((pack.length for pack in self._packs), initial=0))
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return self._starts[-1]
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._text.__getitem__, map(slice, self._bounds, islice(self._bounds, 1, None)))
+        whole = (map(pack.prefix.__add__, pack.rests()) if pack.prefix else pack.rests() for pack in self._packs)
+        return chain.from_iterable(whole)
 
     @overload
     def __getitem__(self, index: int) -> str: ...
     @overload
     def __getitem__(self, index: slice) -> tuple[str, ...]: ...
     def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
-        if isinstance(index, slice):
-            return tuple(self.pick(range(len(self))[index]))
-        position = range(len(self))[index] if index < 0 else index
-        return self._text[self._bounds[position] : self._bounds[position + 1]]
+        places = range(len(self))
+        return tuple(self.pick(places[index])) if isinstance(index, slice) else self.pick([places[index]])[0]
 
     def pick(self, indices: Iterable[int]) -> list[str]:
-        text, bounds = self._text, self._bounds
-        return [text[bounds[index] : bounds[index + 1]] for index in indices]
+        """Fastest for indices that are in order."""
+        picked, start, end = [], 0, 0
+        for index in indices:
+            if not start <= index < end:
+                place = bisect(self._starts, index) - 1
+                start, end = self._starts[place : place + 2]
+                prefix, rests = self._packs[place].prefix, self._packs[place].rests()
+            picked.append(prefix + rests[index - start])
+        return picked
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Names) and self._text == other._text and self._bounds == other._bounds
+        return isinstance(other, Names) and len(self) == len(other) and all(map(eq, self, other))
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash((len(self), self[:1]))
 
     def __repr__(self) -> str:
         return f"<{len(self)} names, first {self[:3]}>"

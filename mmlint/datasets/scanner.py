@@ -146,7 +146,7 @@ class Scanner:
         """The pairs whose sizes differ, among those whose image was probed and whose mask loads."""
         if pairs.mask_folder is None:
             return ()
-        image_sizes = self.images(pairs.image_folder, pairs.images, decoding).size_of
+        image_sizes = self.images(pairs.image_folder, pairs.images, decoding).size_by_name()
         mask_sizes = {mask.path: mask.size for mask in self.masks(pairs.mask_folder, pairs.masks).files}
         mismatches = []
         for image, mask in zip(pairs.images, pairs.masks):

@@ -86,7 +86,7 @@ def test_no_image_that_opencv_loads_is_called_broken(folder, real, full):
     causes = {os.path.basename(path): cause for cause, fault in found.faults.items() for path in fault.paths}
     broken = {name: cause for name, cause in causes.items() if not cause.unchecked and cause is not Cause.CUT_JPEG}
     assert {name: cause for name, cause in broken.items() if real["sizes"][name]} == {}
-    whole = {name: list(size) for name, size in found.size_of.items() if name.startswith("whole")}
+    whole = {name: list(size) for name, size in found.size_by_name().items() if name.startswith("whole")}
     assert whole.items() <= real["sizes"].items()
 
 

@@ -53,7 +53,7 @@ def test_unchanged_ignores_the_orientation(scanner, write, encode):
     exif = Image.Exif()
     exif[0x0112] = 6
     path = write("a.jpg", encode("JPEG", exif=exif))
-    assert [scanner.images("", [path], decoding).size_of[path] for decoding in (COLOUR, UNCHANGED)] == [
+    assert [scanner.images("", [path], decoding).size_by_name()[path] for decoding in (COLOUR, UNCHANGED)] == [
         (40, 64),
         (64, 40),
     ]

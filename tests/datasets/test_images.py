@@ -21,7 +21,7 @@ def probe(write, tmp_path):
     def probe_content(content, full=False):
         write("a.jpg", content)
         found = Scanner(Cache(), full).images(str(tmp_path), ["a.jpg"])
-        return found.size_of.get("a.jpg"), list(found.faults)
+        return found.size_by_name().get("a.jpg"), list(found.faults)
 
     return probe_content
 
@@ -89,7 +89,7 @@ def test_the_sample_runs_from_first_to_last(write, tmp_path, encode, monkeypatch
     names = [os.path.basename(write(f"{number}.png", encode("PNG"))) for number in range(9)]
     found = Scanner(Cache()).images(str(tmp_path), names)
     assert (found.total, found.probed, found.decoded) == (9, 3, 0)
-    assert found.sizes() == {SIZE: ["0.png", "4.png", "8.png"]}
+    assert found.sizes == {SIZE: ["0.png", "4.png", "8.png"]}
     assert Scanner(Cache(), full=True).images(str(tmp_path), names).decoded == 9
 
 
@@ -112,7 +112,7 @@ def test_jpeg_sizes_are_right(tmp_path_factory, encode, size, mode, progressive,
     path = tmp_path_factory.getbasetemp() / "sized.jpg"
     path.write_bytes(encode("JPEG", Image.new(mode, size), progressive=progressive, icc_profile=b"\xff" * profile))
     found = Scanner(Cache()).images("", [str(path)])
-    assert (found.size_of, found.faults) == ({str(path): size}, {})
+    assert (found.size_by_name(), found.faults) == ({str(path): size}, {})
 
 
 @seed(4)

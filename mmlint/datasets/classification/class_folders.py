@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Iterator
 
 from mmlint.datasets.classification.facts import ClassFolder, ClassFolders
-from mmlint.datasets.facts import Names, Problem
+from mmlint.datasets.facts import Names, Pack, Problem
 from mmlint.datasets.scanning.folders import PICTURE_SUFFIXES, Entries, Walk, visible
 from mmlint.datasets.scanning.workers import Workers
 
@@ -27,25 +27,25 @@ def read_class_folders(
     _, top = next(folders, ("", Entries([], [], [], [])))
     classes = {name: ClassFolder(name, 0, {}, ()) for name in top.folders}
 
-    def samples() -> Iterator[list[str]]:
+    def samples() -> Iterator[Pack]:
         for done, (name, group) in enumerate(groupby(folders, lambda folder: folder[0].partition(os.sep)[0]), 1):
             classes[name], images = _read_class(name, list(group), suffixes, torchvision)
             workers.report("class folders", done, len(classes))
             yield images
 
     # ImageFolder also takes FIFOs and dangling links, so its listing does not prove that a file exists.
-    images = Names(chain.from_iterable(samples()), None if torchvision else root)
+    images = Names(packs=samples(), listed_in=None if torchvision else root)
     loose = Names(sorted(name for name in visible(top.files) if name.lower().endswith(suffixes + PICTURE_SUFFIXES)))
     return walk.fatal_problem() or ClassFolders(root, tuple(classes.values()), images, loose, walk.log.faults())
 
 
 def _read_class(
     name: str, folders: list[tuple[str, Entries]], suffixes: tuple[str, ...], torchvision: bool
-) -> tuple[ClassFolder, list[str]]:
+) -> tuple[ClassFolder, Pack]:
     prefix, entries = folders[0]
     subfolders = tuple(entries.folders)
-    if not (subfolders or entries.others or entries.loops) and _all_alike(entries.files, suffixes):
-        return ClassFolder(name, len(entries.files), {}, ()), [prefix + file for file in sorted(entries.files)]
+    if not (subfolders or entries.others or entries.loops) and (pack := _all_alike(prefix, entries.files, suffixes)):
+        return ClassFolder(name, pack.length, {}, ()), pack
     images: list[str] = []
     skipped: Counter[str] = Counter()
     # ImageFolder sorts the folders and then the files of each; CustomDataset sorts whole paths.
@@ -58,11 +58,14 @@ def _read_class(
             skipped.update(file[file.rindex(".") :] for file in left_out if file.endswith(PICTURE_SUFFIXES))
     if subfolders and not torchvision:
         images.sort()
-    return ClassFolder(name, len(images), dict(sorted(skipped.items())), subfolders), images
+    return ClassFolder(name, len(images), dict(sorted(skipped.items())), subfolders), Pack.of(images)
 
 
-def _all_alike(files: list[str], suffixes: tuple[str, ...]) -> bool:
-    """Whether all are visible and have one suffix that is taken, as in most folders: found without a step for each."""
-    suffix = files[0][files[0].rfind(".") :] if files else ""
-    text = "/" + "/".join(files) + "/"
-    return suffix.lower() in suffixes and text.count(suffix + "/") == len(files) and "/." not in text
+def _all_alike(prefix: str, files: list[str], suffixes: tuple[str, ...]) -> Pack | None:
+    """The files, if all are visible and have one suffix that is taken, as in most folders: without a step for each."""
+    files = sorted(files)
+    suffix = files[-1][files[-1].rfind(".") :] if files else ""
+    if not files or files[0] < "/" or suffix.lower() not in suffixes:  # a dot sorts before the slash
+        return None
+    text = "\0".join(files)
+    return Pack(prefix, len(files), text) if text.count(suffix + "\0") == len(files) - 1 else None

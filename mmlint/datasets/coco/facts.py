@@ -79,7 +79,7 @@ class CategoryUse(NamedTuple):
     """Those that mmdet keeps for training, crowds apart."""
     crowds: int
     images: Sequence[int]
-    """The indices of the images that have an annotation of it, kept or dropped."""
+    """For each of its annotations, kept or dropped, the index of the image, if that is listed."""
     faults: Mapping[BoxFault, Occurrences]
 
 

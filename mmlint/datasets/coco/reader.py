@@ -9,14 +9,14 @@ from typing import Any
 
 from mmlint.cache import Cache
 from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
-from mmlint.datasets.facts import Example, Names, Tally
+from mmlint.datasets.facts import Example, Names, Pack, Tally
 from mmlint.datasets.scanning.file_cache import is_settled, load_entry, stamp, store_entry
 from mmlint.datasets.scanning.files import require_file
 from mmlint.datasets.scanning.locales import UTF_8, as_utf8
 from mmlint.datasets.scanning.workers import Workers
 
-_KIND = "coco-4"
-_PARTS = (Coco, Category, CategoryUse, Occurrences, BoxFault, CocoFault, Example, Names, Tally)
+_KIND = "coco-5"
+_PARTS = (Coco, Category, CategoryUse, Occurrences, BoxFault, CocoFault, Example, Names, Pack, Tally)
 _ALLOWED = {
     ("array", "array"),
     ("array", "_array_reconstructor"),

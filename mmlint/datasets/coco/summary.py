@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from array import array
+from itertools import count
 from typing import Any, Hashable, Sequence
 
 from msgspec import UNSET, Struct
@@ -45,9 +47,7 @@ class _Use:
         faults = {fault: Occurrences(*found[:2], tuple(found[2])) for fault, found in self.faults.items()}
         listed = len(self.images)
         boxes = listed - self.crowds - self.dropped
-        return CategoryUse(
-            listed + self.unlisted, self.first, boxes, self.crowds, array("i", list({*self.images})), faults
-        )
+        return CategoryUse(listed + self.unlisted, self.first, boxes, self.crowds, self.images, faults)
 
 
 class CocoSummary:
@@ -201,6 +201,8 @@ class CocoSummary:
 
     def _find_duplicate_annotations(self) -> None:
         ids = self._annotation_ids
+        if ids and type(ids[0]) is int and all(map(operator.eq, ids, count(ids[0]))):  # as most tools number them
+            return
         unseen = set(ids)
         if len(unseen) == len(ids):
             return

@@ -41,14 +41,10 @@ class Images(NamedTuple):
     """Names that lead to no regular file."""
     faults: FileFaults
     """Probed files that do not load, and those with a mild cause."""
-    size_of: Mapping[str, Size]
-    """The size of each probed image, by name, as it is loaded."""
+    sizes: Mapping[Size, Sequence[str]]
+    """The names of the probed images by their size as they are loaded, the commonest first."""
     by_channels: Mapping[int, Sequence[str]]
     """The names of the probed images by their number of channels, where the files decide it."""
 
-    def sizes(self) -> dict[Size, list[str]]:
-        """The distinct sizes, each with the names that have it, the commonest first."""
-        names: dict[Size, list[str]] = {}
-        for name, size in self.size_of.items():
-            names.setdefault(size, []).append(name)
-        return dict(sorted(names.items(), key=lambda item: -len(item[1])))
+    def size_by_name(self) -> dict[str, Size]:
+        return {name: size for size, names in self.sizes.items() for name in names}

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import struct
 import warnings
+from collections import defaultdict
 from functools import partial
 from typing import Sequence
 
 from mmlint.datasets.facts import Cause, Names, Problem, Size
 from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.images.headers import (
+    HEAD_BYTES,
     OPENCV_MAX_PIXELS,
     Header,
     ImageFile,
@@ -43,30 +45,32 @@ def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, worke
     ]
     probe = partial(_probe, decoding, full, not (full or decoding.keeps_bands))
     headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
-    log, probed, unchecked = FaultLog(), 0, 0
-    size_of: dict[str, Size] = {}
-    shared: dict[Size, Size] = {}
-    by_channels: dict[int, list[str]] = {}
-    keeps_bands, rotates = decoding.keeps_bands, decoding.rotates
+    alike: defaultdict[Header | Problem, list[str]] = defaultdict(list)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for header, name in zip(headers, chosen):
-            probed += 1
-            if isinstance(header, Problem):
+            alike[header].append(name)
+    log, probed, unchecked = FaultLog(), sum(map(len, alike.values())), 0
+    by_size: dict[Size, list[str]] = {}
+    by_channels: dict[int, list[str]] = {}
+    for header, group in alike.items():
+        if isinstance(header, Problem):
+            unchecked += header.cause.unchecked * len(group)
+            for _ in group:
                 log.add(header)
-                unchecked += header.cause.unchecked
-                continue
-            size, orientation, channels, blemish = header
-            if size is not None:
-                size = rotated(size, orientation) if orientation and rotates else size
-                size_of[name] = shared.setdefault(size, size)
-            if keeps_bands and channels:
-                by_channels.setdefault(channels, []).append(name)
-            if blemish:
+            continue
+        size, orientation, channels, blemish = header
+        if size is not None:
+            by_size.setdefault(rotated(size, orientation) if decoding.rotates else size, []).extend(group)
+        if decoding.keeps_bands and channels:
+            by_channels.setdefault(channels, []).extend(group)
+        if blemish:
+            for name in group:
                 log.add(blemish.at(os.path.join(folder, name)))
+    sizes = dict(sorted(by_size.items(), key=lambda item: -len(item[1])))
     decoded = probed - unchecked if full else 0
     unreached = len(chosen) - probed + len(names) - len(present) - sum(len(fault.paths) for fault in absent.values())
-    return Images(folder, len(names), probed, decoded, unreached, absent, log.faults(), size_of, by_channels)
+    return Images(folder, len(names), probed, decoded, unreached, absent, log.faults(), sizes, by_channels)
 
 
 def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
@@ -81,9 +85,9 @@ def _probe(decoding: Decoding, decode: bool, size_is_enough: bool, path: str) ->
     try:
         descriptor = os.open(path, READ_FLAGS)
         try:
-            source = ImageFile(descriptor)
-            header = plain_jpeg_header(source) if size_is_enough else None
-            return header or _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
+            head = os.read(descriptor, HEAD_BYTES)
+            header = plain_jpeg_header(descriptor, head) if size_is_enough else None
+            return header or _BACKENDS[decoding.backend](descriptor, ImageFile(descriptor, head), decoding, decode)
         finally:
             os.close(descriptor)
     except UnreadableFile as error:

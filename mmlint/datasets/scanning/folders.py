@@ -36,7 +36,10 @@ def list_folder(folder: str) -> Entries | Problem:
         with os.scandir(folder) as listing:
             for entry in listing:
                 try:
-                    kind = files if entry.is_file() else entries.folders if entry.is_dir() else entries.others
+                    if entry.is_file():
+                        files.append(entry.name)
+                        continue
+                    kind = entries.folders if entry.is_dir() else entries.others
                 except OSError as error:
                     kind = entries.loops if error.errno == errno.ELOOP else entries.others
                 kind.append(entry.name)

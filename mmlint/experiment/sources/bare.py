@@ -186,7 +186,7 @@ class BarePairs(BareMasks):
                 size,
                 os.path.join(self.masks.folder, self.mask_of[name] or ""),
             )
-            for name, size in self.images.size_of.items()
+            for name, size in sorted(self.images.size_by_name().items())
         )
         return tuple(
             SizeMismatch(image, size, mask, sizes[mask]) for image, size, mask in pairs if sizes.get(mask, size) != size

@@ -38,6 +38,10 @@ class FolderSource(Source):
         return problems_of((self.folder, self._scan))
 
     def labels(self, task: str | None = None) -> Mapping[int, LabelSeen] | None:
+        return self._labels
+
+    @cached_property
+    def _labels(self) -> Mapping[int, LabelSeen] | None:
         if self.folders is None or self.relabelled:
             return None
         filled = ((label, folder) for label, folder in enumerate(self.folders.classes) if folder.images)

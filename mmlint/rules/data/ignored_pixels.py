@@ -18,7 +18,7 @@ def _pads(run: Experiment, padding: Padding) -> bool | None:
     size = size_of(padding.size, height_first=True)
     verdicts: list[bool | None] = []
     for source in run.train.sources if run.train and size else ():
-        known = source.pipeline.sizes_after(source.images.sizes() if source.images else None, padding.before)
+        known = source.pipeline.sizes_after(source.images.sizes if source.images else None, padding.before)
         verdicts.append(known and size and any(width < size[0] or height < size[1] for width, height in known.sizes))
     return True if any(verdicts) else None if None in verdicts or not verdicts else False
 

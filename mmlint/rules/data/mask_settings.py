@@ -219,7 +219,7 @@ def masks_resized_before_validation(run: Experiment) -> Verdicts:
             continue
         later = itertools.dropwhile(lambda step: step.does is not Does.LOAD_LABELS, source.pipeline.steps)
         resize = next((step.component for step in later if step.does is Does.RESIZE), None)
-        sizes = source.images.sizes() if source.images else None
+        sizes = source.images.sizes if source.images else None
         after = source.pipeline.sizes_after(sizes) if sizes else None
         if resize and not (after and after.changed_by is None):
             yield Finding(

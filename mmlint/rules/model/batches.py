@@ -159,7 +159,7 @@ def image_sizes_differ(run: Experiment) -> Verdicts:
         if not split.loader.stacks_images or (split.loader.batch_size.integer or 0) < 2:
             continue
         for source in split.sources:
-            sizes = source.images.sizes() if source.images else {}
+            sizes = source.images.sizes if source.images else {}
             after = source.pipeline.sizes_after(sizes) if len(sizes) > 1 else None
             if after and len(after.sizes) > 1 and source.images:
                 common, *_, rare = sizes

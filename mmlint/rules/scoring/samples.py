@@ -31,7 +31,7 @@ def boxes_resized_before_scoring(run: Experiment) -> Verdicts:
         pipeline = source.pipeline
         later = list(itertools.dropwhile(lambda step: step.does is not Does.LOAD_LABELS, pipeline.steps))
         resize = next((step for step in later if step.does is Does.RESIZE), None)
-        before = pipeline.sizes_after(source.images.sizes(), resize.component) if resize and source.images else None
+        before = pipeline.sizes_after(source.images.sizes, resize.component) if resize and source.images else None
         unchanged = (
             resize and before and all(resize.resize(frozenset([size])) == frozenset([size]) for size in before.sizes)
         )

@@ -24,7 +24,7 @@ def _shown(size: Size) -> str:
 def _fed(source: Source, margin: Margin | None) -> list[Size] | None:
     """The sizes that reach the model."""
     pipeline = source.pipeline
-    after = pipeline.sizes_after(None) or pipeline.sizes_after(source.images.sizes() if source.images else None)
+    after = pipeline.sizes_after(None) or pipeline.sizes_after(source.images.sizes if source.images else None)
     return sorted(map(margin.added_to, after.sizes)) if after and after.sizes and margin else None
 
 
@@ -117,13 +117,16 @@ def _mixed_batch(run: Experiment, source: Source, batch: int) -> Iterator[list[t
     if images is None or files is None:
         return
     after: dict[Size, Size] = {}
-    for size in images.sizes():
+    for size in images.sizes:
         known = source.pipeline.sizes_after([size])
         if run.inputs.equal_on_disk or (known and len(known.sizes) == 1):
             after[size] = size if run.inputs.equal_on_disk or not known else min(known.sizes)
+    if len(set(after.values())) < 2:
+        return
+    loaded = {name: size_after for size, size_after in after.items() for name in images.sizes[size]}
     batches: dict[int, dict[Size, str]] = {}
-    for index, name in enumerate(files[1] if len(set(after.values())) > 1 else ()):
-        if (size_after := after.get(images.size_of.get(name, (0, 0)))) is not None:
+    for index, name in enumerate(files[1]):
+        if (size_after := loaded.get(name)) is not None:
             batches.setdefault(index // batch, {}).setdefault(size_after, name)
     yield from ([(name, size) for size, name in found.items()] for found in batches.values() if len(found) > 1)
 

@@ -70,6 +70,6 @@ def pooled_in_classifier(model: Component, source: Source | None) -> Iterator[Po
     if not strides or not stages or frozen is None or frozen >= stages or not backbone["norm_eval"].off:
         return
     reduction = record.stem_stride * math.prod(strides)
-    known = source.pipeline.sizes_after(None) or source.pipeline.sizes_after(source.images and source.images.sizes())
+    known = source.pipeline.sizes_after(None) or source.pipeline.sizes_after(source.images and source.images.sizes)
     if known and known.sizes and all(max(size) <= reduction for size in known.sizes):
         yield from _pooled(backbone, f"shrinks images by {reduction}, down to 1x1")
