@@ -73,10 +73,15 @@ class Evaluator:
 
     def value(self, expression: Expression) -> Any:
         """Raises NotKnownError, or what Python would."""
-        if not isinstance(expression, list):
+        if type(expression) is not list:
             return expression
-        self.spend(_WORK_OF_AN_OPERATION)
-        value = self.compute(expression[0], expression[1:])
+        self._work += _WORK_OF_AN_OPERATION
+        if self._work > _MOST_WORK:
+            raise TooMuchWorkError
+        if (kind := expression[0]) == "$":
+            value = self._variable(expression[1]) if self._variable else UNKNOWN
+        else:
+            value = self._lookup(expression[1]) if kind == "name" else self._compute(kind, expression[1:])
         if value is UNKNOWN or (type(value) is int and value.bit_length() > _WIDEST_INTEGER):
             raise NotKnownError
         return value
@@ -92,11 +97,14 @@ class Evaluator:
         if self._work > _MOST_WORK:
             raise TooMuchWorkError
 
-    def compute(self, kind: str, operands: list[Expression]) -> Any:
-        if kind == "$":
-            return self._variable(operands[0]) if self._variable else UNKNOWN
-        if kind == "name":
-            return self._lookup(operands[0])
+    def test_type(self, function: str, operands: list[Expression]) -> Any:
+        return UNKNOWN
+
+    def _compute(self, kind: str, operands: list[Expression]) -> Any:
+        if kind in ("compare", "dict"):
+            return self._compare(operands) if kind == "compare" else self._dict(operands)
+        if kind[:-2] in TYPE_TESTS:
+            return self.test_type(kind[:-2], operands)
         if kind in ("each", "it"):
             return self._each(*operands) if kind == "each" else self._items[operands[0]]
         if kind in ("and", "or"):
@@ -108,8 +116,6 @@ class Evaluator:
             return self.value(operands[1] if self.value(operands[0]) else operands[2])
         if kind == "same":
             return dict.fromkeys(operands[1:], self.peek(operands[0]))
-        if kind in ("compare", "dict"):
-            return self._compare(operands) if kind == "compare" else self._dict(operands)
         return self._apply(kind, [self.value(operand) for operand in operands])
 
     def _each(self, result: Expression, name: str, source: Expression) -> Any:

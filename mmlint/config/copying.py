@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Callable
 
-from mmlint.config.limits import Budget, check_depth
+from mmlint.config.limits import MOST_DEPTH, Budget, check_depth
 from mmlint.config.values import Items, Members, Table, Value
 
 _NUMBERS = frozenset((type(None), bool, int, float))
@@ -56,6 +56,18 @@ def deep_copy(
         return tuple(items) if isinstance(data, tuple) else data.open or Items(items)
 
     return copy(value, 0)
+
+
+def needs_no_copy(value: Value, budget: Budget) -> bool:
+    """For a file that has run, whose aliases no longer matter. It costs what the copy would."""
+    try:
+        _, _, has_unknown, size, depth = value.contents
+    except RecursionError:
+        return False
+    if has_unknown or depth >= MOST_DEPTH or size > budget.left:
+        return False
+    budget.spend(size, value.span)
+    return True
 
 
 def with_scope(value: Value, scope: str) -> Value:

@@ -7,7 +7,7 @@ import re
 from typing import Callable
 
 from mmlint.config.bases import BaseFinder, PackageAbsent
-from mmlint.config.copying import deep_copy, with_scope
+from mmlint.config.copying import deep_copy, needs_no_copy, with_scope
 from mmlint.config.limits import Budget
 from mmlint.config.merge import merge
 from mmlint.config.node import Node
@@ -251,7 +251,8 @@ class FileReader:
         templated = self.source.placeholders or self.source.garbled or UNSET_VARIABLE in self.source.text
         # mmcv 1.x fills templates only in a file that has bases.
         bases = inherited if has_bases or self.dialect is not Dialect.MMCV else None
-        own = self._copy(own, on_text=Templates(self.source, bases, self.budget).fill if templated else None).data
+        if templated or not needs_no_copy(Value(own, Span(self.source.path, 1, 1)), self.budget):
+            own = self._copy(own, on_text=Templates(self.source, bases, self.budget).fill if templated else None).data
         self.result.values = merge(own, inherited, self.result.problems)
 
     def _copy(

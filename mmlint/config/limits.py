@@ -44,7 +44,9 @@ class Budget:
 
     def spend_on_parsing(self, text: str, span: Span) -> None:
         """Charged beforehand, by the punctuation: a parser cannot be stopped, and takes 1 KB for each value."""
-        self.spend(len(text) // 20 + 3 * sum(map(text.count, ",;\n([{.+-*/%&|^<>=@")), span)
+        encoded = text.encode(errors="replace")
+        marks = len(encoded) - len(encoded.translate(None, b",;\n([{.+-*/%&|^<>=@"))
+        self.spend(len(text) // 20 + 3 * marks, span)
 
     @staticmethod
     def exhausted(span: Span) -> LimitExceeded:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, Callable, Iterator, Sequence, TypeVar, cast
+from operator import attrgetter
+from typing import Any, Callable, Dict, Iterator, Sequence, Tuple, TypeVar, cast
 
-from mmlint.config.values import Items, Table, Unknown, Value, lift
+from mmlint.config.values import CONTAINERS, NOWHERE, Items, Table, Unknown, Value, lift
 from mmlint.findings import KeyPath, Place, Span, format_key
 
 F = TypeVar("F", bound=Callable[..., Any])
+_SHARED = (Table, Items)
+_DATA = attrgetter("data")
 
 
 def shared(function: F) -> F:
@@ -19,53 +22,67 @@ def shared(function: F) -> F:
     return cast(F, functools.lru_cache(maxsize=8192)(function))
 
 
+class _Traits(Dict[type, Tuple[bool, ...]]):
+    def __missing__(self, kind: type) -> tuple[bool, ...]:
+        unset, unknown = kind is type(None), kind is Unknown
+        self[kind] = unset, unknown, not (unset or unknown), kind is Table, issubclass(kind, (Items, tuple))
+        return self[kind]
+
+
+_TRAITS = _Traits()
+
+
 class Node:
+    """`unset`: certainly absent or None. `given`: certainly present, and not None. `is_list`: a list or a tuple."""
+
     __slots__ = (
         *("_below", "_children", "_dicts", "absent", "data", "given", "holder", "is_complete", "is_dict", "is_list"),
-        *("key", "text", "unset", "value", "written"),
+        *("key", "text", "unknown", "unset", "value", "written"),
     )
 
     def __init__(self, value: Value | None, key: KeyPath = (), holder: Node | None = None) -> None:
-        self.value, self.key = value, key
+        self.value = value
+        self.key = key
         self.holder = holder
         """Where the config does not write the value: the node that lacks it."""
-        self.written = holder is None and value is not None
-        """The config itself gives the value, rather than a class's default."""
-        self.absent = value is None
-        data: Any = None if value is None else value.data
-        kind = type(data)
-        self.data = data
-        """None when absent."""
-        self.unset = data is None
-        """Certainly absent or None."""
-        self.given = data is not None and kind is not Unknown
-        """Certainly present, and not None."""
-        self.is_dict = kind is Table
-        self.is_complete = kind is Table and not data.open
-        """A dict whose keys are all known."""
-        self.is_list = data is not None and isinstance(data, (Items, tuple))
-        """A list or a tuple."""
-        self.text: str | None = data if isinstance(data, str) else None
         self._below: dict[str | int, Node] = {}
         self._children: list[Node] | None = None
         self._dicts: list[Node] | None = None
+        if value is None:  # half of all nodes
+            self.data: Any = None
+            self.text: str | None = None
+            self.absent = self.unset = True
+            self.written = self.unknown = self.given = self.is_dict = self.is_list = self.is_complete = False
+            return
+        data = self.data = value.data
+        self.absent = False
+        self.written = holder is None
+        """The config itself gives the value, rather than a class's default."""
+        self.unset, self.unknown, self.given, self.is_dict, self.is_list = _TRAITS[type(data)]
+        self.is_complete = self.is_dict and not data.open
+        """A dict whose keys are all known."""
+        self.text = data if isinstance(data, str) else None
 
     def __getitem__(self, part: str | int) -> Node:
         if part in self._below:
             return self._below[part]
-        data, key = self.data, self.key + (part,)  # noqa: RUF005 (unpacking is slower)
+        key = self.key + (part,)  # noqa: RUF005 (unpacking is slower)
         if self.is_dict:
-            found = data.get(part)
-            unknown = None if found or not data.open else Value(data.open, self.span)
+            found = self.data.get(part)
         else:
-            found = data[part] if self.is_list and type(part) is int and part < len(data) else None
-            unknown = self.value if type(data) is Unknown else None
-        if found is None or not self.written:
-            node = Node(found or unknown, key, self)
+            found = self.data[part] if self.is_list and type(part) is int and part < len(self.data) else None
+        if found is None:
+            node = Node(None if self.is_complete or self.unset else self._doubt(), key, self)
+        elif not self.written:
+            node = Node(Value(found.data, self.span) if found.span is NOWHERE else found, key, self)
         else:
-            node = _written(found, key) if isinstance(found.data, (Table, Items)) else Node(found, key)
+            node = _written(found, key) if type(found.data) in _SHARED else Node(found, key)
         self._below[part] = node
         return node
+
+    def _doubt(self) -> Value | None:
+        """What stands for an entry that it does not show."""
+        return Value(self.data.open, self.span) if self.is_dict else self.value if self.unknown else None
 
     def __repr__(self) -> str:
         return f"Node({format_key(self.key)})"
@@ -103,17 +120,13 @@ class Node:
         return format_key(self.key)
 
     @property
-    def unknown(self) -> bool:
-        return isinstance(self.data, Unknown)
-
-    @property
     def on(self) -> bool:
         """Certainly true. An unknown value is neither on nor off."""
-        return bool(self.data) and type(self.data) is not Unknown
+        return self.given and bool(self.data)
 
     @property
     def off(self) -> bool:
-        return not self.data and not getattr(self.data, "open", None)
+        return self.unset or not (self.data or getattr(self.data, "open", None))
 
     @property
     def integer(self) -> int | None:
@@ -133,10 +146,10 @@ class Node:
 
     def list_of(self, kind: type) -> list[Any] | None:
         """The entries, if this is a list of that kind of scalar only."""
-        entries = [item.data for item in self.data] if self.is_list else None
-        return (
-            entries if entries is not None and all(issubclass(each, kind) for each in {*map(type, entries)}) else None
-        )
+        if not self.is_list:
+            return None
+        entries = list(map(_DATA, self.data))
+        return entries if all(issubclass(each, kind) for each in {*map(type, entries)}) else None
 
     def children(self) -> Sequence[Node]:
         if self._children is None:
@@ -162,7 +175,7 @@ class Node:
         if self._dicts is None:
             found = [self] if self.is_dict else []
             for part, value in self.data.items() if found else enumerate(self.data) if self.is_list else ():
-                if isinstance(value.data, (Table, Items, tuple)):
+                if type(value.data) in CONTAINERS:
                     found += self[part].dicts()
             self._dicts = found
         return self._dicts
@@ -171,7 +184,7 @@ class Node:
     def span(self) -> Span:
         """Where the value is written. A dict is shown by its key, and an absent value by the dict that lacks it."""
         if self.value is None:
-            return self.holder.span if self.holder else Span("")
+            return self.holder.span if self.holder else NOWHERE
         return self.value.key_span or self.value.span if self.is_dict else self.value.span
 
     def place(self, message: str = "") -> Place:

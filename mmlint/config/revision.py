@@ -34,10 +34,12 @@ class Revision:
 
 
 def texts_with(node: Node, parts: tuple[str, ...]) -> list[Node]:
-    """The strings in or below a node that hold one of these."""
-    if node.value is None or not any(map(node.value.contents.texts.__contains__, parts)):
+    """The strings in or below a node that hold one of these, each of which has one of `ODD_SIGNS`."""
+    if node.value is None or not node.value.contents.has_odd_text:
         return []
-    return [node] if node.text else [found for child in node.children() for found in texts_with(child, parts)]
+    if node.text:
+        return [node] if any(part in node.text for part in parts) else []
+    return [found for child in node.children() for found in texts_with(child, parts)]
 
 
 def _with(node: Node, key: KeyPath, value: Value | None) -> Value | None:

@@ -7,7 +7,8 @@ import functools
 import itertools
 import os
 import re
-from typing import BinaryIO
+import sys
+from typing import Any, BinaryIO
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
 from mmlint.config.problems import LoadProblem, Unreadable, record
@@ -19,6 +20,8 @@ _BASE_TEMPLATE = r"\{\{\s*_base_\.(?P<key>[\w.]+)\s*\}\}"
 _ENVIRONMENT_TEMPLATE = r"""\{\{['"]?\s*\$(?P<variable>\w+)\s*:\s*(?P<default>\S{0,500}?)\s*['"]?\}\}"""
 REPLACEMENT = "\ufffd"
 _USUAL_BYTES = 32 * 1024
+_KEYWORDS_HAVE_PLACES = sys.version_info >= (3, 9)
+_new = tuple.__new__
 PLACEHOLDER = "_base_template_"
 UNSET_VARIABLE = "_unset_environment_variable_"
 
@@ -58,12 +61,16 @@ class SourceText:
         self._shifts: dict[int, list[tuple[int, int]]] = {}
         self.garbled = bool(problems) and REPLACEMENT in text
         """Bytes that are not UTF-8 were replaced. What follows from that is no second mistake."""
-        self._byte_ends: dict[int, list[int]] = {}
         if text.startswith("\ufeff") and not path.endswith((".yaml", ".yml")):
             message = "the file starts with a byte order mark"
             problems.append(LoadProblem.SYNTAX.at(Span(path, 1, 1), message, "save it as UTF-8 without BOM"))
-        self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        self._lines = [] if self.text.isascii() else self.text.split("\n")
+        self._take(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+    def _take(self, text: str) -> None:
+        self.text = text
+        self._lines = [] if text.isascii() else text.split("\n")
+        self._byte_ends: dict[int, list[int]] = {}
+        self._is_plain = not self._lines and not self._shifts
 
     def replace_templates(self, *, environment: bool) -> bool:
         """Returns whether there were any."""
@@ -71,11 +78,9 @@ class SourceText:
             return False
         pattern = re.compile("|".join([_FILE_TEMPLATE, _BASE_TEMPLATE, *[_ENVIRONMENT_TEMPLATE] * environment]))
         lines = [self._replace_in(line, number, pattern) for number, line in enumerate(self.text.split("\n"), 1)]
-        self.text = "\n".join(lines)
+        self._take("\n".join(lines))
         if len(self.text) > 2 * MOST_BYTES:
             raise LimitExceeded("the file's templates make it too large", Span(self.path, 1, 1))
-        self._lines = [] if self.text.isascii() else self.text.split("\n")
-        self._byte_ends = {}
         return bool(self._shifts)
 
     @functools.cached_property
@@ -103,10 +108,25 @@ class SourceText:
             start, end = self._unshift(line, start), self._unshift(end_line, end)
         return Span(self.path, line, start + 1, end_line, end + 1)
 
-    def byte_span(self, line: int, start: int, end_line: int, end: int) -> Span:
-        """The same from UTF-8 offsets, which is how `ast` counts."""
-        if not self._lines and not self._shifts:  # nearly always, and for every value
-            return tuple.__new__(Span, (self.path, line, start + 1, end_line, end + 1))
+    def span_of(self, node: Any) -> Span:
+        if self._is_plain:  # nearly always, and for every value
+            return _new(Span, (self.path, node.lineno, node.col_offset + 1, node.end_lineno, node.end_col_offset + 1))
+        return self._byte_span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+
+    def keyword_span(self, keyword: Any) -> Span:
+        if self._is_plain and _KEYWORDS_HAVE_PLACES:
+            line, start = keyword.lineno, keyword.col_offset + 1
+            return _new(Span, (self.path, line, start, line, start + len(keyword.arg)))
+        name = keyword.arg.encode()
+        if _KEYWORDS_HAVE_PLACES:
+            return self._byte_span(keyword.lineno, keyword.col_offset, keyword.lineno, keyword.col_offset + len(name))
+        number, end = keyword.value.lineno, keyword.value.col_offset
+        while number > 0 and (start := self.encoded_lines[number - 1].rfind(name, 0, end)) < 0:
+            number, end = number - 1, None
+        return self._byte_span(number, start, number, start + len(name)) if number else self.span_of(keyword.value)
+
+    def _byte_span(self, line: int, start: int, end_line: int, end: int) -> Span:
+        """From UTF-8 offsets, which is how `ast` counts."""
         if self._lines:
             start, end = self._characters(line, start), self._characters(end_line, end)
         return self.span(line, start, end_line, end)

@@ -9,6 +9,8 @@ from mmlint.findings import Span
 from mmlint.records import NamedTuple, dataclass
 
 DELETE = "_delete_"
+NOWHERE = Span("")
+"""As the span of an entry of a default: that of the default itself."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,13 @@ class Use(NamedTuple):
 class Contents(NamedTuple):
     """What occurs anywhere in a value, so that a search can pass over it."""
 
-    texts: str
+    has_odd_text: bool
+    """A string holds one of `ODD_SIGNS`."""
     variables: frozenset[str]
     has_unknown: bool
+    size: int
+    """Its containers and their entries, however often they recur."""
+    depth: int
 
 
 class Value:
@@ -94,22 +100,7 @@ class Value:
     def contents(self) -> Contents:
         """Only for values of a file that has run."""
         if self._contents is None:
-            data = self.data
-            texts, uses = [data] if isinstance(data, str) else [], [*self.uses]
-            variables, unknown = _NO_NAMES, type(data) is Unknown
-            if isinstance(data, (dict, list, tuple)):
-                unknown = getattr(data, "open", None) is not None
-                for part in data.values() if isinstance(data, dict) else data:
-                    if type(part.data) in _SCALARS:
-                        uses += part.uses
-                        if type(part.data) is str:
-                            texts.append(part.data)
-                    else:
-                        text, names, uncertain = part._contents or part.contents
-                        texts.append(text)
-                        variables, unknown = variables | names if names else variables, unknown or uncertain
-            variables = variables.union([use.name for use in uses]) if uses else variables
-            self._contents = Contents("\0".join(texts), variables, unknown)
+            self._contents = _contents_of(self)
         return self._contents
 
     @property
@@ -159,9 +150,38 @@ class Iteration(Items):
         self.copyable = copyable
 
 
+CONTAINERS = frozenset((Table, Items, tuple))
+ODD_SIGNS = "$\\'\n"
+"""Those to which scripts give a meaning."""
 _MOST_USES = 12
 _NO_NAMES: frozenset[str] = frozenset()
-_SCALARS = frozenset((type(None), bool, int, float, str))
+_NUMBERS = frozenset((type(None), bool, int, float))
+
+
+def _contents_of(value: Value) -> Contents:
+    data = value.data
+    uses = [*value.uses]
+    texts = {data} if isinstance(data, str) else set()
+    unknown = type(data) is Unknown or getattr(data, "open", None) is not None
+    odd, variables, size, depth = False, _NO_NAMES, 0, 0
+    if isinstance(data, (dict, list, tuple)):
+        size = len(data) + 2
+        for part in data.values() if isinstance(data, dict) else data:
+            if type(part.data) is str:
+                texts.add(part.data)
+            elif type(part.data) not in _NUMBERS:
+                inner = part._contents = part._contents or _contents_of(part)
+                odd, unknown = odd or inner.has_odd_text, unknown or inner.has_unknown
+                variables = variables | inner.variables if inner.variables else variables
+                size += inner.size
+                depth = inner.depth + 1 if inner.depth >= depth else depth
+                continue
+            if part.uses:
+                uses += part.uses
+    if uses:
+        variables = variables.union([use.name for use in uses])
+    odd = odd or any(map("".join(texts).__contains__, ODD_SIGNS)) if texts else odd
+    return tuple.__new__(Contents, (odd, variables, unknown, size, depth))
 
 
 def derived_uses(*sources: Value) -> tuple[Use, ...]:
@@ -174,7 +194,7 @@ def lift(data: Any, span: Span) -> Value:
     if isinstance(data, dict):
         return Value(Table((key, lift(entry, span)) for key, entry in data.items()), span)
     if isinstance(data, (list, tuple)):
-        items = [Value(item, span) if type(item) is str else lift(item, span) for item in data]
+        items = [lift(item, span) for item in data]
         return Value(Items(items) if isinstance(data, list) else tuple(items), span)
     return Value(Members(data) if isinstance(data, set) else data, span)
 

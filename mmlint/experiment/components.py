@@ -8,7 +8,7 @@ from typing import Any, Sequence
 from mmlint.catalog import UNKNOWN, Argument, Catalog, ClassInfo, Constant
 from mmlint.config import Node, Unknown
 from mmlint.config.node import shared
-from mmlint.config.values import Table, Value, lift
+from mmlint.config.values import NOWHERE, Table, Value, lift
 from mmlint.findings import Place, Span
 
 _NO_ENTRIES = Table()
@@ -135,9 +135,16 @@ class _Identical:
         return isinstance(other, _Identical) and other.data is self.data
 
 
-@functools.lru_cache(maxsize=1024)  # a folder's configs ask for the same thousand class names again and again
+@functools.lru_cache(maxsize=1024)
 def _lifted(constant: _Identical, span: Span) -> Value:
-    return lift(_with_unknowns(constant.data), span)
+    if isinstance(constant.data, dict):
+        return Value(Table({key: _lifted(_Identical(entry), span) for key, entry in constant.data.items()}), span)
+    return Value(_placeless(constant), span)
+
+
+@functools.lru_cache(maxsize=1024)  # a folder's configs ask for the same thousand class names again and again
+def _placeless(constant: _Identical) -> Any:
+    return lift(_with_unknowns(constant.data), NOWHERE).data
 
 
 def _with_unknowns(value: Any) -> Any:

@@ -31,6 +31,12 @@ class Keys(NamedTuple):
     allowed: tuple[str, ...] | None = None
     """Besides the required ones. None if further keys are ignored."""
 
+    def fits(self, node: Node) -> bool:
+        if not node.is_complete:
+            return True
+        keys = node.data.keys()
+        return keys >= {*self.required} and (self.allowed is None or keys <= {*self.required, *self.allowed})
+
 
 class Expectation(NamedTuple):
     node: Node
@@ -38,13 +44,7 @@ class Expectation(NamedTuple):
 
     @property
     def is_met(self) -> bool:
-        node, shape = self
-        if isinstance(shape, Shape):
-            return node.absent or shape.fits(node)
-        if not node.is_complete:
-            return True
-        further: set[object] = set() if shape.allowed is None else node.data.keys() - {*shape.required, *shape.allowed}
-        return not further and all(name in node.data for name in shape.required)
+        return self.node.absent or self.shape.fits(self.node)
 
 
 def unmet(expect: Callable[..., Iterable[Expectation]]) -> Callable[..., Sequence[Expectation]]:

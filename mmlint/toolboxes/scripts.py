@@ -124,9 +124,9 @@ def _move_data(revision: Revision, invocation: Invocation) -> None:
     old, new = revision.root["data_root"].text, os.environ.get("MMDET_DATASETS")
     if old is None or new is None:
         return
-    for node in revision.texts_with(old):
+    for node in (*revision.root["data"].walk(), revision.root["data_root"]):
         # The function walks dicts, but not lists.
-        if node.key[0] in ("data", "data_root") and node.value and all(type(part) is str for part in node.key):
+        if node.value and node.text and old in node.text and all(type(part) is str for part in node.key):
             revision.put(node.key, node.value.holding(node.data.replace(old, new)))
 
 

@@ -5,6 +5,7 @@ A step that is skipped might raise in the real run. That changes nothing: the ru
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterable, Sequence
 
 from mmlint.catalog.ancestor import Ancestor, definers, following, is_torch_module
@@ -17,6 +18,7 @@ from mmlint.catalog.outline import Constructor, Expression
 from mmlint.records import NamedTuple
 
 _DEEPEST_CALL = 16
+_METHODS = {kind: f"_{kind}" for kind in "assert raise return give_up assign keep forget if for call".split()}
 
 
 class EndedError(Exception):
@@ -30,6 +32,11 @@ class Keywords(NamedTuple):
     given: dict[str, Traced]
     open: bool
     """There may be others."""
+
+
+@functools.lru_cache(maxsize=4096, typed=True)
+def _usual(name: str, default: object) -> Traced:
+    return Traced(default, frozenset((name,)))
 
 
 class _Frame:
@@ -74,11 +81,9 @@ class Construction(Evaluator):
         self._sources |= sources
         return UNKNOWN if self._instance.is_spoiled(value) else value
 
-    def compute(self, kind: str, operands: list[Expression]) -> Any:
-        if kind[:-2] not in TYPE_TESTS:
-            return super().compute(kind, operands)
-        owner, container, value = self._frame.owner, TYPE_TESTS[kind[:-2]], self.value(operands[0])
-        if not (owner.origin(kind[:-2]) or "mmcv").startswith(("mmcv", "mmengine")):
+    def test_type(self, function: str, operands: list[Expression]) -> Any:
+        owner, container, value = self._frame.owner, TYPE_TESTS[function], self.value(operands[0])
+        if not (owner.origin(function) or "mmcv").startswith(("mmcv", "mmengine")):
             return UNKNOWN
         if container and not isinstance(value, container):
             return False
@@ -99,7 +104,10 @@ class Construction(Evaluator):
             elif not is_open:
                 if name not in parameters.defaults:
                     raise EndedError
-                names[name] = Traced(self.peek(parameters.defaults[name]), frozenset((name,)))
+                default = parameters.defaults[name]
+                names[name] = (
+                    Traced(self.peek(default), frozenset((name,))) if type(default) is list else _usual(name, default)
+                )
         if not parameters.has_kwargs and rest.keys() - parameters.taken.keys():
             raise EndedError
         names["**"] = Traced(tuple(traced.value for traced in rest.values()))
@@ -146,10 +154,11 @@ class Construction(Evaluator):
         return Wording(self._frame.owner.name, self._frame.branches, self.peek, fixed_value)
 
     def _run(self, steps: list[Step]) -> None:
-        for step in steps:
-            if not self._frame.returned:
-                self.spend(1)
-                getattr(self, f"_{step[0]}")(*step[1:])
+        self.spend(len(steps))
+        for kind, *operands in steps:
+            if self._frame.returned:
+                break
+            getattr(self, _METHODS[kind])(*operands)
 
     def _assert(self, test: Expression) -> None:
         holds, sources = self._evaluated(test)
@@ -173,8 +182,9 @@ class Construction(Evaluator):
             self._instance.set(f".{name}", self._load(name))
 
     def _forget(self, rebound: list[str], changed: list[str]) -> None:
-        for variable in (*changed, *rebound):  # what is perhaps rebound may still hold its old value
-            self._instance.spoil(self._load(variable).value)
+        for variable in changed + rebound:  # what is perhaps rebound may still hold its old value
+            if (traced := self._load(variable)) is not NOT_TRACED:
+                self._instance.spoil(traced.value)
         for variable in rebound:
             self._store(variable, NOT_TRACED)
 

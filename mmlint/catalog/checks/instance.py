@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections import abc
-from typing import Any, Iterator
+from typing import Any
 
 from mmlint.catalog.ancestor import Ancestor
 from mmlint.catalog.checks.logic import ANY_ATTRIBUTE, OWN_METHOD
@@ -40,6 +40,8 @@ class Instance:
         self._intercepted = "__setattr__" in methods or "__getattribute__" in methods
         self._shadowed = self._intercepted
         self._spoiled: dict[int, object] = {}
+        self._unexplored: list[object] = []
+        """Spoiled values whose parts are not yet in `_spoiled`. Most are never asked about."""
 
     def get(self, variable: str) -> Traced:
         if variable in self._attributes:
@@ -65,25 +67,33 @@ class Instance:
     def spoil(self, value: Any) -> None:
         """Code out of sight may change the value, under whichever name."""
         if type(value) not in _SCALARS:
-            for part in _changeable_parts(value):
-                self._spoiled[id(part)] = part
+            self._unexplored.append(value)
 
     def is_spoiled(self, value: Any) -> bool:
-        if not self._spoiled or type(value) in _SCALARS:
+        if type(value) in _SCALARS or not (self._spoiled or self._unexplored):
             return False
-        return not self._spoiled.keys().isdisjoint(map(id, _changeable_parts(value)))
+        if not (parts := _changeable_parts([value])):
+            return False
+        self._spoiled.update(_changeable_parts(self._unexplored))
+        self._unexplored = []
+        return not self._spoiled.keys().isdisjoint(parts)
 
 
-def _changeable_parts(value: Any) -> Iterator[Any]:
-    pending, seen = [value], set()
+def _changeable_parts(pending: list[Any]) -> dict[int, object]:
+    """By id. It uses up the list."""
+    found: dict[int, object] = {}
+    tuples = set()
     for part in pending:
-        if isinstance(part, (list, tuple, dict, set)) and id(part) not in seen:
-            seen.add(id(part))
-            items = part.values() if isinstance(part, dict) else part
-            if not _SCALARS.issuperset(map(type, items)):
-                pending.extend(items)
-            if not isinstance(part, tuple):
-                yield part
+        if type(part) in _SCALARS or id(part) in found or id(part) in tuples:
+            continue
+        if isinstance(part, (list, dict, set)):
+            found[id(part)] = part
+        elif isinstance(part, tuple):
+            tuples.add(id(part))
+        else:
+            continue
+        pending += part.values() if isinstance(part, dict) else part
+    return found
 
 
 def _trusted(value: Any) -> Any:

@@ -57,8 +57,10 @@ def mentions(text: str, attribute: str) -> bool:
 
 
 def variables_in(expression: Expression) -> Iterator[str]:
-    if isinstance(expression, list):
-        if expression[0] == "$" and isinstance(expression[1], str):
-            yield expression[1]
-        for part in expression:
-            yield from variables_in(part)
+    pending = [expression]
+    while pending:
+        if type(part := pending.pop()) is list:
+            if part[0] == "$" and isinstance(part[1], str):
+                yield part[1]
+            else:
+                pending += part[::-1]

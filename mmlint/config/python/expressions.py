@@ -15,6 +15,8 @@ from mmlint.config.source import UNSET_VARIABLE
 from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Unknown, Value, kind_of
 
 _SIMPLE_STRING = r"""'([^'\n]*)'|"([^"\n]*)"|#.*"""
+_DISPLAYS = frozenset((ast.Constant, ast.List, ast.Tuple))
+"""Nothing else has their value yet."""
 _REPEATED = Unknown("its keyword cannot be passed", computed=False)
 ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
@@ -27,12 +29,11 @@ def method_for(kind: type) -> str:
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._span, self._budget = scope.source.byte_span, scope.budget
+        self._span, self._keyword_span, self._budget = scope.span, scope.source.keyword_span, scope.budget
 
     def evaluate(self, node: Any, *, iterated: bool = False) -> Value:
         """`iterated` says that the caller only runs through the result, once and at once."""
-        span = self._span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
-        budget, kind = self._budget, type(node)
+        span, budget, kind = self._span(node), self._budget, type(node)
         budget.left -= 1 if kind is ast.Constant else OPERATION_STEPS
         if budget.left < 0:
             raise budget.exhausted(span)
@@ -40,7 +41,7 @@ class Expressions:
             if type(node.value) is int and node.value >> 32:
                 check_bits(node.value.bit_length(), span)
             return Value(node.value, span)
-        site = Site(span, budget)
+        site = tuple.__new__(Site, (span, budget))
         try:
             handler: Callable[[Any, Site], Value] | None = getattr(self, method_for(kind), None)
             if handler is None:
@@ -184,13 +185,12 @@ class Expressions:
                 given = self._unpacked(keyword.value, site)
                 table.open = table.open or given.open
             else:
-                value, key_span = self.evaluate(keyword.value), self.scope.keyword_span(keyword)
-                if type(keyword.value) is ast.Constant:  # nothing else has this value yet
-                    value.key_span = key_span
+                value = self.evaluate(keyword.value)
+                if type(keyword.value) in _DISPLAYS:
+                    value.key_span = self._keyword_span(keyword)
                 else:
-                    value = value.stored(key_span)
-                if keyword.arg not in table:
-                    table[keyword.arg] = value
+                    value = value.stored(self._keyword_span(keyword))
+                if table.setdefault(keyword.arg, value) is value:
                     continue
                 given = Table({keyword.arg: value})
             for name, value in given.items():

@@ -6,7 +6,7 @@ import ast
 import contextlib
 import itertools
 import sys
-from typing import Any, Iterator
+from typing import Iterator
 
 from mmlint.config.limits import Budget
 from mmlint.config.problems import LoadProblem, record, suggestion
@@ -32,6 +32,7 @@ def is_standard_module(name: str) -> bool:
 class Scope:
     def __init__(self, source: SourceText, budget: Budget, root: str) -> None:
         self.source, self.budget, self.root = source, budget, root
+        self.span = source.span_of
         self.lazy = False
         self.names = Table()
         self.inherited: Table | None = None
@@ -48,19 +49,6 @@ class Scope:
         self._locals: list[dict[str, Value]] = []
         self._escaped = Items()
         """Values that an unknown value may be an alias of."""
-
-    def span(self, node: Any) -> Span:
-        return self.source.byte_span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
-
-    def keyword_span(self, keyword: Any) -> Span:
-        width = len(keyword.arg.encode())
-        if hasattr(keyword, "lineno"):
-            return self.source.byte_span(keyword.lineno, keyword.col_offset, keyword.lineno, keyword.col_offset + width)
-        # Python 3.8 gives keywords no position: search back from the value.
-        number, end = keyword.value.lineno, keyword.value.col_offset
-        while number > 0 and (start := self.source.encoded_lines[number - 1].rfind(keyword.arg.encode(), 0, end)) < 0:
-            number, end = number - 1, None
-        return self.source.byte_span(number, start, number, start + width) if number else self.span(keyword.value)
 
     def read(self, name: str, at: Span) -> Value | None:
         for local in reversed(self._locals):

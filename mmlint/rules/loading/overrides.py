@@ -158,7 +158,7 @@ def key_of_other_generation(run: Experiment) -> Verdicts:
     finishes with the inherited schedule, learning rate or data. The same holds the other way round.
     """
     root = run.config.root
-    foreign = [root[name] for name in run.context.vocabulary.ignored_keys if root[name].written and root[name].on]
+    foreign = [root[name] for name in run.context.vocabulary.ignored_keys if name in root.data and root[name].on]
     for node in foreign if root.is_complete else ():
         # A variable that happens to have such a name is fine when it is passed on.
         if (
@@ -202,10 +202,9 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
     for name in root.data if root.is_complete else ():
         if name in vocabulary.read_keys or name in vocabulary.ignored_keys:
             continue
-        meant, node = _nearly(str(name), vocabulary.read_keys), root[name]
         if (
-            meant
-            and not node.off
+            (meant := _nearly(str(name), vocabulary.read_keys))
+            and not (node := root[name]).off
             and (span := node.key_place().span) not in run.config.variables_read
             and not run.config.may_be_passed_on(node)
             and (root[meant].unset or root[meant].is_dict == node.is_dict)

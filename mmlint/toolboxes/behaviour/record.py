@@ -40,11 +40,11 @@ class Behaviour:
             ON_FUNCTIONS.append(self)
 
     def __contains__(self, part: Component | None) -> bool:
-        if part is None or (info := part.info) is None:
+        if part is None or part.info is None:
             return False
-        if self not in info.answers:
-            info.answers[self] = _holds(self, info)
-        holds: bool = info.answers[self]
+        holds: bool | None = part.info.answers.get(self)
+        if holds is None:
+            holds = part.info.answers[self] = _holds(self, part.info)
         return holds and not (self.functions and part.catalog.changed_function(*self.functions.split()))
 
     @property

@@ -67,7 +67,7 @@ class Classification(Reader):
                 top_ks += [TopK(node, head) for node in self.evaluated_top_k(task) if self.val and not head.doubt]
         self.expects(COUNTS, *(top_k.node for top_k in top_ks))
         network = Network(pooled_norms=list(pooled_in_classifier(model, self.first_source)))
-        one_hot = any(built.component in metrics.ONE_HOT for built in self.built)
+        one_hot = any(metric in metrics.ONE_HOT for metric in self.parts_from("metric"))
         return Learning(spaces, network, batches, Scoring(top_ks=top_ks, one_hot=one_hot))
 
     @abstractmethod
@@ -77,7 +77,7 @@ class Classification(Reader):
     def evaluated_top_k(self, task: str | None) -> list[Node]: ...
 
     def expand(self, path: str) -> str:
-        return os.path.expanduser(path) if self.toolbox.expands_home else path
+        return os.path.expanduser(path) if path[:1] == "~" and self.toolbox.expands_home else path
 
     def has_single_labels(self) -> bool:
         sources = self.train.sources if self.train else []

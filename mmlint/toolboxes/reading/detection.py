@@ -97,7 +97,7 @@ class Detection(Reader):
         model = trained.model
         dataset = self.first_source and self.first_source.dataset
         panoptic = dataset if dataset and datasets.is_panoptic(dataset) else None
-        checkers = (built.component for built in self.built if built.component in hooks.COMPARES_COUNTS)
+        checkers = (hook for hook in self.parts_from("hook") if hook in hooks.COMPARES_COUNTS)
         hook = None if panoptic else next(checkers, None)
         # A tracker's detector often learns fewer classes than its dataset names.
         nested = model.node["detector"].is_dict

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from typing import Sequence
 
 from mmlint.cache import Cache
@@ -15,7 +16,7 @@ from mmlint.datasets.scanner import Scanner
 from mmlint.experiment.components import Component, component_at
 from mmlint.experiment.expectations import Built, Expectation, Keys, Required, Shape
 from mmlint.experiment.sources.base import ClassNames, DataPath, Naming
-from mmlint.findings import Skipped
+from mmlint.findings import KeyPath, Skipped
 from mmlint.toolboxes.behaviour import hooks
 from mmlint.toolboxes.reading.release import find_release, gaps_of
 from mmlint.toolboxes.record import Subject
@@ -36,6 +37,9 @@ class Notes:
         self.config = self.loaded.root
         self.title = self.toolbox.title.format(package=self.toolbox_package or "an unknown toolbox")
         self.built: list[Built] = []
+        self._by_registry: defaultdict[str, list[Component]] = defaultdict(list)
+        self._by_key: dict[KeyPath, Component] = {}
+        self._indexed = 0
         self.expectations: list[Expectation] = []
         self.missing: list[Required] = []
         self.files: list[DataPath] = []
@@ -55,18 +59,25 @@ class Notes:
         self, part: Component, *supplied: str, consumed: Sequence[str] = (), rewritten: Sequence[str] | None = ()
     ) -> None:
         if part.type_name != hooks.OWN_HOOK:
-            changed = None if rewritten is None else frozenset(rewritten)
-            self.built.append(Built(part, frozenset(supplied), frozenset(consumed), changed))
+            self.built.append(_built(part, supplied, tuple(consumed), None if rewritten is None else tuple(rewritten)))
 
-    def parts_from(self, registry: str) -> list[Component]:
-        return [entry.component for entry in self.built if entry.component.registry == registry]
+    def parts_from(self, registry: str) -> Sequence[Component]:
+        self._index_built()
+        return self._by_registry.get(registry, ())
 
     def part_at(self, *key: str | int) -> Component | None:
-        return next((entry.component for entry in self.built if entry.component.node.key == key), None)
+        self._index_built()
+        return self._by_key.get(key)
+
+    def _index_built(self) -> None:
+        for part, _, _, _ in self.built[self._indexed :]:
+            self._by_registry[part.registry].append(part)
+            self._by_key.setdefault(part.node.key, part)
+        self._indexed = len(self.built)
 
     def expects(self, shape: Shape | Keys, *nodes: Node) -> None:
         for node in nodes:
-            if node.value is not None:
+            if not (node.absent or shape.fits(node)):
                 self.expectations.append(Expectation(node, shape))
 
     def skip_head(self, why: str) -> None:
@@ -78,16 +89,15 @@ class Notes:
 
     def path(self, node: Node, root: Node | None = None, *below: str) -> DataPath | None:
         """None if it is unknown or remote."""
-        if not all(part.unset or part.text is not None for part in (node, root or node)):
+        if not (node.unset or node.text is not None) or (root and not (root.unset or root.text is not None)):
             return None
-        parts = [(root.text if root else None) or "", node.text or "", *below]
-        if any("://" in part or "\0" in part for part in parts):
+        start, own = (root and root.text) or "", node.text or ""
+        path, is_joined = _joined(self.root, self.expand(start), own if start else self.expand(own), *below)
+        if path is None:
             return None
-        joined = root if root and root.on and not os.path.isabs(parts[1]) else None
-        path = os.path.abspath(os.path.join(self.root, self.expand(os.path.join(*parts))))
         # A slash at the end makes the name of a file unusable.
-        path += os.sep if parts[-1].endswith("/") and os.path.isfile(path) else ""
-        return DataPath(path, root if root and root.on and node.off else node, joined)
+        path += os.sep if (below[-1] if below else own).endswith("/") and os.path.isfile(path) else ""
+        return DataPath(path, root if root and start and not own else node, root if is_joined else None)
 
     def expand(self, path: str) -> str:
         return path
@@ -122,6 +132,19 @@ class Notes:
 def custom_imports(config: Config) -> list[str]:
     named = [] if config.pure_python else config.root["custom_imports"]["imports"].each()
     return [node.text or UNKNOWN_MODULE for node in named if not (node.text or "").startswith("mmlint.")]
+
+
+@shared
+def _built(part: Component, supplied: Sequence[str], consumed: Sequence[str], rewritten: Sequence[str] | None) -> Built:
+    return Built(part, frozenset(supplied), frozenset(consumed), None if rewritten is None else frozenset(rewritten))
+
+
+@shared
+def _joined(working: str, start: str, own: str, *below: str) -> tuple[str | None, bool]:
+    """The whole path unless it is remote, and whether `start` has a part in it."""
+    if any("://" in part or "\0" in part for part in (start, own, *below)):
+        return None, False
+    return os.path.abspath(os.path.join(working, start, own, *below)), bool(start) and not os.path.isabs(own)
 
 
 @shared

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mmlint.config.node import shared
+from mmlint.experiment.components import Component
 from mmlint.experiment.inputs import InputNeeds
 from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.scoring import Scoring
@@ -50,7 +52,10 @@ def read_rest(reader: Reader, learning: Learning) -> RestOfRun:
 
 def _name_unknown_hooks(reader: Reader) -> None:
     for hook in reader.parts_from("hook"):
-        if hook.node.key[0] != "lr_config" and not any(
-            hook in record for record in (*hooks.KNOWN_HOOKS, SCHEDULING_HOOK)
-        ):
+        if not _is_known(hook):
             reader.skip(f"what the hook `{hook.name}` does", why_unknown(hook))
+
+
+@shared
+def _is_known(hook: Component) -> bool:
+    return hook.node.key[0] == "lr_config" or any(hook in record for record in (*hooks.KNOWN_HOOKS, SCHEDULING_HOOK))
