@@ -15,15 +15,14 @@ _REQUIRED = object()
 def _template(length):
     """All records of one length share the code of a constructor."""
     names = "".join(f"field{index}, " for index in range(length))
-    return eval(f"lambda _cls, {names}: new(_cls, ({names}))", {"new": tuple.__new__})
+    return eval(f"lambda _own, {names}: finish(_own, ({names}))").__code__
 
 
-def _constructor(owner, defaults):
-    """A `__new__` for tuples. `defaults` has every field, with _REQUIRED for the first that have none."""
+def _constructor(owner, defaults, finish=tuple.__new__):
+    """It calls `finish` with a tuple of the values. `defaults` has every field, with _REQUIRED where there is none."""
     values = tuple([default for default in defaults.values() if default is not _REQUIRED])
-    model = _template(len(defaults))
-    code = model.__code__.replace(co_varnames=("_cls", *defaults), co_name=owner)
-    return types.FunctionType(code, model.__globals__, owner, values or None)
+    code = _template(len(defaults)).replace(co_varnames=("_own", *defaults), co_name=owner)
+    return types.FunctionType(code, {"finish": finish}, owner, values or None)
 
 
 def _show(record, names):
@@ -142,20 +141,19 @@ def replace(record, /, **changes):
 
 
 def _initializer(cls, defaults):
-    bind = _constructor(cls.__name__, defaults)
     made = [(name, default) for name, default in defaults.items() if isinstance(default, field)]
-    finish = getattr(cls, "__post_init__", None)
+    has_more = hasattr(cls, "__post_init__")
 
-    def __init__(self, /, *values, **named):
+    def fill(self, values):
         attributes = self.__dict__
-        attributes.update(zip(defaults, bind(tuple, *values, **named)))
+        attributes.update(zip(defaults, values))
         for name, default in made:
             if attributes[name] is default:
                 attributes[name] = default.default_factory()
-        if finish:
+        if has_more:
             self.__post_init__()
 
-    return __init__
+    return _constructor(cls.__name__, defaults, fill)
 
 
 class cached_property:

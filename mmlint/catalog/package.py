@@ -179,10 +179,16 @@ def read_source(path: str) -> bytes | None:
 
 
 def parse_file(path: str) -> ast.Module | None:
+    """The tree is shared, and must not be changed."""
+    return _parsed(read_source(path) or b"")
+
+
+@functools.lru_cache(maxsize=4)  # several readers, and each catalog, look at the script
+def _parsed(source: bytes) -> ast.Module | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(read_source(path) or b"")
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):
         return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import os
 from typing import Any, Callable
 
@@ -34,11 +35,15 @@ class SideEffects(NamedTuple):
 
 def read_side_effects(path: str, root: str) -> SideEffects:
     tree = parse_file(path)
-    if tree is None:
-        return SideEffects()
+    return SideEffects() if tree is None else _effects_of(tree, path, root)
+
+
+@functools.lru_cache(maxsize=16)
+def _effects_of(tree: ast.Module, path: str, root: str) -> SideEffects:
     paths = _Paths(tree, path, root)
-    edits = [(at_start, paths.folder(node)) for at_start, node in _additions(tree)]
-    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    nodes = list(ast.walk(tree))
+    edits = [(at_start, paths.folder(node)) for at_start, node in _additions(nodes)]
+    calls = (node for node in nodes if isinstance(node, ast.Call))
     # Old scripts import the config's `custom_imports` themselves.
     importing = (call for call in calls if last_name(call) in IMPORTERS or dotted(call.func) == "exec")
     computed = any("custom_imports" not in ast.dump(call) for call in importing)
@@ -51,9 +56,9 @@ def read_side_effects(path: str, root: str) -> SideEffects:
     )
 
 
-def _additions(tree: ast.Module) -> list[tuple[bool, ast.expr]]:
+def _additions(nodes: list[ast.AST]) -> list[tuple[bool, ast.expr]]:
     found: list[tuple[bool, ast.expr]] = []
-    for node in ast.walk(tree):
+    for node in nodes:
         if isinstance(node, ast.Call) and dotted(node.func) in _PATH_CALLS and node.args:
             at_start, added = last_name(node) == "insert", node.args[-1]
         elif isinstance(node, ast.AugAssign) and dotted(node.target) == "sys.path":

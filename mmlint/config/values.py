@@ -86,7 +86,9 @@ class Value:
         return Value(data, self.span, self.key_span, self.uses, self.replaced)
 
     def stored(self, key_span: Span | None, replaced: Value | None = None) -> Value:
-        return Value(self.data, self.span, key_span, self.uses, replaced)
+        value = Value(self.data, self.span, key_span, self.uses, replaced)
+        value._contents = self._contents
+        return value
 
     def read_as(self, name: str, at: Span) -> Value:
         return Value(self.data, self.span, None, (Use(name, self.key_span or self.span, at), *self.uses[:_MOST_USES]))

@@ -23,7 +23,7 @@ _TELLING_KEYS = ("pipeline", "train", "dataset", "backbone", "neck")
 
 def named_toolbox(framework: str) -> tuple[Toolbox | None, str | None, str | None]:
     """For a record's name or `package==release`: the record, the package and the release."""
-    name, _, release = (part.strip() for part in framework.partition("=="))
+    name, _, release = map(str.strip, framework.partition("=="))
     if not release:
         return all_toolboxes().get(framework) if framework else None, None, None
     package, number = _DISTRIBUTIONS.get(name, name), version_key(release)

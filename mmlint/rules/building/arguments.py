@@ -7,7 +7,7 @@ from typing import Iterator
 from mmlint.catalog import Signature
 from mmlint.config import Node
 from mmlint.config.node import shared
-from mmlint.config.values import DELETE, Table, Value
+from mmlint.config.values import DELETE, Value
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Built
 from mmlint.experiment.run import Experiment
@@ -37,7 +37,7 @@ def _rejected_by(built: Built) -> tuple[Component, Signature, list[Node]] | None
     if info is None or consumed is None or not node.is_dict:
         return None
     signature = info.signature
-    extra = node.data.keys() - signature.parameters.keys() - _FOR_THE_REGISTRY - consumed
+    extra = {*node.data}.difference(_FOR_THE_REGISTRY, consumed).difference(signature.parameters)
     names = extra if signature.closed else extra & signature.fixed.keys()
     return (component, signature, [child for child in node.children() if child.key[-1] in names]) if names else None
 
@@ -169,7 +169,7 @@ def stray_delete(run: Experiment) -> Verdicts:
     for component, _, consumed, _ in run.demands.built:
         node = component.node
         if (
-            isinstance(node.data, Table)
+            node.is_dict
             and DELETE in node.data
             and consumed is not None
             and component.info
@@ -244,6 +244,7 @@ def _lacking(built: Built) -> tuple[Component, list[str]] | None:
     component, supplied, _, _ = built
     if component.info is None or supplied is None or not component.node.is_complete:
         return None
-    required = (name for name, parameter in component.info.signature.parameters.items() if parameter.required)
-    missing = [name for name in required if name not in component.node.data and name not in supplied]
+    missing = [
+        name for name in component.info.signature.required if name not in component.node.data and name not in supplied
+    ]
     return (component, missing) if missing else None

@@ -196,7 +196,7 @@ def _quoted(run: Experiment) -> Iterator[tuple[Component, Node, object]]:
 def _look_like_values(part: Component) -> list[tuple[Node, object]]:
     found: list[tuple[Node, object]] = []
     for name, value in part.node.data.items() if part.stock and part.node.is_dict else ():
-        if name != "type" and type(value.data) is str and value.data[:1] in "-.0123456789TF":
+        if type(value.data) is str and value.data[:1] in "-.0123456789TF" and name != "type":
             meant = {"True": True, "False": False}.get(value.data, _as_number(value.data))
             found += [] if meant is None else [(part.node[name], meant)]
     return found

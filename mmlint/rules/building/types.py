@@ -160,9 +160,9 @@ def missing_type(run: Experiment) -> Verdicts:
     `type` also results from overriding a key that the base does not have.
     """
     seen = set()
-    for component in (built.component for built in run.demands.built):
+    for component in [built.component for built in run.demands.built if not built.component.type_name]:
         node = component.node
-        if component.type_name or not node.is_complete or not node["type"].unset:
+        if not node.is_complete or not node["type"].unset:
             continue
         owner = run.config.root.owner(node)
         listed = owner if owner.is_list else None

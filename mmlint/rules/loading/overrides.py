@@ -7,7 +7,7 @@ from typing import Any, Sequence
 
 from mmlint.config import Node
 from mmlint.config.node import shared
-from mmlint.config.values import Use, Value, has_unknown
+from mmlint.config.values import CONTAINERS, Use, Value, has_unknown
 from mmlint.experiment.run import Experiment
 from mmlint.findings import COMMAND_LINE, Finding, KeyPath, RenameKey, SetValue, Severity, Skipped, format_key
 from mmlint.records import NamedTuple
@@ -75,15 +75,21 @@ def _readings(run: Experiment, name: str) -> list[_Reading]:
 
 @shared
 def _search(node: Node, name: str) -> Sequence[_Reading]:
-    if node.value is None or name not in node.value.contents.variables:
+    if node.value is None:
         return ()
     found = [_Reading(node, use) for use in node.value.uses if use.name == name]
     if not any(reading.use.whole for reading in found):
         parts = node.data.items() if node.is_dict else enumerate(node.data) if node.is_list else ()
         for part, value in parts:
-            if value.uses or isinstance(value.data, (dict, list, tuple)):
+            if _carries(value, name):
                 found += _search(node[part], name)
     return found
+
+
+def _carries(value: Value, name: str) -> bool:
+    if type(value.data) in CONTAINERS:
+        return name in value.contents.variables
+    return bool(value.uses) and any(use.name == name for use in value.uses)
 
 
 def _trains(key: KeyPath) -> bool:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable, Iterator, Sequence
 
 from mmlint.catalog import toolboxes_defining
 from mmlint.config import Node, Unknown
 from mmlint.config.generation import MMENGINE_KEYS
 from mmlint.config.values import same_data
 from mmlint.experiment.components import Component
-from mmlint.experiment.expectations import Keys, Required, Shape
+from mmlint.experiment.expectations import Expectation, Keys, Required, Shape, unmet
 from mmlint.experiment.schedule import Schedule
 from mmlint.experiment.sources.base import ClassNames, Role, Source
 from mmlint.experiment.splits import DataLoader, Split
@@ -45,6 +45,8 @@ _LOADER_KEYS = tuple(
     num_batch_per_epoch""".split()
 )
 _EXCLUSIVE = "ValueError: the two options are mutually exclusive"
+_NO_TUPLE = Shape("a dict or a list", lambda node: not isinstance(node.data, tuple))
+_ENDS = Shape("a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or ""))
 _SET_THE_SCOPE = {"register_all_modules", "init_default_scope", "DefaultScope"}
 _DICTS = """model train_dataloader val_dataloader test_dataloader train_cfg val_cfg test_cfg optim_wrapper default_hooks
 env_cfg log_processor""".split()
@@ -110,7 +112,10 @@ class MmengineReader(Reader):
     def _scope(self) -> Node:
         return self.config["default_scope"]
 
-    def is_ambiguous(self, part: Component) -> bool:
+    def ambiguous(self, parts: Iterable[Component]) -> tuple[Component, ...]:
+        return () if self._scope.given and not self._toolbox_is_unseen else tuple(filter(self._is_ambiguous, parts))
+
+    def _is_ambiguous(self, part: Component) -> bool:
         scope = self._scope
         if self._toolbox_is_unseen and part.info and part.name == part.type_name and not part.scope:
             return part.registry != "optimizer"  # the toolbox may have its own class of this name
@@ -243,21 +248,17 @@ class MmengineReader(Reader):
             outcome = f"KeyError: {kind} is not in the mmengine::model registry"
             self.missing.append(Required(config["default_scope"], outcome, f"add `default_scope = {self.package!r}`"))
         self.expects(DICT, config["model"], config["randomness"])
-        scope = config["default_scope"]
+        scope, unused = config["default_scope"], self._unused
         self.expects(optional(TEXT), scope, config["load_from"])
         if scope.text and is_typo(scope.text, self.package) and not self.loaded.pure_python:
             self.expects(one_of(self.package), scope)
-        self.expects(optional(DICT), *(config[name] for name in _DICTS if name not in self._unused))
+        self.expects(optional(DICT), *[config[name] for name in _DICTS if name in config.data and name not in unused])
         self.expects(optional(DICTS), config["custom_hooks"])
         for hook in config["default_hooks"].children():
             self.expects(optional(DICT) if hook.name in hooks.DEFAULT_HOOKS else DICT, hook)
-        self.expects(
-            Shape("a dict or a list", lambda node: not isinstance(node.data, tuple)),
-            *([config[f"{self.scored.value}_evaluator"]] if self.val else []),
-        )
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
         for split in filter(None, (self.train, self.val)):
-            self._expect_of_loader(split.loader)
+            self.expectations += _expectations_of_loader(split.loader.node)
         self._add_logging()
         self.expects(Keys(("seed",), ("diff_rank_seed", "deterministic")), config["randomness"])
         self.expects(optional(COUNT), config["randomness"]["seed"])
@@ -267,22 +268,8 @@ class MmengineReader(Reader):
             self.expects(Keys(("optimizer",)), wrapper)
             self.expects(DICT, wrapper["optimizer"])
         if self.val:
-            endless = Shape(
-                "a sampler that ends, or validation never does", lambda node: "Infinite" not in (node.text or "")
-            )
-            self.expects(endless, self.val.loader.node["sampler"]["type"])
-
-    def _expect_of_loader(self, loader: DataLoader) -> None:
-        node = loader.node
-        makes_batches = node["sampler"].given and node["batch_sampler"].unset and node["collate_fn"].absent
-        self.expects(POSITIVE if makes_batches else optional(POSITIVE), loader.batch_size)
-        self.expects(WORKERS, loader.workers)
-        self.expects(DICT, node["dataset"])
-        self.expects(Keys(("dataset",), _LOADER_KEYS), node)
-        for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):
-            self.expects(optional(DICT), node[sampler])
-            if node[sampler].given:
-                self.expects(OFF._replace(description=f"False beside `{sampler}`", outcome=_EXCLUSIVE), node[setting])
+            self.expects(_NO_TUPLE, config[f"{self.scored.value}_evaluator"])
+            self.expects(_ENDS, self.val.loader.node["sampler"]["type"])
 
     def _add_logging(self) -> None:
         processor, visualizer = self.config["log_processor"], self.config["visualizer"]
@@ -338,6 +325,19 @@ class MmengineReader(Reader):
                     consumed=("convert_to_iter_based",),
                     rewritten=as_written,
                 )
+
+
+@unmet
+def _expectations_of_loader(node: Node) -> Iterator[Expectation]:
+    makes_batches = node["sampler"].given and node["batch_sampler"].unset and node["collate_fn"].absent
+    yield Expectation(node["batch_size"], POSITIVE if makes_batches else optional(POSITIVE))
+    yield Expectation(node["num_workers"], WORKERS)
+    yield Expectation(node["dataset"], DICT)
+    yield Expectation(node, Keys(("dataset",), _LOADER_KEYS))
+    for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):
+        yield Expectation(node[sampler], optional(DICT))
+        if node[sampler].given and not node[setting].absent:
+            yield Expectation(node[setting], OFF._replace(description=f"False beside `{sampler}`", outcome=_EXCLUSIVE))
 
 
 def _is_evaluator(node: Node) -> bool:

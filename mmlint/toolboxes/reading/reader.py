@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from itertools import chain
 from typing import ClassVar, Mapping, Sequence
 
 from mmlint.config import Node
@@ -237,9 +238,11 @@ class Reader(SplitReader):
         )
 
     def _demands(self, learning: Learning) -> Demands:
-        built = [entry for entry in self.built if not self.is_ambiguous(entry.component)]
-        of_parts = [expectation for entry in built for expectation in expectations_of(entry.component)]
-        parts = [entry.component for entry in built]
+        built, parts = list(self.built), [entry.component for entry in self.built]
+        if ambiguous := set(self.ambiguous(parts)):
+            built = [entry for entry in built if entry.component not in ambiguous]
+            parts = [entry.component for entry in built]
+        of_parts = list(chain.from_iterable(map(expectations_of, parts)))
         for limit in self.toolbox.limits:
             of_parts += limit(self.config, [part for part in parts if part.info and is_published(part.info)])
         demands = Demands(
@@ -254,7 +257,7 @@ class Reader(SplitReader):
         """Where a record is for a class but for the user's code, say which check that costs."""
         undermined = [record for record in ON_FUNCTIONS if self.catalog.changed_function(*record.functions.split())]
         for part in parts:
-            if part.info and part.registry != "transform":
+            if part.info and part.registry != "transform" and (undermined or not is_published(part.info)):
                 for record in undermined if is_published(part.info) else all_records():
                     if record.check != datasets.DATA and (change := record.lapse(part)):
                         self.skip(f"{record.check} of `{part.name}`", where(change, self.root))

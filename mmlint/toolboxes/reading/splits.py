@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Iterator, Sequence
+from typing import Any, ClassVar, Iterable, Iterator, Sequence
 
 from mmlint.config import Node
 from mmlint.config.node import shared
@@ -32,9 +32,9 @@ class SplitReader(Notes, ABC):
         """The sources of a dataset whose files mmlint reads. `common` holds the fields of a plain `Source`."""
         return None
 
-    def is_ambiguous(self, part: Component) -> bool:
-        """The toolbox is a guess, and another has its own class of this name."""
-        return False
+    def ambiguous(self, parts: Iterable[Component]) -> tuple[Component, ...]:
+        """Where the toolbox is a guess: those for which another has its own class of the same name."""
+        return ()
 
     def read_split(self, role: Role, loader: DataLoader, node: Node) -> Split:
         found = list(self._unwrap(role, self.component(node, "dataset"), 1, ()))
@@ -110,7 +110,7 @@ class SplitReader(Notes, ABC):
 
     def steps_in(self, owner: Component, argument: str = "pipeline") -> Sequence[Step]:
         parts = tuple(owner.parts(argument, "transform") if owner.node[argument].given else ())
-        steps, built = _read_steps(parts, tuple(filter(self.is_ambiguous, parts)))
+        steps, built = _read_steps(parts, self.ambiguous(parts))
         self.built += built
         return steps
 
