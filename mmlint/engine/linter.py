@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.cache import Cache, user_cache_folder
@@ -26,6 +26,7 @@ from mmlint.project.tester import tester_beside
 from mmlint.records import dataclass, field, replace
 from mmlint.rules import all_rules
 from mmlint.toolboxes import Invocation, Subject, choose_toolbox, named_toolbox
+from mmlint.toolboxes.record import Steps
 from mmlint.wording import did_you_mean, near_matches
 
 _TEST_SPLIT_RULE = ("failing-test-split", "scoring")
@@ -88,7 +89,8 @@ class Linter:
             workspace.forget(self.buffers)
 
     def settings_for(self, path: str) -> Settings:
-        folder = os.path.dirname(os.path.abspath(path))
+        folder = os.path.dirname(path)
+        folder = folder if folder in self._by_folder else os.path.dirname(os.path.abspath(path))
         if folder not in self._by_folder:
             settings = self.settings.over(self._files.nearest(folder))
             if settings.script is None and self.invocation is None:
@@ -106,6 +108,15 @@ class Linter:
 
     def describe(self, config: Config, release: str | None = None, *, testing: bool = False) -> Experiment:
         """With `testing`, as the test script would run it even though no checkpoint is named."""
+        steps = self._describing(config, release, testing=testing)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            run: Experiment = end.value
+        return run
+
+    def _describing(self, config: Config, release: str | None = None, *, testing: bool = False) -> Steps[Experiment]:
         settings = self.settings_for(config.path)
         workspace = self._workspace(settings)
         project, scanner = workspace.project, None if settings.data is False else workspace.scanner
@@ -113,7 +124,9 @@ class Linter:
         invocation = invocation._replace(gpus=settings.gpus, launcher=settings.launcher)
         toolbox, package = choose_toolbox(config, settings.framework, project, invocation.script)
         release = release or named_toolbox(settings.framework or "")[2]
-        return toolbox.reader(Subject(config, toolbox, package, invocation, project, scanner, release)).describe()
+        subject = Subject(config, toolbox, package, invocation, project, scanner, release)
+        yield
+        return (yield from toolbox.reader(subject).describe())
 
     def lint(self, paths: Sequence[str], *, only_configs: bool = False) -> Result:
         """Check files, and the training configs in folders. With `only_configs`, files are sifted like a folder's."""
@@ -145,7 +158,7 @@ class Linter:
                 from mmlint.engine.discovery import candidates, is_fragment
 
                 inside = os.path.join(path, "config") if os.path.isdir(path) else path
-                found = candidates(path, self.settings_for(inside).exclude or ())
+                found = list(candidates(path, self.settings_for(inside).exclude or ()))
                 yield from (config for config in map(self.load, found) if not is_fragment(config))
             else:
                 yield self.load(path)
@@ -173,10 +186,14 @@ class Linter:
 
     def _judge(self, configs: Sequence[Config], settings: Settings, result: Result) -> Iterator[Finding]:
         workspace, read = self._workspace(settings), []
-        for config in configs:
+
+        def reading(config: Config) -> Steps[None]:
             with _guarded(result, config):
-                run = self.describe(config)
+                run = yield from self._describing(config)
                 read.append((config, self.probe(run, settings, workspace.project) if self.probe else run))
+
+        for _ in zip_longest(*map(reading, configs)):
+            pass
         for (config, run), said in zip(read, apply_to_each(workspace.rules, [run for _, run in read], result)):
             yield from self._conclude(config, run, *said, result)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Callable, Mapping, Protocol, Sequence
+from typing import Callable, Generator, Mapping, Protocol, Sequence, TypeVar
 
 from mmlint.config import Config, Node
 from mmlint.config.node import shared
@@ -19,9 +19,13 @@ from mmlint.toolboxes.releases import Limit, Releases
 from mmlint.toolboxes.script_flags import StockScripts
 from mmlint.toolboxes.scripts import Edit, Invocation
 
+T = TypeVar("T")
+Steps = Generator[None, None, T]
+"""Work that pauses between its steps, so that each can be taken for many configs in turn."""
+
 
 class Describes(Protocol):
-    def describe(self) -> Experiment: ...
+    def describe(self) -> Steps[Experiment]: ...
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,8 @@ class Notes:
         if path is None:
             return None
         # A slash at the end makes the name of a file unusable.
-        path += os.sep if (below[-1] if below else own).endswith("/") and os.path.isfile(path) else ""
+        if self.scanner and (below[-1] if below else own).endswith("/") and os.path.isfile(path):
+            path += os.sep
         return DataPath(path, root if root and start and not own else node, root if is_joined else None)
 
     def expand(self, path: str) -> str:

@@ -35,7 +35,7 @@ from mmlint.toolboxes.reading.norms import sync_norms
 from mmlint.toolboxes.reading.own_builders import TRAINERS, allow_for, edited_builders
 from mmlint.toolboxes.reading.splits import SplitReader
 from mmlint.toolboxes.reading.trained import Trained, trained_models
-from mmlint.toolboxes.record import Subject
+from mmlint.toolboxes.record import Steps, Subject
 from mmlint.toolboxes.script_flags import needs_of_flags, refused_flags
 from mmlint.wording import is_typo
 
@@ -58,16 +58,15 @@ class Reader(SplitReader):
     """The toolbox's training function reads the settings that those of the others read."""
     head_slots: ClassVar[tuple[str, ...]] = ()
     """The keys under which a model of this task has its main head."""
+    model: Component | None
+    train: Split | None
+    val: Split | None
+    main: Split | None
+    """The split whose classes the model is held to."""
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         self.scored = Role.TEST if self.testing else Role.VAL
-        self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
-        self.built.extend(model_parts(self.model) if self.model else ())
-        self.train, self.val = None if self.testing else self.split(Role.TRAIN), self.split(self.scored)
-        self.main = self.val if self.testing else self.train
-        """The split whose classes the model is held to."""
-        set_encodings(self, self.sources())
 
     @abstractmethod
     def split(self, role: Role) -> Split | None: ...
@@ -120,12 +119,23 @@ class Reader(SplitReader):
         self.skip("class counts and data", f"mmlint knows only the general rules for {self.title}")
         return Learning()
 
-    def describe(self) -> Experiment:
+    def describe(self) -> Steps[Experiment]:
+        yield
+        self.model = self.component(self.config["model"], "model") if self.config["model"].is_dict else None
+        self.built.extend(model_parts(self.model) if self.model else ())
+        yield
+        self.train, self.val = None if self.testing else self.split(Role.TRAIN), self.split(self.scored)
+        self.main = self.val if self.testing else self.train
+        set_encodings(self, self.sources())
+        yield
         self.read_run()
+        yield
         learning = self._learning()
-        rest = read_rest(self, learning)
+        yield
+        rest = yield from read_rest(self, learning)
         checkpoints, scripts = rest.checkpoints, self.toolbox.scripts
         self.missing += needs_of_flags(scripts, self.invocation, self.written)
+        yield
         run = Experiment(
             self.loaded,
             self._context(),

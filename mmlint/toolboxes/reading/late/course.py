@@ -19,6 +19,7 @@ from mmlint.toolboxes.reading.late.inputs import read_inputs
 from mmlint.toolboxes.reading.late.scores import read_scoring
 from mmlint.toolboxes.reading.late.stages import read_stages
 from mmlint.toolboxes.reading.late.weights import read_weights, resumed_at
+from mmlint.toolboxes.record import Steps
 
 if TYPE_CHECKING:
     from mmlint.toolboxes.reading.reader import Learning, Reader
@@ -33,13 +34,15 @@ class RestOfRun(NamedTuple):
     weights: WeightUse
 
 
-def read_rest(reader: Reader, learning: Learning) -> RestOfRun:
+def read_rest(reader: Reader, learning: Learning) -> Steps[RestOfRun]:
     checkpoints, weights = read_weights(reader, learning.spaces)
     schedule = reader.schedule() if reader.train and reader.runs_as_usual() else None
     if schedule:
         schedule = schedule._replace(start=resumed_at(reader, checkpoints, schedule.by_epoch))
+    yield
     stages, switches = read_stages(reader, schedule)
     _name_unknown_hooks(reader)
+    yield
     return RestOfRun(
         schedule and schedule._replace(switches=switches),
         read_scoring(reader, learning.scoring, schedule),
