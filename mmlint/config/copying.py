@@ -61,8 +61,8 @@ def deep_copy(
 def needs_no_copy(value: Value, budget: Budget) -> bool:
     """For a file that has run, whose aliases no longer matter. It costs what the copy would."""
     try:
-        _, _, has_unknown, size, depth = value.contents
-    except RecursionError:
+        _, _, has_unknown, size, depth = value.contents_within(budget.left)
+    except (OverflowError, RecursionError):
         return False
     if has_unknown or depth >= MOST_DEPTH or size > budget.left:
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any, Dict, Iterable, List, Set
 
 from mmlint.findings import Span
@@ -101,8 +102,30 @@ class Value:
     @property
     def contents(self) -> Contents:
         """Only for values of a file that has run."""
-        if self._contents is None:
-            self._contents = _contents_of(self)
+        return self._contents or self.contents_within(math.inf)
+
+    def contents_within(self, most: float) -> Contents:
+        """Raises OverflowError as soon as its size is above `most`: aliases can make it endless."""
+        data, uses = self.data, [*self.uses]
+        odd = isinstance(data, str) and _is_odd(data)
+        unknown = type(data) is Unknown or getattr(data, "open", None) is not None
+        variables, size, depth = _NO_NAMES, 0, 0
+        if isinstance(data, (dict, list, tuple)):
+            if (size := len(data) + 2) > most:
+                raise OverflowError
+            for part in data.values() if isinstance(data, dict) else data:
+                if type(part.data) is str:
+                    odd = odd or _is_odd(part.data)
+                elif type(part.data) not in _NUMBERS:
+                    inner = part._contents or part.contents_within(most - size)
+                    odd, unknown = odd or inner.has_odd_text, unknown or inner.has_unknown
+                    variables = variables | inner.variables if inner.variables else variables
+                    size, depth = size + inner.size, inner.depth + 1 if inner.depth >= depth else depth
+                    continue
+                if part.uses:
+                    uses += part.uses
+        variables = variables.union([use.name for use in uses]) if uses else variables
+        self._contents = Contents(odd, variables, unknown, size, depth)
         return self._contents
 
     @property
@@ -160,30 +183,9 @@ _NO_NAMES: frozenset[str] = frozenset()
 _NUMBERS = frozenset((type(None), bool, int, float))
 
 
-def _contents_of(value: Value) -> Contents:
-    data = value.data
-    uses = [*value.uses]
-    texts = {data} if isinstance(data, str) else set()
-    unknown = type(data) is Unknown or getattr(data, "open", None) is not None
-    odd, variables, size, depth = False, _NO_NAMES, 0, 0
-    if isinstance(data, (dict, list, tuple)):
-        size = len(data) + 2
-        for part in data.values() if isinstance(data, dict) else data:
-            if type(part.data) is str:
-                texts.add(part.data)
-            elif type(part.data) not in _NUMBERS:
-                inner = part._contents = part._contents or _contents_of(part)
-                odd, unknown = odd or inner.has_odd_text, unknown or inner.has_unknown
-                variables = variables | inner.variables if inner.variables else variables
-                size += inner.size
-                depth = inner.depth + 1 if inner.depth >= depth else depth
-                continue
-            if part.uses:
-                uses += part.uses
-    if uses:
-        variables = variables.union([use.name for use in uses])
-    odd = odd or any(map("".join(texts).__contains__, ODD_SIGNS)) if texts else odd
-    return tuple.__new__(Contents, (odd, variables, unknown, size, depth))
+@functools.lru_cache(maxsize=4096)
+def _is_odd(text: str) -> bool:
+    return any(sign in text for sign in ODD_SIGNS)
 
 
 def derived_uses(*sources: Value) -> tuple[Use, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from typing import Iterator
 
 from mmlint.config import Node, Unknown
@@ -32,12 +32,12 @@ def what_was_checked(run: Experiment) -> Checked:
 
 
 def _amounts(run: Experiment) -> list[str]:
-    counts = Counter(
-        {"component": sum(built.component.info is not None for built in run.demands.built), "head": len(run.heads)}
-    )
+    known = [built for built in run.demands.built if built.component.info]
+    counts = defaultdict(int, component=len(known), head=len(run.heads))
     probed = decoded = 0
     for source in run.sources(Source):
-        counts.update({noun: count for count, noun in source.coverage()})
+        for count, noun in source.coverage():
+            counts[noun] += count
         if source.images:
             counts["image"] += source.images.total
             probed, decoded = probed + source.images.probed, decoded + source.images.decoded
@@ -75,7 +75,7 @@ def _unknown_values(run: Experiment) -> Iterator[Skipped]:
     keys: dict[Unknown, list[str]] = {}
     if root.data.open:
         keys[root.data.open] = ["inherited values"]
-    for name, value in root.data.items():
+    for name, value in root.data.items() if has_unknown(root.value) else ():
         if name in run.context.vocabulary.read_keys and has_unknown(value):
             for node in root[name].walk():
                 if (why := _why_unknown(node)) and why != root.data.open:

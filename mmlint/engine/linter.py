@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from itertools import groupby, islice, zip_longest
+from itertools import groupby, islice, starmap, zip_longest
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mmlint.cache import Cache, user_cache_folder
@@ -185,15 +185,16 @@ class Linter:
         return apply_rules([all_rules()[_TEST_SPLIT_RULE[0]]], replace(run, test_faults=faults), result).findings
 
     def _judge(self, configs: Sequence[Config], settings: Settings, result: Result) -> Iterator[Finding]:
-        workspace, read = self._workspace(settings), []
+        workspace, runs = self._workspace(settings), {}
 
-        def reading(config: Config) -> Steps[None]:
+        def reading(place: int, config: Config) -> Steps[None]:
             with _guarded(result, config):
                 run = yield from self._describing(config)
-                read.append((config, self.probe(run, settings, workspace.project) if self.probe else run))
+                runs[place] = self.probe(run, settings, workspace.project) if self.probe else run
 
-        for _ in zip_longest(*map(reading, configs)):
+        for _ in zip_longest(*starmap(reading, enumerate(configs))):
             pass
+        read = [(configs[place], runs[place]) for place in sorted(runs)]
         for (config, run), said in zip(read, apply_to_each(workspace.rules, [run for _, run in read], result)):
             yield from self._conclude(config, run, *said, result)
 

@@ -51,6 +51,7 @@ TOO_LARGE = {
     "dict in itself": "a = {}\na['a'] = a\nb = str(a)",
     "doubling list": "a = [0]\nfor i in range(99):\n    a += a",
     "doubling aliases": "a = [0]\nfor i in range(50):\n    a = [a, a]",
+    "many aliases": "a = [0] * 40_000\nb = [a for i in range(40_000)]",
     "deep value": "a = 0\nfor i in range(9999):\n    a = [a]",
     "deep Python": "a = " + "[" * 80 + "]" * 80,
     "long sum": LONG_SUM,
@@ -69,7 +70,7 @@ TOO_LARGE = {
     "diamonds": {**chain(35, "_base_ = [{next}, {next}]"), "c35.py": "_base_ = 'c0.py'"},
     "one base many times": {"config.py": "_base_ = ['b.py'] * 100_000", "b.py": ""},
 }
-SLOW = ["nested loops", "doubling list", "doubling aliases", "YAML aliases", "YAML merges"]
+SLOW = ["nested loops", "doubling list", "doubling aliases", "many aliases", "YAML aliases", "YAML merges"]
 """These use up every step. The others are refused at once, and share one run."""
 OTHER_FINDINGS = {
     # The parser of Python 3.8 runs out of stack before it finds the mistake.
@@ -116,6 +117,11 @@ def test_a_long_chain_of_operators_crashes_no_parser(tmp_path, version):
     code = "import sys, mmlint.config as c; print(c.Loader('.').load(sys.argv[1]).problems[0].rule)"
     command = [find_python(version), "-c", code, write_files(tmp_path, LONG_SUM)]
     assert subprocess.check_output(command, cwd=CHECKOUT, preexec_fn=cap, text=True) == "config-too-large\n"
+
+
+def test_a_long_text_in_many_places_takes_no_more_memory(tmp_path):
+    text = "s = 'x' * 900_000\nmodel = dict(type='ImageClassifier', backbone=dict(type='ResNet', x=[s] * 100_000))"
+    assert "unknown-argument" in {finding["rule"] for finding in findings(tmp_path, write_files(tmp_path, text))}
 
 
 def test_the_largest_real_class_lists_are_within_the_limits(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mmlint.datasets.classification.facts import LabelUse, LineFault, SampleFault
 from mmlint.datasets.classification.labels import read_label_list
-from mmlint.datasets.facts import Cause, Example, Names
+from mmlint.datasets.facts import Cause, Example, Names, Pack
 from mmlint.datasets.scanning import text
 from mmlint.datasets.scanning.workers import Workers
 
@@ -51,6 +51,14 @@ def test_packed_names_behave_as_a_list(names):
     assert {packed} == {Names(iter(names))}
     with pytest.raises(IndexError):
         packed[len(names)]
+
+
+def test_names_are_found_across_packs_with_and_without_a_prefix():
+    loose = [f"{number}.jpg" if number != 1500 else "a\0b" for number in range(2500)]
+    packed = Names(loose, packs=[Pack.of(["a", "b"], "cat/"), Pack.of([]), Pack.of(["c"], "dog/")])
+    names, places = ["cat/a", "cat/b", "dog/c", *loose], [2502, 0, 2, 1026, 1027, 1503, 1]
+    assert (list(packed), packed.pick(places)) == (names, [names[place] for place in places])
+    assert {packed} == {Names(names)} != {Names([*names[:-1], "other"])}
 
 
 def test_a_bom_stays_in_the_first_line(scanner, write):

@@ -26,6 +26,28 @@ def test_a_shared_node_has_the_owners_of_the_config_that_is_asked(tmp_path):
     ]
 
 
+def test_configs_are_reported_in_their_order_however_much_there_is_to_read(tmp_path):
+    texts = {"a.py": "", "b.py": "model = None", "c.py": ""}
+    paths = [str(child_of("mmpretrain1", tmp_path, texts[name], name)) for name in texts]
+    result = Linter(Settings(cache=False, data=False)).lint(paths)
+    assert [checked.config for checked in result.checked] == paths
+
+
+def test_an_override_changes_one_use_of_a_variable(tmp_path):
+    path = child_of("mmpretrain1", tmp_path, "steps = [dict(size=1)]\nfirst = dict(a=steps)\nsecond = dict(a=steps)")
+    root = Linter(Settings(cache=False, cfg_options=("first.a.0.size=2",))).load(str(path)).root
+    assert [steps[0]["size"].data for steps in (root["steps"], root["first"]["a"], root["second"]["a"])] == [1, 2, 1]
+
+
+def test_the_entries_of_a_class_s_own_list_lie_at_each_config_s_type(tmp_path):
+    linter = Linter(Settings(cache=False, data=False))
+    for name in ("a.py", "b.py"):
+        path = str(child_of("mmpretrain1", tmp_path, "train_dataloader = dict(dataset=dict(type='CIFAR10'))", name))
+        dataset = linter.describe(linter.load(path)).train.sources[0].dataset
+        first = dataset.attribute("METAINFO")["classes"][0]
+        assert (first.text, first.span) == ("airplane", dataset.node["type"].span)
+
+
 @pytest.mark.parametrize("path", BASES, ids=lambda path: path.stem)
 def test_variants_get_the_same_verdicts_together_as_alone(path):
     linter = Linter(Settings(root=str(FIXTURES), cache=False))

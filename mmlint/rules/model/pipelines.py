@@ -170,10 +170,10 @@ def wrong_sample_key(run: Experiment) -> Verdicts:
     Safe where a key differs from the right one only in case or underscores. Taking any other near match is unsafe.
     """
     for source, steps in _plain_pipelines(run):
-        for step in steps:
-            keys, needed = step.keys, run.demands.pipelines.keys.get((source.role, step.name), ())
-            if keys is None or (written := [keys.text] if keys.text else keys.list_of(str)) is None:
+        for step, keys in [(step, step.keys) for step in steps if step.keys]:
+            if (written := [keys.text] if keys.text else keys.list_of(str)) is None:
                 continue
+            needed = run.demands.pipelines.keys.get((source.role, step.name), ())
             known = needed if step.tolerant else run.context.vocabulary.sample_keys
             typos = [(key, near_matches(key.data, known)) for key in keys.children() if key.data not in known]
             typos = [(key, matches) for key, matches in typos if matches and matches[0] not in written]

@@ -121,7 +121,7 @@ class MmcvReader(Reader):
 
     def _add_requirements(self) -> None:
         config, data = self.config, self.config["data"]
-        missing = [config[name] for name in _REQUIRED if config[name].absent]
+        missing = [config[name] for name in _REQUIRED if name not in config.data and config[name].absent]
         lacks_much = len(missing) > 2 and not all(config[name].given for name in ("model", "data", "optimizer"))
         if lacks_much and self.is_only_a_piece():
             return

@@ -130,17 +130,19 @@ class Reader(SplitReader):
         yield
         self.read_run()
         yield
-        learning = self._learning()
+        learning = yield from self._learning()
         yield
         rest = yield from read_rest(self, learning)
         checkpoints, scripts = rest.checkpoints, self.toolbox.scripts
         self.missing += needs_of_flags(scripts, self.invocation, self.written)
         yield
+        launch, demands = self.launch, self._demands(learning)
+        yield
         run = Experiment(
             self.loaded,
             self._context(),
-            self.launch,
-            self._demands(learning),
+            launch,
+            demands,
             self.train,
             self.val,
             learning.spaces,
@@ -217,7 +219,7 @@ class Reader(SplitReader):
                 return project.environment.script
         return None
 
-    def _learning(self) -> Learning:
+    def _learning(self) -> Steps[Learning]:
         if self.model is None:
             self.skip_head("the config's model is unknown")
             return Learning()
@@ -229,6 +231,7 @@ class Reader(SplitReader):
         spaces = [*learning.spaces, *(space for other in others for space in self.read_task(other).spaces)]
         for head in (head for space in spaces for head in space.heads if head.doubt):
             self.skip(f"the labels against `{head.component.name}`", head.doubt or "")
+        yield
         features = trace_features(trained.model, self.skip)
         plain = trained.plain and any(not head.doubt for space in spaces for head in space.heads)
         pipelines = self._for_this_run(learning.pipelines or self.toolbox.pipelines) if plain else PipelineNeeds()
