@@ -29,8 +29,9 @@ class Revision:
         """Nothing happens if the way to the key leads through something else than dicts and lists."""
         self.config = replace(self.config, root=Node(_with(self.root, key, value)))
 
-    def texts_with(self, part: str) -> list[Node]:
-        return texts_with(self.root, (part,))
+    def references(self) -> list[Node]:
+        """The strings that may hold a `${key}`."""
+        return texts_with(self.root, ("${",))
 
 
 def texts_with(node: Node, parts: tuple[str, ...]) -> list[Node]:

@@ -11,7 +11,7 @@ from mmlint.records import NamedTuple, dataclass
 
 DELETE = "_delete_"
 NOWHERE = Span("")
-"""As the span of an entry of a default: that of the default itself."""
+"""The entries of a class's default have this span, so that configs can share them. Their nodes take the default's."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Contents(NamedTuple):
     variables: frozenset[str]
     has_unknown: bool
     size: int
-    """Its containers and their entries, however often they recur."""
+    """The steps that a copy would take: two for each container and one for each entry, however often they recur."""
     depth: int
 
 
@@ -110,10 +110,10 @@ class Value:
         odd = isinstance(data, str) and _is_odd(data)
         unknown = type(data) is Unknown or getattr(data, "open", None) is not None
         variables, size, depth = _NO_NAMES, 0, 0
-        if isinstance(data, (dict, list, tuple)):
+        if isinstance(data, (dict, list, tuple, set)):
             if (size := len(data) + 2) > most:
                 raise OverflowError
-            for part in data.values() if isinstance(data, dict) else data:
+            for part in data.values() if isinstance(data, dict) else () if isinstance(data, set) else data:
                 if type(part.data) is str:
                     odd = odd or _is_odd(part.data)
                 elif type(part.data) not in _NUMBERS:

@@ -93,7 +93,7 @@ class Pack(NamedTuple):
 
 
 class Names(Sequence[str]):
-    """An immutable list of file names."""
+    """An immutable list of file names. Each index opens a whole pack, so iterate over it or use `pick`."""
 
     __slots__ = ("_packs", "_starts", "listed_in")
 

@@ -89,8 +89,7 @@ class Linter:
             workspace.forget(self.buffers)
 
     def settings_for(self, path: str) -> Settings:
-        folder = os.path.dirname(path)
-        folder = folder if folder in self._by_folder else os.path.dirname(os.path.abspath(path))
+        folder = os.path.dirname(os.path.abspath(path))
         if folder not in self._by_folder:
             settings = self.settings.over(self._files.nearest(folder))
             if settings.script is None and self.invocation is None:
@@ -192,7 +191,7 @@ class Linter:
                 run = yield from self._describing(config)
                 runs[place] = self.probe(run, settings, workspace.project) if self.probe else run
 
-        for _ in zip_longest(*starmap(reading, enumerate(configs))):
+        for _ in zip_longest(*starmap(reading, enumerate(configs))):  # each round takes one step of every config
             pass
         read = [(configs[place], runs[place]) for place in sorted(runs)]
         for (config, run), said in zip(read, apply_to_each(workspace.rules, [run for _, run in read], result)):

@@ -55,7 +55,7 @@ def as_built(config: Config, edits: Sequence[Edit], scripts: StockScripts, invoc
     if invocation.script and not invocation.edited:
         for assignment in invocation.script.assignments:
             _assign(revision, assignment)
-        for node in revision.texts_with("${"):
+        for node in revision.references():
             revision.set(node.key, Unknown("the script may fill it in", computed=False), node.span)
     apply_flags(revision, scripts, invocation)
     if config.generation == 1 and not invocation.testing:
@@ -97,7 +97,7 @@ def _leave_out_unused(revision: Revision, invocation: Invocation) -> None:
 
 def _fill_in_references(revision: Revision, invocation: Invocation) -> None:
     root = revision.root
-    for node in revision.texts_with("${"):
+    for node in revision.references():
         if node.span.path != COMMAND_LINE and node.value:  # the overrides come later
             revision.put(node.key, _filled_in(node.value, root))
     if (wrapper := revision.root["model_wrapper"]).given and wrapper.value:

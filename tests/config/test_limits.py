@@ -52,6 +52,7 @@ TOO_LARGE = {
     "doubling list": "a = [0]\nfor i in range(99):\n    a += a",
     "doubling aliases": "a = [0]\nfor i in range(50):\n    a = [a, a]",
     "many aliases": "a = [0] * 40_000\nb = [a for i in range(40_000)]",
+    "aliases of a set": "a = {*range(2000)}\nb = [a] * 600",
     "deep value": "a = 0\nfor i in range(9999):\n    a = [a]",
     "deep Python": "a = " + "[" * 80 + "]" * 80,
     "long sum": LONG_SUM,

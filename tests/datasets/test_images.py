@@ -93,6 +93,14 @@ def test_the_sample_runs_from_first_to_last(write, tmp_path, encode, monkeypatch
     assert Scanner(Cache(), full=True).images(str(tmp_path), names).decoded == 9
 
 
+def test_a_file_that_is_listed_twice_counts_once_for_its_size_and_keeps_its_places(scanner, write, tmp_path, encode):
+    for name, content in {"whole.png": encode("PNG"), "a.png": b"", "b.png": b""}.items():
+        write(name, content)
+    found = scanner.images(str(tmp_path), ["whole.png", "a.png", "b.png", "whole.png", "a.png"])
+    assert found.sizes == {SIZE: ["whole.png"]}
+    assert list(map(os.path.basename, found.faults[Cause.EMPTY].paths)) == ["a.png", "b.png", "a.png"]
+
+
 def test_a_file_that_vanishes_after_the_listing_is_not_clean(scanner, write, tmp_path):
     path = write("cat/a.jpg")
     listed = scanner.class_folders(str(tmp_path))

@@ -16,7 +16,7 @@ from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Un
 
 _SIMPLE_STRING = r"""'([^'\n]*)'|"([^"\n]*)"|#.*"""
 _DISPLAYS = frozenset((ast.Constant, ast.List, ast.Tuple))
-"""Nothing else has their value yet."""
+"""Each makes a new value, which can be given its key in place."""
 _REPEATED = Unknown("its keyword cannot be passed", computed=False)
 ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 

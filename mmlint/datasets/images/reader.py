@@ -45,29 +45,26 @@ def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, worke
     ]
     probe = partial(_probe, decoding, full, not (full or decoding.keeps_bands))
     headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
-    alike: defaultdict[Header | Problem, list[str]] = defaultdict(list)
+    log, probed, unchecked = FaultLog(), 0, 0
+    by_size: defaultdict[Size, dict[str, None]] = defaultdict(dict)  # a list may name a file twice
+    by_channels: dict[int, list[str]] = {}
+    keeps_bands, rotates = decoding.keeps_bands, decoding.rotates
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for header, name in zip(headers, chosen):
-            alike[header].append(name)
-    log, probed, unchecked = FaultLog(), sum(map(len, alike.values())), 0
-    by_size: dict[Size, list[str]] = {}
-    by_channels: dict[int, list[str]] = {}
-    for header, group in alike.items():
-        if isinstance(header, Problem):
-            unchecked += header.cause.unchecked * len(group)
-            for _ in group:
+            probed += 1
+            if isinstance(header, Problem):
                 log.add(header)
-            continue
-        size, orientation, channels, blemish = header
-        if size is not None:
-            by_size.setdefault(rotated(size, orientation) if decoding.rotates else size, []).extend(group)
-        if decoding.keeps_bands and channels:
-            by_channels.setdefault(channels, []).extend(group)
-        if blemish:
-            for name in group:
+                unchecked += header.cause.unchecked
+                continue
+            size, orientation, channels, blemish = header
+            if size is not None:
+                by_size[rotated(size, orientation) if orientation and rotates else size][name] = None
+            if keeps_bands and channels:
+                by_channels.setdefault(channels, []).append(name)
+            if blemish:
                 log.add(blemish.at(os.path.join(folder, name)))
-    sizes = dict(sorted(by_size.items(), key=lambda item: -len(item[1])))
+    sizes = {size: list(group) for size, group in sorted(by_size.items(), key=lambda item: -len(item[1]))}
     decoded = probed - unchecked if full else 0
     unreached = len(chosen) - probed + len(names) - len(present) - sum(len(fault.paths) for fault in absent.values())
     return Images(folder, len(names), probed, decoded, unreached, absent, log.faults(), sizes, by_channels)

@@ -80,7 +80,6 @@ def _keeps_own_names(dataset: Component) -> bool:
 
 
 @shared
-@shared
 def conventions(dataset: Component, names_key: str, *, validates_by_names: bool) -> Conventions:
     new = dataset.catalog.generation == 2
     plain_type = (

@@ -57,7 +57,6 @@ class Transform(Behaviour):
 
 
 @shared
-@shared
 def is_local(part: Component) -> bool:
     """It has no storage backend that could map its paths elsewhere."""
     backends = (part.node[name] for name in ("backend_args", "file_client_args"))

@@ -256,6 +256,7 @@ class MmengineReader(Reader):
         self.expects(optional(DICTS), config["custom_hooks"])
         for hook in config["default_hooks"].children():
             self.expects(optional(DICT) if hook.name in hooks.DEFAULT_HOOKS else DICT, hook)
+        self.expects(_NO_TUPLE, *([config[f"{self.scored.value}_evaluator"]] if self.val else []))
         self.expects(LOG_LEVEL, *([config["log_level"]] if config["log_level"].integer is None else []))
         for split in filter(None, (self.train, self.val)):
             self.expectations += _expectations_of_loader(split.loader.node)
@@ -268,7 +269,6 @@ class MmengineReader(Reader):
             self.expects(Keys(("optimizer",)), wrapper)
             self.expects(DICT, wrapper["optimizer"])
         if self.val:
-            self.expects(_NO_TUPLE, config[f"{self.scored.value}_evaluator"])
             self.expects(_ENDS, self.val.loader.node["sampler"]["type"])
 
     def _add_logging(self) -> None:

@@ -63,7 +63,7 @@ class Notes:
 
     def parts_from(self, registry: str) -> Sequence[Component]:
         self._index_built()
-        return self._by_registry.get(registry, ())
+        return tuple(self._by_registry.get(registry, ()))
 
     def part_at(self, *key: str | int) -> Component | None:
         self._index_built()
@@ -95,7 +95,7 @@ class Notes:
         path, is_joined = _joined(self.root, self.expand(start), own if start else self.expand(own), *below)
         if path is None:
             return None
-        # A slash at the end makes the name of a file unusable.
+        # A slash at the end makes the name of a file unusable, which only a scan will notice.
         if self.scanner and (below[-1] if below else own).endswith("/") and os.path.isfile(path):
             path += os.sep
         return DataPath(path, root if root and start and not own else node, root if is_joined else None)

@@ -58,6 +58,7 @@ class Reader(SplitReader):
     """The toolbox's training function reads the settings that those of the others read."""
     head_slots: ClassVar[tuple[str, ...]] = ()
     """The keys under which a model of this task has its main head."""
+    # The first steps of `describe` set these four.
     model: Component | None
     train: Split | None
     val: Split | None
