@@ -75,9 +75,7 @@ class Evaluator:
         """Raises NotKnownError, or what Python would."""
         if type(expression) is not list:
             return expression
-        self._work += _WORK_OF_AN_OPERATION
-        if self._work > _MOST_WORK:
-            raise TooMuchWorkError
+        self.spend(_WORK_OF_AN_OPERATION)
         if (kind := expression[0]) == "$":
             value = self._variable(expression[1]) if self._variable else UNKNOWN
         else:

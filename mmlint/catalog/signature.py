@@ -26,14 +26,12 @@ class Signature(NamedTuple):
     """Any other keyword is certain to raise TypeError."""
     fixed: Mapping[str, Constant]
     """What the class itself passes to its parents. Repeating one in a config is a TypeError."""
-    required: Sequence[str]
 
 
 def trace_signature(start: Ancestor) -> Signature:
     trace = _Trace(start)
     closed = trace.run()
-    required = [name for name, parameter in trace.parameters.items() if parameter.required]
-    return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed, required)
+    return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed)
 
 
 def class_attributes(start: Ancestor) -> Lookup:

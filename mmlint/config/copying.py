@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import Any, Callable
 
 from mmlint.config.limits import MOST_DEPTH, Budget, check_depth
-from mmlint.config.values import Items, Members, Table, Value
+from mmlint.config.values import NUMBERS, Items, Members, Table, Value
 
-_NUMBERS = frozenset((type(None), bool, int, float))
-_SCALARS = _NUMBERS | {str}
+_SCALARS = NUMBERS | {str}
 
 
 def deep_copy(
@@ -25,7 +24,7 @@ def deep_copy(
     `attributes` sets the kind of its tables, `keeps_configs` shares ConfigDicts, and `on_text` may replace strings.
     """
 
-    kept = _NUMBERS if on_text else _SCALARS
+    kept = NUMBERS if on_text else _SCALARS
 
     def copy(value: Value, depth: int) -> Value:
         data = value.data

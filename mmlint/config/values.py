@@ -116,7 +116,7 @@ class Value:
             for part in data.values() if isinstance(data, dict) else () if isinstance(data, set) else data:
                 if type(part.data) is str:
                     odd = odd or _is_odd(part.data)
-                elif type(part.data) not in _NUMBERS:
+                elif type(part.data) not in NUMBERS:
                     inner = part._contents or part.contents_within(most - size)
                     odd, unknown = odd or inner.has_odd_text, unknown or inner.has_unknown
                     variables = variables | inner.variables if inner.variables else variables
@@ -175,12 +175,12 @@ class Iteration(Items):
         self.copyable = copyable
 
 
+NUMBERS = frozenset((type(None), bool, int, float))
 CONTAINERS = frozenset((Table, Items, tuple))
 ODD_SIGNS = "$\\'\n"
 """Those to which scripts give a meaning."""
 _MOST_USES = 12
 _NO_NAMES: frozenset[str] = frozenset()
-_NUMBERS = frozenset((type(None), bool, int, float))
 
 
 @functools.lru_cache(maxsize=4096)

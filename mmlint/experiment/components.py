@@ -137,7 +137,7 @@ class _Identical:
 
 @functools.lru_cache(maxsize=1024)
 def _lifted(constant: _Identical, span: Span) -> Value:
-    if isinstance(constant.data, dict):
+    if isinstance(constant.data, dict):  # so that what is `@shared` by an entry's value is worked out once
         return Value(Table({key: _lifted(_Identical(entry), span) for key, entry in constant.data.items()}), span)
     return Value(_placeless(constant), span)
 

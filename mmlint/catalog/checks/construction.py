@@ -18,7 +18,6 @@ from mmlint.catalog.outline import Constructor, Expression
 from mmlint.records import NamedTuple
 
 _DEEPEST_CALL = 16
-_METHODS = {kind: f"_{kind}" for kind in "assert raise return give_up assign keep forget if for call".split()}
 
 
 class EndedError(Exception):
@@ -154,11 +153,10 @@ class Construction(Evaluator):
         return Wording(self._frame.owner.name, self._frame.branches, self.peek, fixed_value)
 
     def _run(self, steps: list[Step]) -> None:
-        self.spend(len(steps))
-        for kind, *operands in steps:
-            if self._frame.returned:
-                break
-            getattr(self, _METHODS[kind])(*operands)
+        for step in steps:
+            if not self._frame.returned:
+                self.spend(1)
+                getattr(self, f"_{step[0]}")(*step[1:])
 
     def _assert(self, test: Expression) -> None:
         holds, sources = self._evaluated(test)

@@ -67,5 +67,5 @@ def _all_alike(prefix: str, files: list[str], suffixes: tuple[str, ...]) -> Pack
     suffix = files[-1][files[-1].rfind(".") :] if files else ""
     if not files or files[0] < "/" or suffix.lower() not in suffixes:  # a dot sorts before the slash
         return None
-    text = "\0".join(files)
-    return Pack(prefix, len(files), text) if text.count(suffix + "\0") == len(files) - 1 else None
+    pack = Pack.of(files, prefix)
+    return pack if pack.all_end_with(suffix) else None

@@ -71,9 +71,9 @@ class ImageFile:
 
     __slots__ = ("_descriptor", "head", "length", "tail")
 
-    def __init__(self, descriptor: int, head: bytes) -> None:
+    def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
-        self.head = self.tail = head
+        self.head = self.tail = os.read(descriptor, HEAD_BYTES)
         self.length = len(self.head)
         if self.length == HEAD_BYTES:
             self.length = os.lseek(descriptor, -_TAIL_BYTES, os.SEEK_END) + _TAIL_BYTES
@@ -97,14 +97,10 @@ def sniff_format(head: bytes) -> str | None:
     return _BRANDS.get(head[8:12]) if head[4:8] == b"ftyp" else None
 
 
-def plain_jpeg_header(descriptor: int, head: bytes) -> Header | None:
+def plain_jpeg_header(source: ImageFile) -> Header | None:
     """A short cut for whole JPEG files without metadata, which is what most datasets hold."""
-    if not (match := _PLAIN_JPEG.match(head)):
-        return None
-    if len(head) == HEAD_BYTES:
-        os.lseek(descriptor, -2, os.SEEK_END)
-        head = os.read(descriptor, 2)
-    return _header_of_frame(match[1]) if head[-2:] == _JPEG_END else None
+    match = _PLAIN_JPEG.match(source.head)
+    return _header_of_frame(match[1]) if match and source.tail.endswith(_JPEG_END) else None
 
 
 @functools.lru_cache(maxsize=4096)

@@ -12,7 +12,6 @@ from typing import Sequence
 from mmlint.datasets.facts import Cause, Names, Problem, Size
 from mmlint.datasets.images.facts import Decoding, Images
 from mmlint.datasets.images.headers import (
-    HEAD_BYTES,
     OPENCV_MAX_PIXELS,
     Header,
     ImageFile,
@@ -82,9 +81,9 @@ def _probe(decoding: Decoding, decode: bool, size_is_enough: bool, path: str) ->
     try:
         descriptor = os.open(path, READ_FLAGS)
         try:
-            head = os.read(descriptor, HEAD_BYTES)
-            header = plain_jpeg_header(descriptor, head) if size_is_enough else None
-            return header or _BACKENDS[decoding.backend](descriptor, ImageFile(descriptor, head), decoding, decode)
+            source = ImageFile(descriptor)
+            header = plain_jpeg_header(source) if size_is_enough else None
+            return header or _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
         finally:
             os.close(descriptor)
     except UnreadableFile as error:

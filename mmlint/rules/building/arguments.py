@@ -244,7 +244,6 @@ def _lacking(built: Built) -> tuple[Component, list[str]] | None:
     component, supplied, _, _ = built
     if component.info is None or supplied is None or not component.node.is_complete:
         return None
-    missing = [
-        name for name in component.info.signature.required if name not in component.node.data and name not in supplied
-    ]
+    required = [name for name, parameter in component.info.signature.parameters.items() if parameter.required]
+    missing = [name for name in required if name not in component.node.data and name not in supplied]
     return (component, missing) if missing else None

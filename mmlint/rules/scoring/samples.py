@@ -55,14 +55,14 @@ def _figures(node: Node) -> list[float] | None:
 
 @shared
 def _differing(train: Component, scored: Component, *, order_too: bool) -> str | None:
+    spreads = _figures(train["std"]) or []
     for name in (name for name in ("mean", "std") if not same_data(train[name].value, scored[name].value)):
-        spreads = _figures(train["std"]) or []
         ours, theirs = _figures(train[name]) or [], _figures(scored[name]) or []
         if any(abs(one - other) > _TOLERANCE * abs(spread) for one, other, spread in zip(ours, theirs, spreads)):
             return name
     first, second = train["to_rgb"], scored["to_rgb"]
     reversed_order = (first.on and second.off) or (first.off and second.on)
-    return "to_rgb" if order_too and reversed_order and len(_figures(train["std"]) or []) > 1 else None
+    return "to_rgb" if order_too and len(spreads) > 1 and reversed_order else None
 
 
 @rule(Severity.WARNING)

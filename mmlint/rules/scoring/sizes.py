@@ -123,10 +123,10 @@ def _mixed_batch(run: Experiment, source: Source, batch: int) -> Iterator[list[t
             after[size] = size if run.inputs.equal_on_disk or not known else min(known.sizes)
     if len(set(after.values())) < 2:
         return
-    loaded = {name: size_after for size, size_after in after.items() for name in images.sizes[size]}
+    size_of = images.size_by_name()
     batches: dict[int, dict[Size, str]] = {}
     for index, name in enumerate(files[1]):
-        if (size_after := loaded.get(name)) is not None:
+        if (size_after := after.get(size_of.get(name, (0, 0)))) is not None:
             batches.setdefault(index // batch, {}).setdefault(size_after, name)
     yield from ([(name, size) for size, name in found.items()] for found in batches.values() if len(found) > 1)
 

@@ -77,7 +77,7 @@ class Classification(Reader):
     def evaluated_top_k(self, task: str | None) -> list[Node]: ...
 
     def expand(self, path: str) -> str:
-        return os.path.expanduser(path) if path[:1] == "~" and self.toolbox.expands_home else path
+        return os.path.expanduser(path) if self.toolbox.expands_home else path
 
     def has_single_labels(self) -> bool:
         sources = self.train.sources if self.train else []

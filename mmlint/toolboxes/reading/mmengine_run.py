@@ -336,7 +336,7 @@ def _expectations_of_loader(node: Node) -> Iterator[Expectation]:
     yield Expectation(node, Keys(("dataset",), _LOADER_KEYS))
     for setting, sampler in (("shuffle", "sampler"), ("drop_last", "batch_sampler")):
         yield Expectation(node[sampler], optional(DICT))
-        if node[sampler].given and not node[setting].absent:
+        if node[sampler].given:
             yield Expectation(node[setting], OFF._replace(description=f"False beside `{sampler}`", outcome=_EXCLUSIVE))
 
 
