@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from mmlint.cache import Cache
 from mmlint.datasets.coco import parsing, reader, slices
 from mmlint.datasets.coco.facts import BoxFault, Category, CocoFault
+from mmlint.datasets.coco.ids import AnnotationIds
 from mmlint.datasets.facts import Cause
 from mmlint.datasets.scanner import Scanner
 from mmlint.datasets.scanning import json_stream, text
@@ -52,7 +53,7 @@ def read(write):
         (dict(iscrowd=...), [BoxFault.NO_ISCROWD], 1),
         (dict(iscrowd=None), [BoxFault.BAD_ISCROWD], 1),
         (dict(iscrowd="0"), [BoxFault.QUOTED_ISCROWD], 0),
-        (dict(image_id=2), [BoxFault.UNKNOWN_IMAGE], 0),
+        *((dict(image_id=other), [BoxFault.UNKNOWN_IMAGE], 0) for other in (2, 0, -1, 2**70)),
         (dict(image_id="1"), [BoxFault.IMAGE_ID_TYPE], 0),
         (dict(ignore=1, bbox=...), [BoxFault.IGNORED], 0),
         (dict(bbox=...), [BoxFault.NO_BBOX], 0),
@@ -88,6 +89,30 @@ def test_what_becomes_of_a_box(read, changes, faults, kept):
 @pytest.mark.parametrize("info", [0, float("nan")], ids=["msgspec", "json"])
 def test_segmentation_faults(read, changes, faults, info):
     assert list(read(document(box(id=0), box(**changes), info=info), segmentations=True).uses[1].faults) == faults
+
+
+@pytest.mark.parametrize("keys", [(7, 0, 3), (7, -1, 3), (7, 2**40, 3), (7, "0", 3), (7, 0.0, 3)])
+def test_each_box_is_held_against_its_own_image_whatever_the_ids(read, keys):
+    images = [image(id=key, width=10 * place) for place, key in enumerate(keys, 1)]
+    boxes = [box(id=place, image_id=key, bbox=[15, 1, 8, 8]) for place, key in enumerate(keys * 2)]
+    use = read(document(*boxes, images=images)).uses[1]
+    assert (list(use.images), list(use.faults[BoxFault.OUTSIDE].positions)) == ([0, 1, 2, 0, 1, 2], [0, 3])
+
+
+@pytest.mark.parametrize(
+    ("batches", "repeats"),
+    [
+        ([[1, 2], [], [3, 4]], []),
+        ([[1, 2], [3, 4], [4, 5]], [(4, 4)]),
+        ([[3, 4], [1, 2], [3]], [(4, 3)]),
+        ([[1, 2], ["a", 2.0], [3, 4]], [(3, 2)]),
+    ],
+)
+def test_repeated_ids_are_found_across_batches(batches, repeats):
+    ids = AnnotationIds()
+    for batch in batches:
+        ids.add(batch)
+    assert list(ids.repeats()) == repeats
 
 
 @pytest.mark.parametrize(

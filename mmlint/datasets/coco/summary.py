@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from array import array
-from itertools import count
-from typing import Any, Hashable, Sequence
+from typing import Any, Hashable, Sequence, Tuple
 
 from msgspec import UNSET, Struct
 
 from mmlint.datasets.coco.facts import BoxFault, Category, CategoryUse, Coco, CocoFault, Occurrences
+from mmlint.datasets.coco.ids import AnnotationIds, as_table
 from mmlint.datasets.coco.polygons import segmentation_faults
 from mmlint.datasets.coco.records import Annotation, CategoryRecord, ImageRecord
 from mmlint.datasets.facts import MAX_EXAMPLES, Cause, Example, Names, Size
@@ -21,6 +20,8 @@ MAX_CATEGORY_IDS = 100_000
 
 _NUMBERS = (int, float)
 _MAX_SIDE = 1 << 32
+_Bounds = Tuple[float, float]
+"""Within which a box may start without a closer look. Floats, since Python compares them fastest with floats."""
 _OF_THE_CROWD_FLAG = (BoxFault.BAD_ISCROWD, BoxFault.QUOTED_ISCROWD)
 
 
@@ -55,25 +56,25 @@ class CocoSummary:
         self._segmentations = segmentations
         self._faults: Tallies[CocoFault] = Tallies()
         self._uses: dict[Hashable, _Use] = {}
-        self._annotation_ids: list[Any] = []
-        """One for each annotation so far; UNSET for those that mmdet never looks up."""
+        self._annotation_ids = AnnotationIds()
         self._image_id_texts: set[str] | None = None
         self._has_segm_files = any(image.segm_file is not UNSET for image in images)
         latest = self._distinct_images(images)
         self._file_names = Names([image.file_name if type(image.file_name) is str else "" for image in latest.values()])
+        self._indices = {key: index for index, key in enumerate(latest)}
+        self._table = as_table(self._indices)
         self._sizes: list[Size | None] = []
-        self._places: dict[Hashable, tuple[int, float, float]] = {}
-        """By id, each image's index, width and height. Floats, since Python compares them fastest with floats."""
-        shared: dict[tuple[Any, Any], tuple[Size | None, float, float]] = {}
-        for index, (key, image) in enumerate(latest.items()):
+        self._bounds: list[_Bounds] = []
+        shared: dict[tuple[Any, Any], tuple[Size | None, _Bounds]] = {}
+        for image in latest.values():
             try:
-                size, width, height = shared[image.width, image.height]
+                size, bounds = shared[image.width, image.height]
             except KeyError:
-                size, width, height = shared[image.width, image.height] = _measure(image.width, image.height)
+                size, bounds = shared[image.width, image.height] = _measure(image.width, image.height)
             except TypeError:
-                size, width, height = _measure(image.width, image.height)
+                size, bounds = _measure(image.width, image.height)
             self._sizes.append(size)
-            self._places[key] = (index, width, height)
+            self._bounds.append(bounds)
 
     def _distinct_images(self, images: list[ImageRecord]) -> dict[Hashable, ImageRecord]:
         latest: dict[Hashable, ImageRecord] = {
@@ -102,20 +103,21 @@ class CocoSummary:
         return latest
 
     def add(self, annotations: Sequence[Any]) -> None:
-        start = len(self._annotation_ids)
+        start = self._annotation_ids.total
         if start + len(annotations) > MAX_ANNOTATIONS:
             raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
-        ids = [annotation.id for annotation in annotations]
-        self._annotation_ids += ids
-        if not {*map(type, ids)} <= {int, str}:
+        if not self._annotation_ids.add([annotation.id for annotation in annotations]):
             for position, annotation in enumerate(annotations, start):
                 self._add_unusual(position, annotation)
             return
-        places, uses, segmentations = self._places, self._uses, self._segmentations
+        table, bounds, uses, segmentations = self._table, self._bounds, self._uses, self._segmentations
+        indices = self._indices
         for position, annotation in enumerate(annotations, start):
             # Nearly every annotation is a plain box that starts inside its image, and needs nothing but counting.
             try:
-                image, width, height = places[annotation.image_id]
+                key = annotation.image_id
+                image = table[key] if table and key >= 0 else indices[key]
+                width, height = bounds[image]
                 x, y, w, h = annotation.bbox
                 if (
                     w >= 1.0
@@ -129,7 +131,7 @@ class CocoSummary:
                 ):
                     uses[annotation.category_id].images.append(image)
                     continue
-            except (KeyError, TypeError, ValueError):
+            except (LookupError, TypeError, ValueError):
                 pass
             self._add_unusual(position, annotation)
 
@@ -137,19 +139,19 @@ class CocoSummary:
         if not (_is_key(annotation.id) and _is_key(annotation.image_id) and _is_key(annotation.category_id)):
             text = _describe(annotation, "id", "image_id", "category_id")
             self._faults.add(CocoFault.ANNOTATION_FIELD, position, text)
-            self._annotation_ids[position] = UNSET
+            self._annotation_ids.unread.add(position)
             return
         use = self._uses.get(annotation.category_id)
         if use is None:
             if len(self._uses) >= MAX_CATEGORY_IDS:
                 raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_CATEGORY_IDS:,} different category ids")
             use = self._uses[annotation.category_id] = _Use(position)
-        if annotation.image_id not in self._places:
+        if annotation.image_id not in self._indices:
             use.unlisted += 1
             use.record(self._why_unknown(annotation.image_id), position, -1, annotation)
-            self._annotation_ids[position] = UNSET
+            self._annotation_ids.unread.add(position)
             return
-        image = self._places[annotation.image_id][0]
+        image = self._indices[annotation.image_id]
         use.images.append(image)
         faults = _crowd_faults(annotation.iscrowd)
         dropped = _why_dropped(annotation, self._sizes[image])
@@ -168,20 +170,21 @@ class CocoSummary:
 
     def _why_unknown(self, image_id: Hashable) -> BoxFault:
         if self._image_id_texts is None:
-            self._image_id_texts = set(map(str, self._places))
+            self._image_id_texts = set(map(str, self._indices))
         return BoxFault.IMAGE_ID_TYPE if str(image_id) in self._image_id_texts else BoxFault.UNKNOWN_IMAGE
 
     def finish(self, path: str, records: list[CategoryRecord], missing_lists: tuple[str, ...]) -> Coco:
         categories = self._read_categories(records)
-        self._find_duplicate_annotations()
+        for position, key in self._annotation_ids.repeats():
+            self._faults.add(CocoFault.DUPLICATE_ANNOTATION_ID, position, f"id {key!r}")
         return Coco(
             path,
             missing_lists,
             categories,
-            tuple(self._places),
+            tuple(self._indices),
             self._file_names,
             tuple(self._sizes),
-            len(self._annotation_ids),
+            self._annotation_ids.total,
             {key: use.result() for key, use in self._uses.items()},
             self._faults.result(),
             self._has_segm_files,
@@ -199,27 +202,12 @@ class CocoSummary:
             categories.append(Category(record.id, record.name if _is_key(record.name) else _show(record.name)))
         return tuple(categories)
 
-    def _find_duplicate_annotations(self) -> None:
-        ids = self._annotation_ids
-        if ids and type(ids[0]) is int and all(map(operator.eq, ids, count(ids[0]))):  # as most tools number them
-            return
-        unseen = set(ids)
-        if len(unseen) == len(ids):
-            return
-        for position, key in enumerate(ids):
-            if key in unseen:
-                unseen.remove(key)
-            elif key is not UNSET:
-                self._faults.add(CocoFault.DUPLICATE_ANNOTATION_ID, position, f"id {key!r}")
 
-
-def _measure(width: Any, height: Any) -> tuple[Size | None, float, float]:
-    """The size, and the bounds within which a box may start without a closer look."""
+def _measure(width: Any, height: Any) -> tuple[Size | None, _Bounds]:
     if not all(isinstance(side, _NUMBERS) for side in (width, height)):
-        return None, 0.0, 0.0
-    if 0 < width < _MAX_SIDE and 0 < height < _MAX_SIDE:
-        return (width, height), float(width), float(height)
-    return (width, height), 0.0, 0.0
+        return None, (0.0, 0.0)
+    is_sound = 0 < width < _MAX_SIDE and 0 < height < _MAX_SIDE
+    return (width, height), (float(width), float(height)) if is_sound else (0.0, 0.0)
 
 
 def _crowd_faults(value: Any) -> list[BoxFault]:
