@@ -1,4 +1,4 @@
-"""The build hook that compiles the mask helper. If that fails, the wheel is pure Python and works the same."""
+"""The build hook that compiles the helpers. Without them, the wheel is pure Python and works the same."""
 
 import shutil
 import sysconfig
@@ -8,24 +8,23 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from setuptools import Distribution, Extension
 
-SOURCE = Path("mmlint/datasets/masks/_scanlines.c")
-
 
 class CompileHelper(BuildHookInterface):
     def initialize(self, version, build_data):
         self._scratch = tempfile.TemporaryDirectory()
-        try:
-            library = _compile(Path(self.root, SOURCE), self._scratch.name)
-        except Exception as error:  # A compiler, a linker or Python.h can be missing, each with an error of its own.
-            self.app.display_warning(f"Masks will be read by Pillow, since the helper did not compile: {error}")
-            return
-        place = SOURCE.with_name(library.name)
-        if version == "editable":
-            shutil.move(library, Path(self.root, place))
-            return
-        build_data["force_include"][str(library)] = place.as_posix()
-        build_data["pure_python"] = False
-        build_data["tag"] = "cp38-abi3-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        for source in sorted(Path(self.root, "mmlint").glob("datasets/*/*.c")):
+            try:
+                library = _compile(source, self._scratch.name)
+            except Exception as error:  # A compiler, a linker or a header can be missing, each with its own error.
+                self.app.display_warning(f"Scans will be slower, since {source.name} did not compile: {error}")
+                continue
+            place = source.with_name(library.name)
+            if version == "editable":
+                shutil.move(library, place)
+                continue
+            build_data["force_include"][str(library)] = place.relative_to(self.root).as_posix()
+            build_data["pure_python"] = False
+            build_data["tag"] = "cp38-abi3-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
     def finalize(self, version, build_data, artifact_path):
         self._scratch.cleanup()

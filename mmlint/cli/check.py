@@ -14,10 +14,12 @@ from mmlint.wording import listing
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from mmlint.datasets.images.reader import COMPILED
         from mmlint.datasets.masks.plain_png import AVAILABLE
 
-        reader = "the compiled helper" if AVAILABLE else "Pillow; the compiled helper is not installed"
-        typer.echo(f"mmlint {__version__} (masks are read by {reader})")
+        helper = "the compiled helper"
+        masks, headers = helper if AVAILABLE else "Pillow", helper if COMPILED else "Python"
+        typer.echo(f"mmlint {__version__} (masks are read by {masks}, JPEG headers by {headers})")
         raise typer.Exit
 
 

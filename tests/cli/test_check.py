@@ -171,10 +171,17 @@ def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
     assert imported.isdisjoint({"mmlint.toolboxes.reading.detection", "mmlint.catalog.indexer"})
 
 
-@pytest.mark.parametrize(("compiled", "reader"), [(True, "the compiled helper)"), (False, "Pillow;")])
-def test_version(monkeypatch, compiled, reader):
-    monkeypatch.setattr("mmlint.datasets.masks.plain_png.AVAILABLE", compiled)
-    assert mmlint("--version").out.startswith(f"mmlint {package.__version__} (masks are read by {reader}")
+@pytest.mark.parametrize(
+    ("masks", "headers", "readers"),
+    [
+        (True, False, "the compiled helper, JPEG headers by Python"),
+        (False, True, "Pillow, JPEG headers by the compiled helper"),
+    ],
+)
+def test_version(monkeypatch, masks, headers, readers):
+    monkeypatch.setattr("mmlint.datasets.masks.plain_png.AVAILABLE", masks)
+    monkeypatch.setattr("mmlint.datasets.images.reader.COMPILED", headers)
+    assert mmlint("--version").out == f"mmlint {package.__version__} (masks are read by {readers})\n"
 
 
 @pytest.mark.parametrize("setting", ["train_dataloader = dict(batch_size=2)", "data = dict(samples_per_gpu=2)"])

@@ -1,26 +1,19 @@
 """The compiled path against Pillow, on PNG files that are written here so that any part can be odd or damaged."""
 
-import os
-import shutil
 import struct
-import subprocess
 import sys
-import sysconfig
 import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import given, seed
 from hypothesis import strategies as st
 from PIL import Image
 
 from mmlint.datasets.masks import pixels, plain_png
 from mmlint.datasets.scanning.files import attempt
-from tests.mmlab.installation import CHECKOUT
-
-EXAMPLES = int(os.environ.get("MMLINT_PNG_EXAMPLES", 250))
-OFTEN = settings(deadline=None, database=None, max_examples=EXAMPLES)
+from tests.datasets.sanitizers import OFTEN, needs_gcc, run_sanitized, write_examples
 
 READ_ALL = """
 import sys, _scanlines
@@ -160,30 +153,8 @@ def test_the_helper_refuses_sizes_that_do_not_fit(size, width, depth):
         plain_png._scanlines.histogram(bytearray(size), width, depth)
 
 
-@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("gcc"), reason="it needs GCC on Linux")
-def test_the_helper_is_clean_under_the_address_and_undefined_behaviour_sanitizers(tmp_path):
-    flags = "-shared -fPIC -g -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all".split()
-    source, library = Path(plain_png.__file__).with_name("_scanlines.c"), tmp_path / "_scanlines.so"
-    subprocess.run(["gcc", *flags, "-isystem", sysconfig.get_path("include"), source, "-o", library], check=True)
-    paths = []
-
-    @seed(2)
-    @OFTEN
-    @given(content=sound_files() | damaged_files())
-    def write(content):
-        paths.append(str(tmp_path / f"{len(paths)}.png"))
-        Path(paths[-1]).write_bytes(content)
-
-    write()
-    env = {
-        **os.environ,
-        "LD_PRELOAD": subprocess.check_output(["gcc", "-print-file-name=libasan.so"], text=True).strip(),
-        "ASAN_OPTIONS": "detect_leaks=0",
-        "PYTHONMALLOC": "malloc",  # In Python's own allocator, an overrun would stay inside a pool.
-        "PYTHONPATH": str(CHECKOUT),
-    }
-    ran = subprocess.run(
-        [sys.executable, "-c", READ_ALL, *paths], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
-    assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.splitlines() == [repr(read_by_pillow(path)) for path in paths]
+@needs_gcc
+def test_the_helper_is_clean_under_the_sanitizers(tmp_path):
+    paths = write_examples(sound_files() | damaged_files(), tmp_path)
+    lines = run_sanitized(Path(plain_png.__file__).with_name("_scanlines.c"), READ_ALL, paths, tmp_path)
+    assert lines == [repr(read_by_pillow(path)) for path in paths]

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 import struct
 import zlib
 
@@ -22,7 +21,7 @@ MAX_SEARCH_BYTES = 256 << 20
 
 OPENCV_MAX_PIXELS = 1 << 30
 
-HEAD_BYTES = 2048
+_HEAD_BYTES = 2048
 _TAIL_BYTES = 12
 _BLOCK_BYTES = 1 << 20
 
@@ -30,13 +29,6 @@ _JPEG_END = b"\xff\xd9"
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _JPEG_PROGRESSIVE_FRAMES = frozenset((0xC2, 0xC6, 0xCA, 0xCE))
 _JPEG_BARE_MARKERS = frozenset((0x00, 0x01, *range(0xD0, 0xD9)))
-_PLAIN_JPEG = re.compile(
-    rb"""\xff\xd8
-    (?: \xff\xe0\0\x10 .{14} | \xff\xdb\0\x43 .{65} | \xff\xdb\0\x84 .{130} )+   # JFIF and quantisation tables
-    \xff[\xc0\xc2]\0 [\x0b\x11]\x08 (?!\0\0|..\0\0) (....) (?: \x01.{3} | \x03.{9} )  # the frame, with the size
-    \xff[\xc4\xda\xdd]""",
-    re.DOTALL | re.VERBOSE,
-)
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 3, 4: 4, 6: 4}
@@ -73,9 +65,9 @@ class ImageFile:
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
-        self.head = self.tail = os.read(descriptor, HEAD_BYTES)
+        self.head = self.tail = os.read(descriptor, _HEAD_BYTES)
         self.length = len(self.head)
-        if self.length == HEAD_BYTES:
+        if self.length == _HEAD_BYTES:
             self.length = os.lseek(descriptor, -_TAIL_BYTES, os.SEEK_END) + _TAIL_BYTES
             self.tail = os.read(descriptor, _TAIL_BYTES)
 
@@ -97,16 +89,11 @@ def sniff_format(head: bytes) -> str | None:
     return _BRANDS.get(head[8:12]) if head[4:8] == b"ftyp" else None
 
 
-def plain_jpeg_header(source: ImageFile) -> Header | None:
-    """A short cut for whole JPEG files without metadata, which is what most datasets hold."""
-    match = _PLAIN_JPEG.match(source.head)
-    return _header_of_frame(match[1]) if match and source.tail.endswith(_JPEG_END) else None
-
-
 @functools.lru_cache(maxsize=4096)
-def _header_of_frame(size: bytes) -> Header | None:
-    height, width = struct.unpack(">HH", size)
-    return Header((width, height)) if width * height <= OPENCV_MAX_PIXELS else None
+def plain_jpeg_header(packed_size: int) -> Header | None:
+    """From the compiled helper's answer."""
+    width, height = divmod(packed_size, 1 << 16)
+    return Header((width, height)) if 0 < width * height <= OPENCV_MAX_PIXELS else None
 
 
 def jpeg_header(source: ImageFile) -> Header:
@@ -196,7 +183,7 @@ def _exif_orientation(source: ImageFile, start: int, length: int) -> int:
     if order is None or len(head) < 8:
         return 1
     (directory,) = struct.unpack_from(order + "I", head, 4)
-    table = source.read(start + directory, max(0, min(length - directory, HEAD_BYTES)))
+    table = source.read(start + directory, max(0, min(length - directory, _HEAD_BYTES)))
     entries = struct.unpack_from(order + "H", table)[0] if len(table) >= 2 else 0
     for offset in range(2, min(2 + 12 * entries, len(table) - 11), 12):
         tag, value = struct.unpack_from(order + "H6xH", table, offset)

@@ -25,6 +25,13 @@ from mmlint.datasets.scanning.files import PATH_ERRORS, READ_FLAGS, FaultLog, Un
 from mmlint.datasets.scanning.folders import find_files
 from mmlint.datasets.scanning.workers import Workers
 
+try:
+    from mmlint.datasets.images import _plain_jpeg
+except ImportError:
+    COMPILED = False
+else:
+    COMPILED = True
+
 MAX_PROBED = 20_000
 
 _ORIENTATION_TAG = 0x0112
@@ -42,7 +49,8 @@ def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, worke
     paths = [
         prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
     ]
-    probe = partial(_probe, decoding, full, not (full or decoding.keeps_bands))
+    are_jpegs = bool(chosen) and chosen[0].lower().endswith((".jpg", ".jpeg"))
+    probe = partial(_probe, decoding, full, COMPILED and are_jpegs and not (full or decoding.keeps_bands))
     headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
     log, probed, unchecked = FaultLog(), 0, 0
     by_size: defaultdict[Size, dict[str, None]] = defaultdict(dict)  # a list may name a file twice
@@ -77,13 +85,13 @@ def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
     return [indices[step * last // (limit - 1)] for step in range(limit)]
 
 
-def _probe(decoding: Decoding, decode: bool, size_is_enough: bool, path: str) -> Header | Problem:
+def _probe(decoding: Decoding, decode: bool, try_helper: bool, path: str) -> Header | Problem:
     try:
+        if try_helper and (header := plain_jpeg_header(_plain_jpeg.packed_size(path))):
+            return header
         descriptor = os.open(path, READ_FLAGS)
         try:
-            source = ImageFile(descriptor)
-            header = plain_jpeg_header(source) if size_is_enough else None
-            return header or _BACKENDS[decoding.backend](descriptor, source, decoding, decode)
+            return _BACKENDS[decoding.backend](descriptor, ImageFile(descriptor), decoding, decode)
         finally:
             os.close(descriptor)
     except UnreadableFile as error:
