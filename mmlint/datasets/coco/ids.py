@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, Iterator, Sequence
 
 _LONGEST_TABLE = 1 << 20
@@ -21,14 +21,19 @@ def as_table(indices: dict[Any, int]) -> Sequence[int]:
 
 class AnnotationIds:
     def __init__(self) -> None:
-        self.total = 0
-        self.unread: set[int] = set()
-        """The positions of those that mmdet never looks up."""
         self._runs: list[Sequence[Any]] = []
+        self._looked_up = bytearray()
+
+    def __len__(self) -> int:
+        return len(self._looked_up)
+
+    def leave_out(self, position: int) -> None:
+        """mmdet never looks this one up, so it cannot be a repeat."""
+        self._looked_up[position] = False
 
     def add(self, ids: list[Any]) -> bool:
         """False if one of them may be no key."""
-        self.total += len(ids)
+        self._looked_up += b"\1" * len(ids)
         if not ids or type(ids[0]) is not int or ids != list(run := range(ids[0], ids[0] + len(ids))):
             self._runs.append(ids)
             return {*map(type, ids)} <= {int, str}
@@ -40,11 +45,10 @@ class AnnotationIds:
     def repeats(self) -> Iterator[tuple[int, Any]]:
         """Each id that an earlier annotation has too, after its position."""
         is_one_run = len(self._runs) == 1 and isinstance(self._runs[0], range)
-        if is_one_run or (not self.unread and len({*chain.from_iterable(self._runs)}) == self.total):
+        if is_one_run or len({*compress(chain(*self._runs), self._looked_up)}) == self._looked_up.count(True):
             return
         seen = set()
-        for position, key in enumerate(chain.from_iterable(self._runs)):
-            if position not in self.unread:
-                if key in seen:
-                    yield position, key
-                seen.add(key)
+        for position, key in compress(enumerate(chain(*self._runs)), self._looked_up):
+            if key in seen:
+                yield position, key
+            seen.add(key)

@@ -103,7 +103,7 @@ class CocoSummary:
         return latest
 
     def add(self, annotations: Sequence[Any]) -> None:
-        start = self._annotation_ids.total
+        start = len(self._annotation_ids)
         if start + len(annotations) > MAX_ANNOTATIONS:
             raise UnreadableFile(Cause.OVER_LIMIT, f"more than {MAX_ANNOTATIONS:,} annotations")
         if not self._annotation_ids.add([annotation.id for annotation in annotations]):
@@ -139,7 +139,7 @@ class CocoSummary:
         if not (_is_key(annotation.id) and _is_key(annotation.image_id) and _is_key(annotation.category_id)):
             text = _describe(annotation, "id", "image_id", "category_id")
             self._faults.add(CocoFault.ANNOTATION_FIELD, position, text)
-            self._annotation_ids.unread.add(position)
+            self._annotation_ids.leave_out(position)
             return
         use = self._uses.get(annotation.category_id)
         if use is None:
@@ -149,7 +149,7 @@ class CocoSummary:
         if annotation.image_id not in self._indices:
             use.unlisted += 1
             use.record(self._why_unknown(annotation.image_id), position, -1, annotation)
-            self._annotation_ids.unread.add(position)
+            self._annotation_ids.leave_out(position)
             return
         image = self._indices[annotation.image_id]
         use.images.append(image)
@@ -184,7 +184,7 @@ class CocoSummary:
             tuple(self._indices),
             self._file_names,
             tuple(self._sizes),
-            self._annotation_ids.total,
+            len(self._annotation_ids),
             {key: use.result() for key, use in self._uses.items()},
             self._faults.result(),
             self._has_segm_files,

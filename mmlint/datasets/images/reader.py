@@ -49,6 +49,7 @@ def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, worke
     paths = [
         prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
     ]
+    # The helper would open files of other formats in vain.
     are_jpegs = bool(chosen) and chosen[0].lower().endswith((".jpg", ".jpeg"))
     probe = partial(_probe, decoding, full, COMPILED and are_jpegs and not (full or decoding.keeps_bands))
     headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
