@@ -6,8 +6,9 @@ import os
 from typing import AbstractSet, Any, Mapping, Sequence
 
 from mmlint.config.bases import CONFIG_SUFFIXES, BaseFinder
-from mmlint.config.files import Dialect, FileReader, Loaded, unknown_table
+from mmlint.config.files import FileReader
 from mmlint.config.generation import generation_of
+from mmlint.config.inheritance import Dialect, Loaded, unknown_table
 from mmlint.config.limits import MOST_BASE_DEPTH, Budget, LimitExceeded
 from mmlint.config.node import Node
 from mmlint.config.problems import LoadProblem, Unreadable
@@ -16,6 +17,7 @@ from mmlint.config.values import Unknown, Value
 from mmlint.findings import Finding, Span
 from mmlint.records import dataclass, field, replace
 
+_UNREAD = Unknown("the file cannot be read", computed=False)
 _RESERVED = {1: ("filename", "text", "pretty_text"), 2: ("filename", "text", "pretty_text", "env_variables")}
 
 
@@ -63,10 +65,15 @@ class Loader:
         self._finder = replace(finder or BaseFinder(), is_file=self._is_file)
         self._bases: dict[tuple[str, Dialect], Loaded] = {}
         self._files: set[str] = set()
+        self._at_hand: dict[str, bytes | None] = {}
         self._likely_generation = 2
 
-    def load(self, path: str, generation: int | None = None, options: Sequence[str] = ()) -> Config:
+    def load(
+        self, path: str, generation: int | None = None, options: Sequence[str] = (), content: bytes | None = None
+    ) -> Config:
+        """`content` is the file's, if the caller has just read it."""
         path = os.path.abspath(os.path.expanduser(path))
+        self._at_hand = {path: content}
         generation, loaded = (generation, self._read_as(path, generation)) if generation else self._detect(path)
         problems = list(loaded.problems)
         values = loaded.values.like(loaded.values)
@@ -147,14 +154,15 @@ class Loader:
                 self._bases[base, dialect] = loaded
             return loaded
 
-        path, result = chain[-1], Loaded(unknown_table(Unknown("the file cannot be read", computed=False)))
+        path, result = chain[-1], Loaded(unknown_table(_UNREAD))
         try:
             if not path.endswith(CONFIG_SUFFIXES):
                 message = "a config must be a .py, .json, .yaml or .yml file"
                 raise Unreadable(
                     LoadProblem.SYNTAX.at(Span(path), message, "rename it, with the extension in lower case")
                 )
-            text = self._buffers[path] if path in self._buffers else read_text(path, result.problems)
+            if (text := self._buffers.get(path)) is None:
+                text = read_text(path, result.problems, self._at_hand.get(path))
             budget.spend_on_parsing(text, Span(path, 1, 1))
             source = SourceText(path, text, result.problems)
             if "mmlint" in text:

@@ -8,7 +8,7 @@ import itertools
 import os
 import re
 import sys
-from typing import Any, BinaryIO
+from typing import Any
 
 from mmlint.config.limits import MOST_BYTES, LimitExceeded
 from mmlint.config.problems import LoadProblem, Unreadable, record
@@ -26,16 +26,16 @@ PLACEHOLDER = "_base_template_"
 UNSET_VARIABLE = "_unset_environment_variable_"
 
 
-def read_at_most(file: BinaryIO, limit: int) -> bytes:
-    """One `read(limit)` would reserve the whole limit for every small file."""
-    start = file.read(_USUAL_BYTES)
-    return start + file.read(limit - _USUAL_BYTES) if len(start) == _USUAL_BYTES else start
+def read_content(path: str) -> bytes:
+    """Up to one byte past the limit. One `read` of that many would reserve them all for every small file."""
+    with open(path, "rb") as file:
+        start = file.read(_USUAL_BYTES)
+        return start + file.read(MOST_BYTES + 1 - _USUAL_BYTES) if len(start) == _USUAL_BYTES else start
 
 
-def read_text(path: str, problems: list[Finding]) -> str:
+def read_text(path: str, problems: list[Finding], content: bytes | None = None) -> str:
     try:
-        with open(path, "rb") as file:
-            content = read_at_most(file, MOST_BYTES + 1)
+        content = content or read_content(path)
     except OSError as error:
         raise Unreadable(LoadProblem.SYNTAX.at(Span(path), f"the file cannot be read: {error.strerror}")) from error
     if len(content) > MOST_BYTES:
@@ -70,11 +70,16 @@ class SourceText:
         self.text = text
         self._lines = [] if text.isascii() else text.split("\n")
         self._byte_ends: dict[int, list[int]] = {}
-        self._is_plain = not self._lines and not self._shifts
+        self.is_plain = not self._lines and not self._shifts
+        """Its bytes, its characters and the columns of the file as written are the same."""
+
+    @property
+    def has_templates(self) -> bool:
+        return "{{" in self.text
 
     def replace_templates(self, *, environment: bool) -> bool:
         """Returns whether there were any."""
-        if "{{" not in self.text:
+        if not self.has_templates:
             return False
         pattern = re.compile("|".join([_FILE_TEMPLATE, _BASE_TEMPLATE, *[_ENVIRONMENT_TEMPLATE] * environment]))
         lines = [self._replace_in(line, number, pattern) for number, line in enumerate(self.text.split("\n"), 1)]
@@ -109,12 +114,12 @@ class SourceText:
         return Span(self.path, line, start + 1, end_line, end + 1)
 
     def span_of(self, node: Any) -> Span:
-        if self._is_plain:  # nearly always, and for every value
+        if self.is_plain:  # nearly always, and for every value
             return _new(Span, (self.path, node.lineno, node.col_offset + 1, node.end_lineno, node.end_col_offset + 1))
         return self._byte_span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
 
     def keyword_span(self, keyword: Any) -> Span:
-        if self._is_plain and _KEYWORDS_HAVE_PLACES:
+        if self.is_plain and _KEYWORDS_HAVE_PLACES:
             line, start = keyword.lineno, keyword.col_offset + 1
             return _new(Span, (self.path, line, start, line, start + len(keyword.arg)))
         name = keyword.arg.encode()

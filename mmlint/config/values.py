@@ -114,18 +114,15 @@ class Value:
             if (size := len(data) + 2) > most:
                 raise OverflowError
             for part in data.values() if isinstance(data, dict) else () if isinstance(data, set) else data:
-                if type(part.data) is str:
-                    odd = odd or _is_odd(part.data)
-                elif type(part.data) not in NUMBERS:
-                    inner = part._contents or part.contents_within(most - size)
-                    odd, unknown = odd or inner.has_odd_text, unknown or inner.has_unknown
-                    variables = variables | inner.variables if inner.variables else variables
-                    size, depth = size + inner.size, inner.depth + 1 if inner.depth >= depth else depth
-                    continue
-                if part.uses:
+                if (kind := type(part.data)) is str or kind in NUMBERS:
+                    odd = odd or (kind is str and _is_odd(part.data))
                     uses += part.uses
+                    continue
+                has_odd, names, has_unknown, steps, levels = part._contents or part.contents_within(most - size)
+                odd, unknown, size = odd or has_odd, unknown or has_unknown, size + steps
+                variables, depth = variables | names if names else variables, levels + 1 if levels >= depth else depth
         variables = variables.union([use.name for use in uses]) if uses else variables
-        self._contents = Contents(odd, variables, unknown, size, depth)
+        self._contents = tuple.__new__(Contents, (odd, variables, unknown, size, depth))
         return self._contents
 
     @property
@@ -195,6 +192,8 @@ def derived_uses(*sources: Value) -> tuple[Use, ...]:
 
 def lift(data: Any, span: Span) -> Value:
     """Give ordinary Python data one origin throughout."""
+    if type(data) in NUMBERS:
+        return Value(data, span)
     if isinstance(data, dict):
         return Value(Table((key, lift(entry, span)) for key, entry in data.items()), span)
     if isinstance(data, (list, tuple)):

@@ -80,6 +80,7 @@ NAMES = {
     "repeated keyword": "a = dict(b=1, b=2)",
     "repeated key": "a = {'b': 1, 'c': 2, 'b': 3}",
     "break outside a loop": "a = 1\nbreak",
+    "a starred target alone": "*a = [1]",
     "empty": "",
     "formats": "n = 3\na = f'{n:03d}{n!r:>4}', '{}-{x}'.format(1, x=2), '%s_%.2f' % ('a', 1), '/'.join('ab'.upper())",
     "loops": "a = {k: v for k, v in zip('ab', range(2))}\nb = [i * j for i, j in enumerate([4, 5], 1) if j > 4]",

@@ -10,7 +10,7 @@ from mmlint.config.limits import OPERATION_STEPS, check_bits
 from mmlint.config.node import shared
 from mmlint.config.python import containers, functions, operators
 from mmlint.config.python.scope import Scope
-from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
+from mmlint.config.python.site import ITERATOR, CannotTell, Raises, Site, known, spoil
 from mmlint.config.source import UNSET_VARIABLE
 from mmlint.config.values import Items, Iteration, JoinedText, Symbol, Table, Unknown, Value, kind_of
 
@@ -18,7 +18,6 @@ _SIMPLE_STRING = r"""'([^'\n]*)'|"([^"\n]*)"|#.*"""
 _DISPLAYS = frozenset((ast.Constant, ast.List, ast.Tuple))
 """Each makes a new value, which can be given its key in place."""
 _REPEATED = Unknown("its keyword cannot be passed", computed=False)
-ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
 
 @shared

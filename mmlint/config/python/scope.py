@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import itertools
 import sys
-from typing import Iterator
+from typing import Any, Iterable, Iterator, Protocol
 
 from mmlint.config.limits import Budget
 from mmlint.config.problems import LoadProblem, record, suggestion
@@ -29,6 +28,19 @@ def is_standard_module(name: str) -> bool:
     return name.partition(".")[0] in _STANDARD_MODULES
 
 
+class Statement(Protocol):
+    """One at the top level of a file."""
+
+    @property
+    def name(self) -> str | None:
+        """The variable that it assigns first."""
+
+    def value_in(self, scope: Scope) -> Value:
+        """What an assignment would assign."""
+
+    def run(self, scope: Scope) -> None: ...
+
+
 class Scope:
     def __init__(self, source: SourceText, budget: Budget, root: str) -> None:
         self.source, self.budget, self.root = source, budget, root
@@ -40,7 +52,8 @@ class Scope:
         self.base_names: frozenset[str] = frozenset()
         self.changed: dict[str, Span] = {}
         """Variables whose contents this file changed in place, and where it first did."""
-        self.functions: dict[str, ast.AST] = {}
+        self.functions: dict[str, Any] = {}
+        """Their syntax trees. A file of plain data is read without importing `ast`."""
         self.variables_read: set[Span | None] = set()
         self.imports: set[str] = set()
         self.failures = 0
@@ -49,6 +62,10 @@ class Scope:
         self._locals: list[dict[str, Value]] = []
         self._escaped = Items()
         """Values that an unknown value may be an alias of."""
+
+    def run(self, body: Iterable[Statement]) -> None:
+        for statement in body:
+            statement.run(self)
 
     def read(self, name: str, at: Span) -> Value | None:
         for local in reversed(self._locals):
@@ -98,6 +115,12 @@ class Scope:
             if use.at.path == at.path:
                 self.changed.setdefault(use.name, at)
 
+    def mark_changes(self, live: Table, before: Table) -> None:
+        """An inherited variable that was edited in place counts as overridden by the edit."""
+        for name, span in self.changed.items():
+            if name in live and name in before and live[name].key_span == before[name].key_span:
+                live[name] = live[name].stored(span, before[name])
+
     def unknown(self, why: Unknown, span: Span) -> Value:
         if why is MISUSED_TEMPLATE:
             self.report(misused_template(span))
@@ -137,8 +160,10 @@ class Scope:
     def forget_everything(self, site: Site, why: Unknown) -> None:
         spoil(site, Value(self.names, site.span), why)
 
-    def forget_effects(self, site: Site, code: ast.AST, why: Unknown) -> None:
+    def forget_effects(self, site: Site, code: Any, why: Unknown) -> None:
         """Make unknown whatever `code`, which is not evaluated, could assign or change."""
+        import ast
+
         from mmlint.config.python.effects import Effects
 
         effects = Effects(code, self.names, self.functions, site)
@@ -162,7 +187,7 @@ class Scope:
                 dropped = is_import and (name not in self.names or name in self.imports)
                 self.write(name, Value(FUNCTION if dropped else why, site.span), self.span(node))
 
-    def define(self, name: str, function: ast.AST) -> None:
+    def define(self, name: str, function: Any) -> None:
         self.functions[name] = function
         self.write(name, Value(FUNCTION, self.span(function)), self.span(function))
 

@@ -12,6 +12,7 @@ from mmlint.records import NamedTuple
 
 FUNCTION = Unknown("functions defined in a config are not evaluated")
 """The value of a function itself, which the loaders drop from a config. What is computed from it stays."""
+ITERATOR = Unknown("it is an iterator or a view of a dict, not a list", computed=False)
 
 
 class Raises(Exception):

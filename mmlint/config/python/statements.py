@@ -10,9 +10,25 @@ from mmlint.config.python import containers, operators
 from mmlint.config.python.expressions import Expressions, method_for
 from mmlint.config.python.scope import Scope
 from mmlint.config.python.site import CannotTell, Raises, Site, known, spoil
+from mmlint.config.python.syntax import assigned_name
 from mmlint.config.values import Items, Members, Symbol, Table, Unknown, Value
+from mmlint.records import NamedTuple
 
 _JUMPS = (ast.Break, ast.Continue)
+
+
+class Parsed(NamedTuple):
+    node: Any
+
+    @property
+    def name(self) -> str | None:
+        return assigned_name(self.node)
+
+    def value_in(self, scope: Scope) -> Value:
+        return Expressions(scope).evaluate(self.node.value)
+
+    def run(self, scope: Scope) -> None:
+        Statements(scope).run([self.node])
 
 
 class Statements:
@@ -73,6 +89,8 @@ class Statements:
         site = Site(self.scope.span(target), self.scope.budget)
         if isinstance(target, ast.Name):
             self.scope.write(target.id, value, site.span)
+        elif isinstance(target, ast.Starred):
+            raise Raises("SyntaxError: a starred name can be assigned only among others", "remove the `*`")
         else:
             self._change(target, site, lambda owner, key: containers.set_item(site, owner, key, value))
 

@@ -16,9 +16,7 @@ _LARGE_STACK = 192 << 20
 
 def parse(source: SourceText) -> ast.Module:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
-            return _parse_safely(source.text)
+        return parse_text(source.text)
     except (SyntaxError, ValueError) as error:
         if source.garbled:
             raise Unreadable(source.problems.pop(0)) from error
@@ -32,6 +30,12 @@ def parse(source: SourceText) -> ast.Module:
             help = source.pasting_cure(line) or "look for a missing comma, quote or bracket here or just above"
         span = source.span(line, start, line, start + 1)
         raise Unreadable(LoadProblem.SYNTAX.at(span, f"the file is not valid Python: {reason}", help)) from error
+
+
+def parse_text(text: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Windows paths are full of invalid escapes
+        return _parse_safely(text)
 
 
 def _parse_safely(text: str) -> ast.Module:
@@ -49,8 +53,8 @@ def _parse_safely(text: str) -> ast.Module:
         threading.stack_size(usual)
 
 
-def assigns_base(node: ast.AST) -> bool:
-    return isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == BASE
+def assigned_name(node: ast.AST) -> str | None:
+    return getattr(node.targets[0], "id", None) if isinstance(node, ast.Assign) else None
 
 
 def reads_bases(node: ast.AST) -> bool:
@@ -64,7 +68,7 @@ def lazy_marker(tree: ast.Module, text: str) -> ast.stmt | None:
         return None
     pending: list[ast.AST] = list(tree.body)
     for node in pending:
-        if assigns_base(node):
+        if assigned_name(node) == BASE:
             return None
         if isinstance(node, ast.With):
             return node

@@ -1,0 +1,180 @@
+"""Assignments of plain data, read from their lines without Python's parser.
+
+They are most of every config, and most of their lines recur in other configs. This module never judges: a statement
+that it does not take goes to the parser, and so does the whole file on any doubt.
+"""
+
+from __future__ import annotations
+
+import functools
+import keyword
+import re
+from typing import Any, Container, Sequence, Tuple
+
+from mmlint.config.limits import MOST_DEPTH
+from mmlint.config.python.scope import BASE, Scope, Statement
+from mmlint.config.source import SourceText
+from mmlint.config.values import Items, Table, Value
+from mmlint.findings import Span
+from mmlint.records import NamedTuple
+
+_TOKEN = re.compile(r""" *(?:(\w+) *= *)?(dict\(|[][()]|'[^']*'|"[^"]*"|[-\w.]+) *(,?)""")
+_OPEN, _CLOSE, _LITERAL, _VARIABLE, _OTHER = range(5)
+_WORDS: dict[str, tuple[int, Any]] = {
+    "dict(": (_OPEN, Table),
+    "[": (_OPEN, Items),
+    "(": (_OPEN, list),  # a bare list is a tuple in the making
+    ")": (_CLOSE, (Table, list)),
+    "]": (_CLOSE, (Items,)),
+    **dict.fromkeys((*keyword.kwlist, "dict", "__debug__"), (_OTHER, None)),
+    "True": (_LITERAL, True),
+    "False": (_LITERAL, False),
+    "None": (_LITERAL, None),
+}
+_LONGEST_LINE = 300
+_new = tuple.__new__
+
+
+_Token = Tuple[Any, ...]
+"""A key and its two columns; a kind, its data and their two columns; and whether a comma follows."""
+
+
+class _Assignment(NamedTuple):
+    name: str
+    target: Table
+    """The name with its value."""
+    variables: list[tuple[Any, Any]]
+    """Each container and key where the name of a variable stands in for its value."""
+    steps: int
+    last_line: int
+
+    def value_in(self, scope: Scope) -> Value:
+        for container, key in self.variables:
+            written = container[key]
+            container[key] = (scope.read(written.data, written.span) or written).stored(written.key_span)
+        scope.budget.spend(self.steps, self.target[self.name].span)
+        return self.target[self.name]
+
+    def run(self, scope: Scope) -> None:
+        value = self.value_in(scope)
+        scope.write(self.name, value, value.key_span or value.span)
+
+
+class _NotPlain(Exception):
+    """Holds the number of the line that shows it."""
+
+
+def plain_statements(source: SourceText) -> Sequence[Statement] | None:
+    """All those of the file, or None to leave it to the parser."""
+    if not source.is_plain or source.has_templates:
+        return None
+    lines = source.text.split("\n")
+    tokens = list(map(_tokens, lines))
+    found: dict[int, _Assignment] = {}
+    variables: set[str] = set()
+    number, has_others = 1, False
+    while number <= len(lines):
+        if tokens[number - 1] != ():
+            try:
+                found[number] = assignment = _assignment(tokens, number, source.path, variables)
+                variables.add(assignment.name)
+                number = assignment.last_line
+            except _NotPlain as end:
+                number, has_others = end.args[0], True
+        number += 1
+    return _among_others(found, lines) if has_others else list(found.values())
+
+
+def _among_others(found: dict[int, _Assignment], lines: list[str]) -> list[Statement] | None:
+    """A `pass` in place of each shows whether it is a statement at all, rather than part of a string or of a call."""
+    import ast
+
+    from mmlint.config.python.statements import Parsed
+    from mmlint.config.python.syntax import parse_text
+
+    for number, assignment in found.items():
+        lines[number - 1 : assignment.last_line] = ["pass", *[""] * (assignment.last_line - number)]
+    rest = "\n".join(lines)
+    try:
+        body = parse_text(rest).body if found else []
+    except (SyntaxError, ValueError):
+        return None
+    # Other kinds of statement can delete a variable, define `dict` or change the file's style.
+    if not body or not {*map(type, body)} <= {ast.Pass, ast.Assign, ast.Expr} or re.search(r"dict(?!\()", rest):
+        return None
+    merged: list[Statement] = [
+        found.pop(node.lineno) if type(node) is ast.Pass and node.lineno in found else Parsed(node) for node in body
+    ]
+    return None if found else merged
+
+
+def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str, known: Container[str]) -> _Assignment:
+    target = Table()
+    inside: Any = target
+    around: list[tuple[Any, Value]] = []
+    variables: list[tuple[Any, Any]] = []
+    steps, separated = 0, True
+    for number in range(first, len(tokens) + 1):
+        if (line := tokens[number - 1]) is None or (not around and line[0][1] != 1):
+            break
+        for key, key_start, key_end, kind, data, start, end, has_comma in line:
+            if kind == _CLOSE:
+                only_groups = type(inside) is list and len(inside) == 1 and not separated
+                if not around or type(inside) not in data or only_groups:
+                    raise _NotPlain(number)
+                inside, value = around.pop()
+                value.span = _new(Span, (*value.span[:3], number, end))
+                value.data = tuple(value.data) if type(value.data) is list else value.data
+            elif not separated or (key is None) == (type(inside) is Table) or (key and key in inside):
+                raise _NotPlain(number)
+            else:
+                value = Value(data, _new(Span, (path, number, start, number, end)))
+                if kind == _VARIABLE:
+                    if data not in known or BASE in (data, key, *target) or type(inside) is list:
+                        raise _NotPlain(number)
+                    variables.append((inside, key or len(inside)))
+                if key:
+                    inside[key], value.key_span = value, _new(Span, (path, number, key_start, number, key_end))
+                else:
+                    inside.append(value)
+                if kind == _OPEN:
+                    around.append((inside, value))
+                    inside = value.data = data()
+            separated = has_comma or kind == _OPEN
+        steps += len(line)
+        if not around and not separated and len(target) == 1:
+            return _Assignment(next(iter(target)), target, variables, steps, number)
+        if not 0 < len(around) < MOST_DEPTH // 2:
+            break
+    raise _NotPlain(number)
+
+
+@functools.lru_cache(maxsize=8192)
+def _tokens(line: str) -> Sequence[_Token] | None:
+    if len(line) > _LONGEST_LINE or not line.isprintable() or "\\" in line:
+        return None
+    tokens, place = [], 0
+    while match := _TOKEN.match(line, place):
+        key, text, comma = match.groups()
+        (_, place), (key_start, key_end), (start, end), _ = match.regs
+        kind, data = _meaning(text)
+        if kind == _OTHER or (comma and kind == _OPEN) or (key and (kind == _CLOSE or _meaning(key)[0] != _VARIABLE)):
+            return None
+        tokens.append((key, key_start + 1, key_end + 1, kind, data, start + 1, end + 1, bool(comma)))
+    return tuple(tokens) if line[place:].lstrip()[:1] in "#" else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _meaning(text: str) -> tuple[int, Any]:
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] in "'\"":
+        return _LITERAL, text[1:-1]
+    if text.isidentifier():
+        return _VARIABLE, text
+    try:
+        # Neither `inf` nor `007` is a number to Python's parser.
+        is_whole = not text.strip("-_0123456789")
+        return (_LITERAL, int(text, 0) if is_whole else float(text)) if text[-1] in ".0123456789" else (_OTHER, None)
+    except ValueError:
+        return _OTHER, None
