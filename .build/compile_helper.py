@@ -1,6 +1,8 @@
-"""The build hook that compiles the helpers. Without them, the wheel is pure Python and works the same."""
+"""The build hook that compiles the helpers and the bundle of bytecode. mmlint works the same without them."""
 
 import shutil
+import subprocess
+import sys
 import sysconfig
 import tempfile
 from pathlib import Path
@@ -8,10 +10,13 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from setuptools import Distribution, Extension
 
+BUNDLE = "mmlint/cli/modules.bytecode"
+
 
 class CompileHelper(BuildHookInterface):
     def initialize(self, version, build_data):
         self._scratch = tempfile.TemporaryDirectory()
+        self._add_bundle(version, build_data)
         for source in sorted(Path(self.root, "mmlint").glob("datasets/*/*.c")):
             try:
                 library = _compile(source, self._scratch.name)
@@ -25,6 +30,14 @@ class CompileHelper(BuildHookInterface):
             build_data["force_include"][str(library)] = place.relative_to(self.root).as_posix()
             build_data["pure_python"] = False
             build_data["tag"] = "cp38-abi3-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
+
+    def _add_bundle(self, version, build_data):
+        bundle = Path(self.root if version == "editable" else self._scratch.name, BUNDLE)
+        bundle.parent.mkdir(parents=True, exist_ok=True)
+        if subprocess.run([sys.executable, "-B", "-m", "mmlint.cli.bundle", bundle], cwd=self.root).returncode:
+            self.app.display_warning("mmlint will start more slowly, since its bytecode could not be bundled")
+        elif version != "editable":
+            build_data["force_include"][str(bundle)] = BUNDLE
 
     def finalize(self, version, build_data, artifact_path):
         self._scratch.cleanup()

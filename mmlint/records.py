@@ -11,17 +11,21 @@ from collections import _tuplegetter
 _REQUIRED = object()
 
 
-@functools.lru_cache(maxsize=None)
-def _template(length):
-    """All records of one length share the code of a constructor."""
-    names = "".join(f"field{index}, " for index in range(length))
-    return eval(f"lambda _own, {names}: finish(_own, ({names}))").__code__
+TEMPLATES = {}
+"""All records of one length share the code of a constructor."""
+
+
+def template(length):
+    if length not in TEMPLATES:
+        names = "".join(f"field{index}, " for index in range(length))
+        TEMPLATES[length] = eval(f"lambda _own, {names}: finish(_own, ({names}))").__code__
+    return TEMPLATES[length]
 
 
 def _constructor(owner, defaults, finish=tuple.__new__):
     """It calls `finish` with a tuple of the values. `defaults` has every field, with _REQUIRED where there is none."""
     values = tuple([default for default in defaults.values() if default is not _REQUIRED])
-    code = _template(len(defaults)).replace(co_varnames=("_own", *defaults), co_name=owner)
+    code = template(len(defaults)).replace(co_varnames=("_own", *defaults), co_name=owner)
     return types.FunctionType(code, {"finish": finish}, owner, values or None)
 
 

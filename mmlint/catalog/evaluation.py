@@ -49,6 +49,7 @@ _ORDERINGS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_CONTAINERS: Any = (list, tuple, dict, type({}.values()))
 _MOST_WORK = 200_000
 _WORK_OF_AN_OPERATION = 10
 _WIDEST_INTEGER = 256
@@ -75,10 +76,10 @@ class Evaluator:
         """Raises NotKnownError, or what Python would."""
         if type(expression) is not list:
             return expression
-        self.spend(_WORK_OF_AN_OPERATION)
         if (kind := expression[0]) == "$":
             value = self._variable(expression[1]) if self._variable else UNKNOWN
         else:
+            self.spend(_WORK_OF_AN_OPERATION + len(expression))
             value = self._lookup(expression[1]) if kind == "name" else self._compute(kind, expression[1:])
         if value is UNKNOWN or (type(value) is int and value.bit_length() > _WIDEST_INTEGER):
             raise NotKnownError
@@ -201,7 +202,7 @@ class Evaluator:
         """The value, if it is known throughout."""
         if value is UNKNOWN:
             raise NotKnownError
-        if isinstance(value, (list, tuple, dict, abc.ValuesView)):
+        if isinstance(value, _CONTAINERS):
             self.spend(len(value))
             for part in value.values() if isinstance(value, dict) else value:
                 self._whole(part)

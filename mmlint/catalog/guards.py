@@ -5,8 +5,15 @@ from __future__ import annotations
 import ast
 from typing import Iterator
 
-from mmlint.catalog.package import parse_file
-from mmlint.catalog.syntax import changed_names, dotted, last_name, simple_assignment, statements_in, text_of
+from mmlint.catalog.syntax import (
+    changed_names,
+    dotted,
+    last_name,
+    parse_file,
+    simple_assignment,
+    statements_in,
+    text_of,
+)
 from mmlint.catalog.versions import Bound
 from mmlint.records import NamedTuple
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Sequence
 
 from mmlint.catalog.imports import CORE
+from mmlint.catalog.interpreter import read_source
 from mmlint.catalog.library import Library
-from mmlint.catalog.package import read_source
 from mmlint.catalog.summary import imported_names, is_framework_name
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import glob
 import json
@@ -155,6 +154,8 @@ def _add_editable_installs(site: str, path: ImportPath) -> None:
             folders = (os.path.normpath(os.path.join(site, line)) for line in listed)
             path.folders.extend(filter(os.path.isdir, folders))
         elif name.startswith("__editable__") and name.endswith("_finder.py"):
+            import ast
+
             mapping = re.search(r"(?m)^MAPPING\b[^=]*=\s*(\{.*\})", read_text(os.path.join(site, name)))
             with contextlib.suppress(SyntaxError, ValueError, TypeError):
                 path.editable.update(ast.literal_eval(mapping[1]) if mapping else {})
@@ -166,3 +167,11 @@ def read_text(path: str) -> str:
             return file.read()
     except OSError:
         return ""
+
+
+def read_source(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return None

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import functools
 import json
 import os
-import warnings
 import zlib
 
 from mmlint.cache import Cache
 from mmlint.catalog.history.members import Member, dump_members, load_members
 from mmlint.catalog.history.published import PACKAGES, load_history
-from mmlint.catalog.interpreter import is_site_folder
+from mmlint.catalog.interpreter import is_site_folder, read_source
 from mmlint.catalog.outline import Outline, dump_outline, empty_outline, load_outline
 from mmlint.catalog.snapshot import PARTIAL, Snapshot, checksum
 from mmlint.catalog.summary import Summary, dump_summary, load_summary, summarise
@@ -37,6 +35,8 @@ class Package:
         self._edited: set[str] = set()
         self._members: dict[str, dict[str, Member]] = {}
         self._files_key = ""
+        self._is_pinned = False
+        """Its summary has shown that all its files are the snapshot's."""
 
     @property
     def installed(self) -> bool:
@@ -132,6 +132,8 @@ class Package:
         if self.snapshot is not None and (stored is not None or checksums(files) == self.snapshot.checksums()):
             if stored is None:
                 self._cache.write(_SUMMARIES, key, b"")
+            self._is_pinned = True
+            self._paths.update(files)
             return self.snapshot.summary
         summary = summarise(self.name, files, self.outline)
         self._cache.write(_SUMMARIES, key, dump_summary(summary))
@@ -145,7 +147,7 @@ class Package:
         return found
 
     def _load(self, module: str) -> Outline | None:
-        if self.location is None:
+        if self.location is None or (self._is_pinned and self.snapshot and module in self.snapshot):
             return self.snapshot.outline(module) if self.snapshot else None
         path = self.path(module)
         if path is None or not path.endswith(".py"):
@@ -168,29 +170,6 @@ class Package:
         if outline is not None:
             self._cache.write(_OUTLINES, key, dump_outline(outline))
         return outline
-
-
-def read_source(path: str) -> bytes | None:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
-    except OSError:
-        return None
-
-
-def parse_file(path: str) -> ast.Module | None:
-    """The tree is shared, and must not be changed."""
-    return _parsed(read_source(path) or b"")
-
-
-@functools.lru_cache(maxsize=4)  # several readers, and each catalog, look at the script
-def _parsed(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return None
 
 
 def checksums(files: dict[str, str]) -> dict[str, str]:

@@ -17,7 +17,8 @@ from mmlint.catalog.environment import Environment
 from mmlint.catalog.history.fingerprints import read_members
 from mmlint.catalog.history.published import PACKAGES, dump_history, history_path
 from mmlint.catalog.history.releases import published_releases
-from mmlint.catalog.package import Package, checksums, read_source
+from mmlint.catalog.interpreter import read_source
+from mmlint.catalog.package import Package, checksums
 from mmlint.catalog.snapshot import PARTIAL, PINNED, dump_snapshot, snapshot_path
 from mmlint.catalog.summary import empty_summary, summarise
 

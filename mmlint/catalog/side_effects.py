@@ -8,12 +8,12 @@ import os
 from typing import Any, Callable
 
 from mmlint.catalog.interpreter import folders_above
-from mmlint.catalog.package import parse_file
 from mmlint.catalog.syntax import (
     IMPORTERS,
     changed_names,
     dotted,
     last_name,
+    parse_file,
     simple_assignment,
     statements_in,
     subscript_of,

@@ -26,12 +26,14 @@ class Signature(NamedTuple):
     """Any other keyword is certain to raise TypeError."""
     fixed: Mapping[str, Constant]
     """What the class itself passes to its parents. Repeating one in a config is a TypeError."""
+    required: Sequence[str]
 
 
 def trace_signature(start: Ancestor) -> Signature:
     trace = _Trace(start)
     closed = trace.run()
-    return Signature({**trace.parameters, **trace.only_read()}, closed, trace.fixed)
+    parameters = {**trace.parameters, **trace.only_read()}
+    return Signature(parameters, closed, trace.fixed, [name for name in parameters if parameters[name].required])
 
 
 def class_attributes(start: Ancestor) -> Lookup:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import functools
 import warnings
 from typing import Iterator
 
+from mmlint.catalog.interpreter import read_source
 from mmlint.records import NamedTuple
 
 MUTATORS = ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "update", "setdefault")
@@ -142,3 +144,18 @@ def changed_targets(node: ast.AST, nested: bool = False) -> Iterator[ast.expr]:
 
 
 IMPORTERS = ("import_module", "__import__", "import_modules_from_strings", "exec_module", "load_module")
+
+
+def parse_file(path: str) -> ast.Module | None:
+    """The tree is shared, and must not be changed."""
+    return _parsed(read_source(path) or b"")
+
+
+@functools.lru_cache(maxsize=4)  # several readers, and each catalog, look at the script
+def _parsed(source: bytes) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None

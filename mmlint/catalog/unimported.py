@@ -6,8 +6,8 @@ import os
 from collections import deque
 from typing import Iterator, Sequence
 
+from mmlint.catalog.interpreter import read_source
 from mmlint.catalog.library import Library
-from mmlint.catalog.package import read_source
 from mmlint.records import cached_property
 
 # The root may hold datasets of millions of files, so the search is breadth first and gives up early.

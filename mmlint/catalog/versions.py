@@ -29,6 +29,7 @@ class Bound(NamedTuple):
     def __str__(self) -> str:
         return self.sign + self.number
 
+    @functools.lru_cache(maxsize=1024)  # noqa: B019 (bounds are plain values)
     def admits(self, number: str | None) -> bool | None:
         """None if `number` is no version."""
         theirs, ours = version_key(number), version_key(self.number)

@@ -9,11 +9,12 @@ import gc
 import importlib
 import os
 import sys
-from typing import TYPE_CHECKING, Callable, NoReturn, Sequence
 
-from mmlint.cli.own_modules import OwnModule
+from mmlint import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from typing import Callable, NoReturn, Sequence
+
     import typer
 
 COMMANDS = {
@@ -113,8 +114,9 @@ def _leave_at_once(status: int) -> NoReturn:
 def _dispatch(name: str, words: list[str], leave: Callable[[int], NoReturn]) -> None:
     # Start-up and config reading make many objects and hardly any garbage.
     gc.set_threshold(2_000_000, 50, 100)
-    if OwnModule not in sys.meta_path:
-        sys.meta_path.insert(0, OwnModule)
+    from mmlint.cli import bundle
+
+    bundle.load()
     from mmlint.cli import everyday, pasted, running
     from mmlint.engine import UsageError
     from mmlint.report.text import printable

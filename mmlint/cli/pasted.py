@@ -43,6 +43,8 @@ def _is_config(word: str) -> bool:
 
 def _script(words: list[str]) -> list[str]:
     """Without the `python tools/train.py` in front; empty if there is none."""
+    if not any(map(_is_config, words[1:])):
+        return []
     words = words[1:] if re.fullmatch(r"python[\d.]*|bash|sh", os.path.basename("".join(words[:1]))) else words
     named = re.fullmatch(_SCRIPT, os.path.basename("".join(words[:1])))
     if named is None or not any(map(_is_config, words[1:])):

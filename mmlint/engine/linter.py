@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 from itertools import groupby, islice, starmap, zip_longest
 from typing import Callable, Iterable, Iterator, Mapping, Sequence
@@ -89,7 +90,7 @@ class Linter:
             workspace.forget(self.buffers)
 
     def settings_for(self, path: str) -> Settings:
-        folder = os.path.dirname(os.path.abspath(path))
+        folder = _folder_of(path if os.path.isabs(path) else os.path.abspath(path))
         if folder not in self._by_folder:
             settings = self.settings.over(self._files.nearest(folder))
             if settings.script is None and self.invocation is None:
@@ -98,11 +99,11 @@ class Linter:
             self._by_folder[folder] = settings
         return self._by_folder[folder]
 
-    def load(self, path: str) -> Config:
+    def load(self, path: str, content: bytes | None = None) -> Config:
         settings = self.settings_for(path)
         named = named_toolbox(settings.framework or "")[0]
         generation = named.generation if named else None
-        config = self._workspace(settings).loader.load(path, generation, settings.cfg_options)
+        config = self._workspace(settings).loader.load(path, generation, settings.cfg_options, content)
         return self.resolve(config, settings) if self.resolve else config
 
     def describe(self, config: Config, release: str | None = None, *, testing: bool = False) -> Experiment:
@@ -158,7 +159,7 @@ class Linter:
 
                 inside = os.path.join(path, "config") if os.path.isdir(path) else path
                 found = list(candidates(path, self.settings_for(inside).exclude or ()))
-                yield from (config for config in map(self.load, found) if not is_fragment(config))
+                yield from (config for config in starmap(self.load, found) if not is_fragment(config))
             else:
                 yield self.load(path)
 
@@ -222,6 +223,11 @@ class Linter:
         return for_release(
             findings, run, lambda release: apply_rules(rules, self.describe(config, release), result).findings
         )
+
+
+@functools.lru_cache(maxsize=2 * _BATCH)
+def _folder_of(path: str) -> str:
+    return os.path.dirname(os.path.normpath(path))
 
 
 def _is_test_setting(key: KeyPath) -> bool:

@@ -7,6 +7,7 @@ from typing import Callable, Iterable, Mapping, Sequence
 
 from mmlint.config import Node
 from mmlint.config.node import shared
+from mmlint.config.values import DELETE
 from mmlint.experiment.components import Component
 from mmlint.experiment.pipeline import Does
 from mmlint.experiment.sources.base import DataPath, Role
@@ -83,6 +84,18 @@ class Built(NamedTuple):
     """The keys that its builder takes out first; None if its keys are no arguments at all."""
     rewritten: frozenset[str] | None = frozenset()
     """The arguments whose values its builder may change; None for any."""
+
+
+@shared
+def may_not_fit(built: Built) -> bool:
+    """False where its class is known, and its keys are plainly that class's arguments."""
+    component, supplied, consumed, _ = built
+    if component.info is None or not component.node.is_dict:
+        return True
+    keys, signature = component.node.data.keys(), component.info.signature
+    others = keys - signature.parameters.keys() - {"type"}
+    lacks = supplied is not None and not (keys | supplied).issuperset(signature.required)
+    return lacks or DELETE in keys or (consumed is not None and not others <= consumed)
 
 
 class PipelineNeeds(NamedTuple):

@@ -8,7 +8,7 @@ from mmlint.config import Config
 from mmlint.experiment.batches import BatchHandling
 from mmlint.experiment.context import Context, Launch
 from mmlint.experiment.dry_run import DryRun
-from mmlint.experiment.expectations import Demands
+from mmlint.experiment.expectations import Built, Demands, may_not_fit
 from mmlint.experiment.inputs import InputNeeds
 from mmlint.experiment.installation import Installation
 from mmlint.experiment.labels import Head, LabelSpace
@@ -81,6 +81,11 @@ class Experiment:
     @cached_property
     def splits(self) -> list[Split]:
         return [split for split in (self.train, self.val) if split]
+
+    @cached_property
+    def doubtful_parts(self) -> list[Built]:
+        """The few whose type or keys need a closer look."""
+        return list(filter(may_not_fit, self.demands.built))
 
     @cached_property
     def heads(self) -> list[Head]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 import itertools
 import os
 import re
-from typing import Iterator, Sequence
+from typing import Sequence
 
 from mmlint.cache import Cache
 from mmlint.catalog import Catalog, Catalogs, Environment
-from mmlint.catalog.package import parse_file
-from mmlint.project.assignments import Assignment
 from mmlint.project.environments import find_interpreter
-from mmlint.project.script import MMCV_TRAINER, Script, is_training_script, read_script
+from mmlint.project.script import Script, is_training_script
 from mmlint.records import cached_property
 
 _MOST_WIDENINGS = 3
@@ -57,27 +54,9 @@ class Project:
         path = self.environment.script
         if path is None:
             return None
-        from mmlint.project.assignment_reader import AssignmentReader
+        from mmlint.project.script_reader import read_script_file
 
-        tree = parse_file(path) or ast.Module([], [])
-        script, reader = read_script(path, [tree]), AssignmentReader(tree, path)
-        assignments = list(reader.read(tree.body, certain=True))
-        for name in dict.fromkeys(reader.handed_to):
-            if not MMCV_TRAINER.match(name) and name in script.origins:
-                assignments += self._assignments_in(script.origins[name], name)
-        return script._replace(assignments=assignments)
-
-    def _assignments_in(self, module: str, name: str) -> Iterator[Assignment]:
-        """Of a function of the project's own that is given the config."""
-        from mmlint.project.assignment_reader import AssignmentReader
-
-        function = self.catalog("", 2).definition(f"{module}:{name}")
-        if function.stock or function.span is None or (tree := parse_file(function.span.path)) is None:
-            return
-        for node in tree.body:
-            if isinstance(node, ast.FunctionDef) and node.name == name and node.args.args:
-                reader = AssignmentReader(tree, function.span.path, [node.args.args[0].arg])
-                yield from reader.read(node.body, certain=False)
+        return read_script_file(path, lambda reference: self.catalog("", 2).definition(reference))
 
     @cached_property
     def other_scripts(self) -> list[Project]:

@@ -1,21 +1,17 @@
-"""Finding the script that trains a config, and reading what it does."""
+"""Finding the script that trains a config, and the facts that are kept of it."""
 
 from __future__ import annotations
 
-import ast
 import os
 import re
-from typing import Iterable, Sequence
+from typing import Sequence
 
-from mmlint.catalog.interpreter import folders_above
-from mmlint.catalog.package import read_source
+from mmlint.catalog.interpreter import folders_above, read_source
 from mmlint.flags import MMCV_TRAINER as MMCV_TRAINER
 from mmlint.project.assignments import Assignment
 from mmlint.project.environments import is_repository
 from mmlint.records import NamedTuple
 
-_MMCV_BUILDERS = ("build_classifier", "build_segmentor", "build_detector", "build_model")
-_VALIDATE_POSITION = 4
 _USUAL_NAMES = (os.path.join("tools", "train.py"), "train.py")
 _MOST_LEVELS = 8
 
@@ -63,34 +59,9 @@ def _script_in(folder: str) -> str | None:
 
 
 def is_training_script(path: str) -> bool:
-    source = (read_source(path) if os.path.isfile(path) else None) or b""
-    return bool(re.search(rb"fromfile|^\s*(from|import) mm", source, re.MULTILINE)) and b"read_base" not in source
-
-
-def read_script(path: str | None, trees: Iterable[ast.Module]) -> Script:
-    from mmlint.catalog.syntax import last_name
-
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    names = {getattr(node, "attr", None) or getattr(node, "id", "") for node in nodes}
-    origins: dict[str, str] = {}
-    for node in nodes:
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            module = getattr(node, "module", None)
-            origins.update({alias.asname or alias.name: module or alias.name for alias in node.names})
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
-    trainings = [call for call in calls if MMCV_TRAINER.match(last_name(call))]
-    converts = any(converts_sync_bn(last_name(call)) for call in calls)
-    in_sight = trainings and any(last_name(call) in _MMCV_BUILDERS for call in calls)
-    validates = not trainings or any(map(_may_validate, trainings))
-    return Script(path, frozenset(names), origins, converts or (False if in_sight else None), validates)
+    source = read_source(path) if os.path.isfile(path) else None
+    return bool(source and re.search(rb"(?m)fromfile|^\s*(from|import) mm", source) and b"read_base" not in source)
 
 
 def converts_sync_bn(function: str) -> bool:
     return bool(re.search(r"(?i)sync_?(bn|batch_?norm)|(revert|convert)\w*(bn|norm)", function))
-
-
-def _may_validate(call: ast.Call) -> bool:
-    given = [keyword.value for keyword in call.keywords if keyword.arg in ("validate", None)]
-    given += call.args[_VALIDATE_POSITION : _VALIDATE_POSITION + 1]
-    given += (argument for argument in call.args if isinstance(argument, ast.Starred))
-    return any(not isinstance(value, ast.Constant) or value.value for value in given)

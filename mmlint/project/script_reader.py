@@ -51,8 +51,6 @@ def read_script(path: str | None, trees: Iterable[ast.Module]) -> Script:
     return Script(path, frozenset(names), origins, converts or (False if in_sight else None), validates)
 
 
-
-
 def _may_validate(call: ast.Call) -> bool:
     given = [keyword.value for keyword in call.keywords if keyword.arg in ("validate", None)]
     given += call.args[_VALIDATE_POSITION : _VALIDATE_POSITION + 1]

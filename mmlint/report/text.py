@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import unicodedata
 from typing import Mapping
 
 from mmlint.encoding import readable
@@ -18,6 +16,8 @@ def width(text: str) -> int:
     """In terminal cells."""
     if text.isascii():
         return len(text)
+    import unicodedata
+
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
@@ -39,7 +39,8 @@ class SourceLines:
     def line(self, path: str, number: int) -> str | None:
         if path not in self._lines:
             text = self._texts[path] if path in self._texts else _read(path)
-            self._lines[path] = re.split("\r\n|\r|\n", text.lstrip("\ufeff")) if text else []
+            unified = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+            self._lines[path] = unified.split("\n") if text else []
         lines = self._lines[path]
         return lines[number - 1] if 0 < number <= len(lines) else None
 

@@ -151,6 +151,24 @@ def test_a_default_counts_only_if_the_builder_adds_nothing(check):
     assert verdict(x=1, complete=False) is None
 
 
+@pytest.mark.parametrize(("passed", "is_rejected"), [("", True), (", **ready()", False)])
+def test_an_unpacked_dict_may_hold_what_a_parent_needs(project, passed, is_rejected):
+    source = f"""
+from elsewhere import ready
+
+class Base:
+    def __init__(self, x, y=None):
+        assert x or y
+
+@MODELS.register_module()
+class Mine(Base):
+    def __init__(self, x):
+        super().__init__(x{passed})
+"""
+    checks = project.open_with(source).find("model", "Mine").preconditions
+    assert (checks.rejection(("x",), lambda name: 0, True) is not None) == is_rejected
+
+
 def test_a_remembered_verdict_holds_only_for_the_same_values(check):
     verdict = check("if x:\n    assert y is not True")
     trials = [(0, True), (1, True), (1, 1), (0, True), (1, True)]

@@ -109,7 +109,7 @@ def test_a_renamed_argument_may_have_either_name(project):
 
 
 def test_torch_modules_reject_unknown_keywords(project):
-    assert signature_of(project, "from torch import nn\nclass Net(nn.Module): pass") == ({}, True, {})
+    assert signature_of(project, "from torch import nn\nclass Net(nn.Module): pass") == ({}, True, {}, [])
 
 
 def test_stock_datasets_show_what_they_fix(project):

@@ -163,9 +163,10 @@ def test_rule_lists_every_rule_and_explains_one():
 
 
 def test_the_module_runs_and_imports_nothing_heavy(tmp_path):
-    command = [sys.executable, "-X", "importtime", "-m", "mmlint", child_of("mmseg1", tmp_path, ""), "--no-data"]
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import mmlint.__main__"
+    command = [sys.executable, "-c", script, child_of("mmseg1", tmp_path, ""), "--no-data"]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    imported = set(ran.stdout.splitlines()[-1].split())
     assert "mmlint.engine" in imported
     assert imported.isdisjoint({"torch", "numpy", "mmengine", "PIL", "yaml", "typer", "click", "dataclasses"})
     assert imported.isdisjoint({"mmlint.toolboxes.reading.detection", "mmlint.catalog.indexer"})

@@ -2,7 +2,6 @@
 
 import io
 import json
-import locale
 import os
 import shutil
 import subprocess
@@ -24,7 +23,7 @@ on_windows = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
 @pytest.fixture
 def code_page(monkeypatch):
-    return lambda name: monkeypatch.setattr(locale, "getpreferredencoding", lambda do_setlocale=True: name)
+    return lambda name: monkeypatch.setattr("mmlint.datasets.scanning.locales._unnamed_encoding", lambda: name)
 
 
 def chinese_fruit(folder, encoding, note=""):

@@ -65,6 +65,7 @@ def test_it_runs_outside_the_checkout_and_changes_no_version(environment, source
     assert environment.before <= environment.versions()
     assert len(list(environment.folder.glob("lib/*/site-packages/mmlint-*/licenses/*"))) == 2
     assert environment.mmlint("--version").stdout.count("by the compiled helper") == (2 if compiler else 0)
+    assert list(environment.folder.glob("lib/*/site-packages/mmlint/cli/modules.bytecode"))
     broken = environment.mmlint(FIXTURES / "reports/mixup_broken.py")
     assert (broken.returncode, broken.stderr) == (1, "")
     assert "error[augment-num-classes]" in broken.stdout

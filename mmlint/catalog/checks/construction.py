@@ -6,7 +6,7 @@ A step that is skipped might raise in the real run. That changes nothing: the ru
 from __future__ import annotations
 
 import functools
-from typing import Any, Iterable, Sequence
+from typing import Any, Sequence
 
 from mmlint.catalog.ancestor import Ancestor, definers, following, is_torch_module
 from mmlint.catalog.checks.instance import NOT_TRACED, Instance, Traced, global_value, is_instance
@@ -33,16 +33,26 @@ class Keywords(NamedTuple):
     """There may be others."""
 
 
+_ANY_KEYWORDS = Keywords({}, open=True)
+
+
 @functools.lru_cache(maxsize=4096, typed=True)
 def _usual(name: str, default: object) -> Traced:
     return Traced(default, frozenset((name,)))
+
+
+def _until_last_check(steps: list[Step]) -> list[Step]:
+    end = len(steps)
+    while end and steps[end - 1][0] in ("forget", "keep"):
+        end -= 1
+    return steps[:end]
 
 
 class _Frame:
     def __init__(self, owner: Ancestor) -> None:
         self.owner = owner
         self.locals: dict[str, Traced] = {}
-        self.kwargs = Keywords({}, open=True)
+        self.kwargs = _ANY_KEYWORDS
         self.branches: list[Branch] = []
         self.returned = False
 
@@ -71,7 +81,7 @@ class Construction(Evaluator):
             raise EndedError
         caller, self._frame, self._depth = self._frame, _Frame(owner), self._depth + 1
         self._bind(parameters, positional, keywords)
-        self._run(logic.steps[method])
+        self._run(logic.steps[method] if self._depth > 1 else _until_last_check(logic.steps[method]))
         self._frame, self._depth = caller, self._depth - 1
         return True
 
@@ -107,10 +117,12 @@ class Construction(Evaluator):
                 names[name] = (
                     Traced(self.peek(default), frozenset((name,))) if type(default) is list else _usual(name, default)
                 )
-        if not parameters.has_kwargs and rest.keys() - parameters.taken.keys():
+        if rest and not parameters.has_kwargs and rest.keys() - parameters.taken.keys():
             raise EndedError
-        names["**"] = Traced(tuple(traced.value for traced in rest.values()))
-        if parameters.transparent:
+        if not (rest or parameters.has_kwargs):
+            return
+        names["**"] = Traced(tuple([traced.value for traced in rest.values()]))
+        if parameters.transparent and parameters.has_kwargs:
             given = {name: traced for name, traced in rest.items() if name not in parameters.taken}
             self._frame.kwargs = Keywords({**given, **dict.fromkeys(parameters.supplied, NOT_TRACED)}, is_open)
         else:
@@ -153,10 +165,10 @@ class Construction(Evaluator):
         return Wording(self._frame.owner.name, self._frame.branches, self.peek, fixed_value)
 
     def _run(self, steps: list[Step]) -> None:
-        for step in steps:
+        self.spend(len(steps))
+        for kind, *operands in steps:
             if not self._frame.returned:
-                self.spend(1)
-                getattr(self, f"_{step[0]}")(*step[1:])
+                _STEPS[kind](self, *operands)
 
     def _assert(self, test: Expression) -> None:
         holds, sources = self._evaluated(test)
@@ -197,7 +209,7 @@ class Construction(Evaluator):
         if items is UNKNOWN or isinstance(items, set):
             self._run(instead)
             return
-        if not isinstance(items, Iterable):
+        if not hasattr(items, "__iter__"):
             error = TypeError(f"'{type(items).__name__}' object is not iterable")
             raise EndedError(self._wording().failed_operation(source, sources, error))
         for item in items:
@@ -209,12 +221,17 @@ class Construction(Evaluator):
 
     def _call(self, base: str | None, is_super: bool, method: str, given: list[Any], named: dict[str, Any]) -> None:
         positional = [self._passed(expression) for expression in given]
-        passed = self._frame.kwargs if "**" in named else Keywords({}, open=False)
-        own = {name: self._passed(expression) for name, expression in named.items()}
-        written = {name: traced for name, traced in own.items() if name.isidentifier()}
-        keywords = Keywords({**passed.given, **written}, passed.open or "?" in named)
+        passed, is_open = self._frame.kwargs if "**" in named else ({}, False)
+        keywords = Keywords(dict(passed), is_open or "?" in named)
+        for name, expression in named.items():
+            traced = self._passed(expression)
+            if name.isidentifier():
+                keywords.given[name] = traced
         classes = following(self._instance.info.mro, self._frame.owner, base, is_super)
         if classes is None or not self.call(classes, method, positional, keywords):
             for traced in (*positional, *keywords.given.values()):
                 self._instance.spoil(traced.value)
             self._store(ANY_ATTRIBUTE if method == "__init__" else OWN_METHOD, NOT_TRACED)
+
+
+_STEPS = {name[1:]: method for name, method in vars(Construction).items()}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections import abc
 from typing import Any
 
@@ -16,8 +15,7 @@ _SCALARS = frozenset((type(None), type(UNKNOWN), bool, int, float, str))
 _BUILTIN_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set)}
 _IMPORTED_TYPES: dict[str, Any] = {
     **{kind.__name__: kind for kind in (abc.Sequence, abc.Iterable, abc.Mapping)},
-    **{kind.__name__: kind for kind in (numbers.Number, numbers.Real, numbers.Integral)},
-    **dict(List=list, Tuple=tuple, Dict=dict),
+    **dict(Number=(int, float), Real=(int, float), Integral=int, List=list, Tuple=tuple, Dict=dict),
     # No plain value is one of these.
     **dict.fromkeys(("Tensor", "ndarray", "Module", "Path", "Callable"), ()),
 }

@@ -40,8 +40,8 @@ class Preconditions:
         return self._verdicts[key]
 
     def _key(self, names: tuple[str, ...], value_of: Callable[[str], Any], complete: bool) -> Hashable:
-        # `repr` tells 1 from 1.0 and True, as checks do.
-        return names, complete, repr({name: value_of(name) for name in names if name in self._decisive})
+        # `repr` tells 1 from 1.0 and True, as checks do. The decisive names only grow, so their number says which.
+        return names, complete, *map(repr, map(value_of, filter(self._decisive.__contains__, names)))
 
     def _construct(self, keywords: Keywords) -> Rejection | None:
         construction = Construction(Instance(self._info, self._volatile, self._methods), self._decisive)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import functools
-import locale
+import io
 import os
 from typing import Iterator
 
@@ -18,8 +18,13 @@ _BLOCK_BYTES = 1 << 20
 
 def locale_encoding() -> str:
     """That of `open` on this machine. ASCII only means that this shell has no locale set."""
-    name = codecs.lookup(locale.getpreferredencoding(False)).name
+    name = codecs.lookup(_unnamed_encoding()).name
     return UTF_8 if name == "ascii" else name
+
+
+@functools.lru_cache(maxsize=None)
+def _unnamed_encoding() -> str:
+    return io.TextIOWrapper(io.BytesIO()).encoding
 
 
 @contextlib.contextmanager

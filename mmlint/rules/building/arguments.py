@@ -6,7 +6,6 @@ from typing import Iterator
 
 from mmlint.catalog import Signature
 from mmlint.config import Node
-from mmlint.config.node import shared
 from mmlint.config.values import DELETE, Value
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Built
@@ -27,10 +26,9 @@ _FOLLOWS_A_WRONG_KEY = (
 
 def _rejected(run: Experiment) -> Iterator[tuple[Component, Signature, list[Node]]]:
     """Each component whose constructor is certain to raise on some of its keys."""
-    return filter(None, map(_rejected_by, run.demands.built))
+    return filter(None, map(_rejected_by, run.doubtful_parts))
 
 
-@shared
 def _rejected_by(built: Built) -> tuple[Component, Signature, list[Node]] | None:
     component, _, consumed, _ = built
     info, node = component.info, component.node
@@ -166,7 +164,7 @@ def stray_delete(run: Experiment) -> Verdicts:
 
     Safe. It removes the key.
     """
-    for component, _, consumed, _ in run.demands.built:
+    for component, _, consumed, _ in run.doubtful_parts:
         node = component.node
         if (
             node.is_dict
@@ -229,7 +227,7 @@ def missing_argument(run: Experiment) -> Verdicts:
 
     It often follows `_delete_=True`, which drops every inherited key, the needed ones too.
     """
-    for component, missing in filter(None, map(_lacking, run.demands.built)):
+    for component, missing in filter(None, map(_lacking, run.doubtful_parts)):
         yield Finding(
             f"`{component.name}` needs {listing(f'`{name}`' for name in missing)}",
             component.place("built here"),
@@ -239,11 +237,10 @@ def missing_argument(run: Experiment) -> Verdicts:
         )
 
 
-@shared
 def _lacking(built: Built) -> tuple[Component, list[str]] | None:
     component, supplied, _, _ = built
     if component.info is None or supplied is None or not component.node.is_complete:
         return None
-    required = [name for name, parameter in component.info.signature.parameters.items() if parameter.required]
+    required = component.info.signature.required
     missing = [name for name in required if name not in component.node.data and name not in supplied]
     return (component, missing) if missing else None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, Container
+from typing import Any, Container, FrozenSet
 
-from mmlint.catalog import UNKNOWN, Rejection
+from mmlint.catalog import UNKNOWN, ClassInfo, Rejection
 from mmlint.config import Node
 from mmlint.config.node import shared
 from mmlint.config.values import DELETE, Items, JoinedText, Table, Value
@@ -15,6 +15,7 @@ from mmlint.findings import COMMAND_LINE, Finding, Place, SetValue, Severity
 from mmlint.rules.registry import Verdicts, rule
 from mmlint.wording import brief, did_you_mean, listing, near_matches, same_letters
 
+Names = FrozenSet[str]
 _FOR_THE_REGISTRY = frozenset(("type", "_scope_", DELETE))
 _SCALARS = frozenset((type(None), bool, int, float, str))
 
@@ -58,13 +59,21 @@ def _rejection(built: Built) -> Rejection | None:
     info, entries = component.info, component.node.data
     if (checks := info.preconditions) is None:
         return None
-    unknown = rewritten.intersection(entries).union(supplied or ())
-    names = [name for name in entries if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]
-    # What a builder supplies to some classes only is not passed to the others.
-    names += sorted(name for name in unknown if name in info.signature.parameters)
+    names, unknown = _keywords(info, tuple(entries), supplied or frozenset(), consumed, rewritten)
     return checks.rejection(
-        tuple(names), lambda name: UNKNOWN if name in unknown else _plain(entries[name]), complete=supplied is not None
+        names, lambda name: UNKNOWN if name in unknown else _plain(entries[name]), complete=supplied is not None
     )
+
+
+@shared
+def _keywords(
+    info: ClassInfo, keys: tuple[str, ...], supplied: Names, consumed: Names, rewritten: Names
+) -> tuple[tuple[str, ...], Names]:
+    """Those that the constructor gets, and those whose values are not the config's."""
+    unknown = rewritten.intersection(keys) | supplied
+    names = [name for name in keys if name not in _FOR_THE_REGISTRY and name not in consumed and name not in unknown]
+    # What a builder supplies to some classes only is not passed to the others.
+    return (*names, *sorted(unknown & info.signature.parameters.keys())), unknown
 
 
 def _plain(value: Value) -> Any:

@@ -16,7 +16,7 @@ from mmlint.wording import did_you_mean, is_typo, near_matches
 
 def _unfound(run: Experiment) -> list[Component]:
     return [
-        built.component for built in run.demands.built if built.component.info is None and built.component.type_name
+        built.component for built in run.doubtful_parts if built.component.info is None and built.component.type_name
     ]
 
 
@@ -160,7 +160,7 @@ def missing_type(run: Experiment) -> Verdicts:
     `type` also results from overriding a key that the base does not have.
     """
     seen = set()
-    for component in [built.component for built in run.demands.built if not built.component.type_name]:
+    for component in [built.component for built in run.doubtful_parts if not built.component.type_name]:
         node = component.node
         if not node.is_complete or not node["type"].unset:
             continue

@@ -116,6 +116,8 @@ def class_names_differ(run: Experiment) -> Verdicts:
     for split in run.splits:
         strict = next(filter(None, (wrapper.on_differing_parts for wrapper in split.wrappers)), None)
         for source in split.sources:
+            if source.class_names is first.class_names and not strict:
+                continue
             ours, theirs = list(first.class_names), list(source.class_names or ())
             # Scoring on another public dataset is a choice, and a COCO file numbers its own classes.
             both_built_in = source.names and source.names.naming is first.names.naming is Naming.BUILT_IN

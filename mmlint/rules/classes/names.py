@@ -246,13 +246,12 @@ def _overlooked(run: Experiment, source: Source) -> tuple[Node, str] | None:
         return source.conventions.overlooked
     root = run.config.root
     for variable, names in ((root["metainfo"], root["metainfo"][key]), (root["classes"], root["classes"])):
-        written = names.list_of(str)
+        written = variable.written and names.list_of(str)
         # Class folders name themselves, and a dataset of the user's may need no names.
         matters = source.names is not None or source.conventions.needs_names
         if (
             written
             and matters
-            and variable.written
             and _is_meant_for(run, variable, dataset.node)
             and written != list(source.class_names or ())
         ):

@@ -39,7 +39,7 @@ def scanned_folders(run: Experiment) -> Iterator[tuple[FolderSource, ClassFolder
 def _is_stray(folder: ClassFolder, scan: ClassFolders) -> bool:
     if folder.name.startswith((".", "__", "@", "$")) or folder.name in ("lost+found", "System Volume Information"):
         return True
-    copied = re.fullmatch(_COPY, folder.name)
+    copied = None if folder.name.isascii() and folder.name.isidentifier() else re.fullmatch(_COPY, folder.name)
     return copied is not None and any(other.name in copied.groups() for other in scan.classes)
 
 

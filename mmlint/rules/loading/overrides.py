@@ -205,9 +205,8 @@ def misspelt_top_level_key(run: Experiment) -> Verdicts:
     """
     root = run.config.root
     vocabulary = run.context.vocabulary
-    for name in root.data if root.is_complete else ():
-        if name in vocabulary.read_keys or name in vocabulary.ignored_keys:
-            continue
+    unread = root.data.keys() - vocabulary.read_keys - vocabulary.ignored_keys.keys() if root.is_complete else set()
+    for name in filter(unread.__contains__, root.data) if unread else ():
         if (
             (meant := _nearly(str(name), vocabulary.read_keys))
             and not (node := root[name]).off

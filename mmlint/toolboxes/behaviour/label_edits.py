@@ -6,8 +6,7 @@ import ast
 import operator
 
 from mmlint.catalog import Change
-from mmlint.catalog.package import parse_file
-from mmlint.catalog.syntax import subscript_of
+from mmlint.catalog.syntax import parse_file, subscript_of
 
 _COMPARISONS = {
     ast.Eq: operator.eq,

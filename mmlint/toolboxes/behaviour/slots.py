@@ -37,7 +37,7 @@ _CONSUMED = {
 _BUILT_AS_WRITTEN = ("prior_generator", "bbox_coder", "assigner", "bbox_sampler", "pixel_sampler")
 _NONE: frozenset[str] = frozenset()
 _SUPPLIED = {"model": _PASSED_DOWN, "prior_generator": _NONE, "bbox_coder": _NONE}
-_COUNT = frozenset(("num_classes",))
+_COUNT, _WIDTH = frozenset(("num_classes",)), frozenset(("out_channels",))
 
 
 @functools.lru_cache(maxsize=None)
@@ -62,7 +62,7 @@ def _parts(component: Component, supplied: frozenset[str] | None) -> Iterator[Bu
         # mmdet 3 sets the count to 1, whatever the config says.
         supplied, consumed = supplied and supplied | _COUNT, _COUNT
     # `out_channels` has a rule of its own.
-    rewritten = frozenset(["out_channels"] if component in heads.DECODES else [])
+    rewritten = _WIDTH if component in heads.DECODES else _NONE
     as_written = supplied is not None or component.registry in _BUILT_AS_WRITTEN
     yield Built(component, supplied, consumed, rewritten if as_written else None)
     if component.registry in ("layer", "initializer") or component.info is None:

@@ -8,6 +8,7 @@ from abc import abstractmethod
 from typing import Any, Iterator, Sequence
 
 from mmlint.config import Node
+from mmlint.config.node import shared
 from mmlint.experiment.batches import BatchHandling, Mixing, Normalisation, OneHot
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Required, Shape
@@ -27,13 +28,14 @@ from mmlint.toolboxes.reading.claims import claim_of_names, claim_of_samples
 from mmlint.toolboxes.reading.mmcv_run import MmcvReader
 from mmlint.toolboxes.reading.mmengine_run import MmengineReader
 from mmlint.toolboxes.reading.norms import pooled_in_classifier
+from mmlint.toolboxes.reading.notes import texts_in
 from mmlint.toolboxes.reading.reader import Learning, Reader
 from mmlint.toolboxes.reading.trained import Trained, head_doubt, in_doubt
 
 _SHAPES_DIFFER = "RuntimeError: the sizes of labels and scores must match"
 _ONE_HOT_CRASH = "RuntimeError, at the first one-hot batch; on a GPU, too few classes give a device-side assert"
 
-
+_join = shared(os.path.join)
 _LABELLED = Shape("True, as a classifier needs labels", lambda node: node.on)
 _NO_LIST = Shape("a whole number or a tuple", lambda node: not isinstance(node.data, list))
 
@@ -167,9 +169,9 @@ def _folders_or_list(
     if annotations:
         return [ListSource(**common, file=annotations, prefix=prefix)]
     extensions = dataset.attribute("IMG_EXTENSIONS") if dataset.node["extensions"].absent else dataset["extensions"]
-    if not extensions.unset and extensions.list_of(str) is None:
+    if (listed := texts_in(extensions.value)) is None and not extensions.unset:
         return None
-    return [FolderSource(**common, folder=prefix, extensions=extensions.list_of(str))]
+    return [FolderSource(**common, folder=prefix, extensions=listed)]
 
 
 class ClassificationOnMmcv(Classification, MmcvReader):
@@ -243,8 +245,8 @@ class ClassificationOnMmengine(Classification, MmengineReader):
         if dataset in datasets.FOLDERS_OR_LIST and dataset.node["with_label"].defaulting_to(True).on:
             split = dataset["split"].text if dataset in datasets.HAS_SPLITS else None
             if split and prefix.off:
-                folder = folder._replace(path=os.path.join(folder.path, split))
-            if split and annotations.off and os.path.isfile(listed := os.path.join(file.path, "meta", f"{split}.txt")):
+                folder = folder._replace(path=_join(folder.path, split))
+            if split and annotations.off and os.path.isfile(listed := _join(file.path, "meta", f"{split}.txt")):
                 return _folders_or_list(dataset, common, DataPath(listed, dataset["split"], root), folder)
             return (
                 None if split == "test" else _folders_or_list(dataset, common, file if annotations.on else None, folder)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Sequence
 
-from mmlint.catalog.package import read_source
+from mmlint.catalog.interpreter import read_source
 from mmlint.datasets.scanning.locales import UTF_8, locale_encoding
 from mmlint.experiment.sources.base import Source
 from mmlint.experiment.sources.classification import ListSource

@@ -8,7 +8,7 @@ import re
 from typing import Iterable, Iterator, Sequence
 
 from mmlint.catalog import Catalog, Environment
-from mmlint.catalog.package import read_source
+from mmlint.catalog.interpreter import read_source
 from mmlint.catalog.versions import Bound
 from mmlint.config import Node
 from mmlint.datasets.scanning.locales import UTF_8, locale_encoding
@@ -69,7 +69,7 @@ def read_installation(notes: Notes, *, loads_checkpoint: bool) -> Installation:
             *(_numpy_of_torch(environment) if version_is("torch", "<", "2.3", notes) else ()),
             *(_yapf_of_config(environment, catalog.generation) if _prints_config(notes) else ()),
         ],
-        _missing_operators(environment, catalog, [built.component for built in notes.built]),
+        _missing_operators(environment, catalog, (built.component for built in notes.built)),
         _strict_loader(notes) if loads_checkpoint and version_is("torch", ">=", "2.6", notes) else None,
         list(_misread_configs(notes)),
     )
@@ -165,13 +165,13 @@ def _build_without_operators(environment: Environment) -> Distribution | None:
 
 
 def _missing_operators(
-    environment: Environment, catalog: Catalog, parts: Sequence[Component]
+    environment: Environment, catalog: Catalog, components: Iterable[Component]
 ) -> MissingOperators | None:
     build = _build_without_operators(environment) if catalog.folder_of("mmcv") else None
     if build is None:
         return None
     light, full = ("mmcv", "mmcv-full") if catalog.generation == 1 else ("mmcv-lite", "mmcv")
-    build = build._replace(name=light)
+    build, parts = build._replace(name=light), list(components)
     for part in parts:
         if part.info and part.info.module.startswith(_OPERATORS + "."):
             return MissingOperators(build, f"`{part.name}`", part.place("one of these operators"), full)

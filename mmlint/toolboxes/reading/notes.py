@@ -105,7 +105,7 @@ class Notes:
 
     def names_in(self, node: Node, *, tolerated: bool = False) -> ClassNames | None:
         """Names given as a list or as a file. With `tolerated`, a string that names no file is no error."""
-        if (names := _texts(node.value)) is not None:
+        if (names := texts_in(node.value)) is not None:
             own = not node.written and node.span.path != self._type_above(node).span.path
             return ClassNames(
                 names, Naming.WRITTEN if node.written else Naming.OWN_CLASS if own else Naming.BUILT_IN, node
@@ -135,9 +135,12 @@ def custom_imports(config: Config) -> list[str]:
     return [node.text or UNKNOWN_MODULE for node in named if not (node.text or "").startswith("mmlint.")]
 
 
+_set = shared(frozenset)
+
+
 @shared
 def _built(part: Component, supplied: Sequence[str], consumed: Sequence[str], rewritten: Sequence[str] | None) -> Built:
-    return Built(part, frozenset(supplied), frozenset(consumed), None if rewritten is None else frozenset(rewritten))
+    return Built(part, _set(supplied), _set(consumed), None if rewritten is None else _set(rewritten))
 
 
 @shared
@@ -149,5 +152,5 @@ def _joined(working: str, start: str, own: str, *below: str) -> tuple[str | None
 
 
 @shared
-def _texts(value: Value | None) -> list[str] | None:
+def texts_in(value: Value | None) -> list[str] | None:
     return Node(value).list_of(str)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import re
 import warnings
@@ -17,6 +16,8 @@ _ENDS_WHERE_IT_SHOULD = r"(?s)(?:[^'\\\n]|\\.)*"
 
 
 def _compiles(node: Node) -> bool:
+    import ast
+
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -19,6 +19,8 @@ from mmlint.toolboxes.behaviour.shapes import DICT
 from mmlint.toolboxes.reading.installation import as_torch_takes
 from mmlint.toolboxes.reading.notes import Notes
 
+_NO_ARGUMENTS: frozenset[str] = frozenset()
+
 
 class SplitReader(Notes, ABC):
     dataset_keys_consumed: ClassVar[tuple[str, ...]] = ()
@@ -124,7 +126,7 @@ def _read_steps(parts: Sequence[Component], ambiguous: Sequence[Component]) -> t
         for part in parts
     ]
     every = (step.component for outermost in steps for step in outermost.with_inner())
-    return steps, [Built(part, frozenset()) for part in every if part.node.is_dict]
+    return steps, [Built(part, _NO_ARGUMENTS) for part in every if part.node.is_dict]
 
 
 @shared

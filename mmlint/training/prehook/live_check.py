@@ -18,7 +18,7 @@ from mmlint.config.values import Symbol, Table, Unknown, Value, lift
 from mmlint.engine import Linter, Result, Settings
 from mmlint.findings import Finding, Place, Span, format_key
 from mmlint.flags import Flags
-from mmlint.project.script import read_script
+from mmlint.project.script_reader import read_script
 from mmlint.report.output import write_report
 from mmlint.toolboxes import Invocation
 from mmlint.training.prehook.live_classes import LiveClasses

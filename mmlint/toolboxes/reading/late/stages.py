@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, Iterator
 
 from mmlint.catalog import Catalog
-from mmlint.catalog.package import read_source
+from mmlint.catalog.interpreter import read_source
 from mmlint.config import Node
 from mmlint.config.node import shared
 from mmlint.experiment.components import Component
