@@ -12,7 +12,8 @@ from mmlint.engine import Linter, Result, Settings, UsageError
 from mmlint.findings import Skipped
 from mmlint.records import replace
 
-Path = Union[str, "os.PathLike[str]"]
+# `PathLike[str]` fails on Python 3.8, and in quotes it would start the compiler.
+Path = Union[str, os.PathLike]  # type: ignore[type-arg]
 Overrides = Union[Mapping[str, object], Iterable[str]]
 
 

@@ -1,18 +1,17 @@
 """The options on a training script's command line, and the function that it calls to train."""
 
-from __future__ import annotations
-
+# Annotations are not postponed here, since `NamedTuple` would start the compiler for each.
 import re
-from typing import NamedTuple, Sequence
+from typing import NamedTuple, Optional, Sequence, Tuple
 
 MMCV_TRAINER = re.compile(r"train_(model|segmentor|detector)$")
 _SHORTEST_ABBREVIATION = len("--amp")
 
 
 class Flags(NamedTuple):
-    words: tuple[str, ...] = ()
+    words: Tuple[str, ...] = ()
 
-    def get(self, name: str) -> Sequence[str] | None:
+    def get(self, name: str) -> Optional[Sequence[str]]:
         """The words after an option, or after an abbreviation that argparse accepts; None if it is not given."""
         found, reading = None, False
         for word in self.words:

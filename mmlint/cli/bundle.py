@@ -20,7 +20,6 @@ from mmlint import records
 FILE = os.path.join(os.path.dirname(__file__), "modules.bytecode")
 _TOP = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_MOST_FIELDS = 40
 
 
 def load() -> None:
@@ -83,7 +82,7 @@ def _write(target: str) -> None:
     # Python lists modules in the order in which they finish, so each comes after those that it imports.
     names = [name for name in sys.modules if name.startswith("mmlint.") and name not in before]
     modules = [(name, *_compiled(str(sys.modules[name].__file__))) for name in names]
-    templates = {length: records.template(length) for length in range(_MOST_FIELDS)}
+    templates = {length: records.template(length) for length in range(max(records.TEMPLATES) + 1)}
     with open(target, "wb") as file:
         file.write(marshal.dumps((modules, templates)) + MAGIC_NUMBER)
 

@@ -87,10 +87,6 @@ class Pack(NamedTuple):
         is_clear = text.count("\0") < len(names)  # a name in an annotation may hold anything
         return Pack(prefix, len(names), text if is_clear else tuple(names))
 
-    def all_end_with(self, suffix: str) -> bool:
-        """Without a step for each name."""
-        return isinstance(self.text, str) and (self.text + "\0").count(suffix + "\0") == self.length
-
     def rests(self) -> Sequence[str]:
         """The names without the prefix."""
         return self.text.split("\0") if isinstance(self.text, str) else self.text

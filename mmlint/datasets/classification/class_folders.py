@@ -24,7 +24,7 @@ def read_class_folders(
     suffixes = tuple(extension.lower() for extension in extensions)
     walk = Walk(root, workers)
     folders = walk.folders()
-    _, top = next(folders, ("", Entries([], [], [], [])))
+    _, top = next(folders, ("", Entries(Pack.of([]), [], [], [])))
     classes = {name: ClassFolder(name, 0, {}, ()) for name in top.folders}
 
     def samples() -> Iterator[Pack]:
@@ -44,13 +44,14 @@ def _read_class(
 ) -> tuple[ClassFolder, Pack]:
     prefix, entries = folders[0]
     subfolders = tuple(entries.folders)
-    if not (subfolders or entries.others or entries.loops) and (pack := _all_alike(prefix, entries.files, suffixes)):
-        return ClassFolder(name, pack.length, {}, ()), pack
+    if not (subfolders or entries.others or entries.loops) and _are_alike(entries.packed, suffixes):
+        _, length, text = entries.packed
+        return ClassFolder(name, length, {}, ()), Pack(prefix, length, text)
     images: list[str] = []
     skipped: Counter[str] = Counter()
     # ImageFolder sorts the folders and then the files of each; CustomDataset sorts whole paths.
     for prefix, entries in sorted(folders, key=lambda folder: folder[0][:-1]):
-        files = entries.files + entries.others + entries.loops if torchvision else visible(entries.files)
+        files = [*entries.files, *entries.others, *entries.loops] if torchvision else visible(entries.files)
         taken = [prefix + file for file in sorted(files) if file.endswith(suffixes) or file.lower().endswith(suffixes)]
         images += taken
         if len(taken) < len(files):
@@ -61,11 +62,10 @@ def _read_class(
     return ClassFolder(name, len(images), dict(sorted(skipped.items())), subfolders), Pack.of(images)
 
 
-def _all_alike(prefix: str, files: list[str], suffixes: tuple[str, ...]) -> Pack | None:
-    """The files, if all are visible and have one suffix that is taken, as in most folders: without a step for each."""
-    files = sorted(files)
-    suffix = files[-1][files[-1].rfind(".") :] if files else ""
-    if not files or files[0] < "/" or suffix.lower() not in suffixes:  # a dot sorts before the slash
-        return None
-    pack = Pack.of(files, prefix)
-    return pack if pack.all_end_with(suffix) else None
+def _are_alike(files: Pack, suffixes: tuple[str, ...]) -> bool:
+    """All are visible and have one suffix that is taken, as in most folders. It takes no step for each."""
+    text = files.text
+    if not isinstance(text, str) or text[0] < "/":  # a dot sorts before the slash
+        return False
+    suffix = text[text.rfind(".") :]
+    return suffix.lower() in suffixes and text.count(suffix + "\0") == files.length - 1

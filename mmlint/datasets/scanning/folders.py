@@ -6,10 +6,17 @@ import errno
 import os
 from typing import Iterator, Sequence
 
-from mmlint.datasets.facts import Cause, FileFaults, Listing, Names, Problem
+from mmlint.datasets.facts import Cause, FileFaults, Listing, Names, Pack, Problem
 from mmlint.datasets.scanning.files import PATH_ERRORS, FaultLog, file_status, folder_problem, is_remote, os_problem
 from mmlint.datasets.scanning.workers import Workers
 from mmlint.records import NamedTuple
+
+try:
+    from mmlint.datasets.scanning import _plain_folder
+except ImportError:
+    COMPILED = False
+else:
+    COMPILED = True
 
 PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".ppm", ".pgm", ".pbm", ".pnm"),
@@ -21,35 +28,40 @@ MAX_REPEATED_FOLDERS = 20_000
 
 
 class Entries(NamedTuple):
-    files: list[str]
+    packed: Pack
+    """The regular files, sorted."""
     folders: list[str]
     others: list[str]
     """FIFOs, devices and dangling links."""
     loops: list[str]
     """Links that resolve to themselves."""
 
+    @property
+    def files(self) -> Sequence[str]:
+        return self.packed.rests()
+
 
 def list_folder(folder: str) -> Entries | Problem:
-    entries = Entries([], [], [], [])
-    files = entries.files
+    files: list[str] = []
+    folders: list[str] = []
+    others: list[str] = []
+    loops: list[str] = []
     try:
+        if COMPILED and (plain := _plain_folder.packed_names(folder)):
+            return Entries(Pack("", *plain), [], [], [])
         with os.scandir(folder) as listing:
             for entry in listing:
                 try:
-                    if entry.is_file():
-                        files.append(entry.name)
-                        continue
-                    kind = entries.folders if entry.is_dir() else entries.others
+                    kind = files if entry.is_file() else folders if entry.is_dir() else others
                 except OSError as error:
-                    kind = entries.loops if error.errno == errno.ELOOP else entries.others
+                    kind = loops if error.errno == errno.ELOOP else others
                 kind.append(entry.name)
     except PATH_ERRORS as error:
         return folder_problem(folder) or os_problem(folder, error)
-    entries.folders.sort()
-    return entries
+    return Entries(Pack.of(sorted(files)), sorted(folders), others, loops)
 
 
-def visible(names: list[str]) -> list[str]:
+def visible(names: Sequence[str]) -> list[str]:
     """mmengine and mmcv skip files that start with a dot, but not such folders."""
     return [name for name in names if name[0] != "."]
 
@@ -67,9 +79,10 @@ class Walk:
     def folders(self) -> Iterator[tuple[str, Entries]]:
         """Each folder's path from the root ("" or ending in a separator) and its entries, depth first."""
         pending: list[tuple[str, tuple[tuple[int, int], ...]]] = [("", ())]
+        inside = os.path.join(self._root, "")
         while pending:
             prefix, ancestors = pending.pop()
-            path = os.path.join(self._root, prefix[:-1]) if prefix else self._root
+            path = inside + prefix[:-1] if prefix else self._root
             opened = self._open(path, ancestors)
             if isinstance(opened, Problem):
                 self.log.add(opened)
