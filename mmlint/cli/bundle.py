@@ -13,6 +13,7 @@ import sys
 import zlib
 from importlib.machinery import ModuleSpec
 from importlib.util import MAGIC_NUMBER
+from itertools import starmap
 from types import CodeType, ModuleType
 
 from mmlint import records
@@ -27,22 +28,22 @@ def load() -> None:
         with open(FILE, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
             if content[-len(MAGIC_NUMBER) :] != MAGIC_NUMBER:
                 return
-            modules, templates = marshal.loads(content)
-        if not all(name not in sys.modules and _is_current(*source) for name, *source in modules):
+            sources, modules, templates = marshal.loads(content)
+        if not (sys.modules.keys().isdisjoint(modules) and all(starmap(_is_current, sources))):
             return
     except (OSError, ValueError):
         return
     records.TEMPLATES.update(templates)
-    sys.modules.update({name: _empty_module(name, _TOP + code.co_filename) for name, code, _, _ in modules})
-    for name, code, _, _ in modules:
+    sys.modules.update({name: _empty_module(name, _TOP + code.co_filename) for name, code in modules.items()})
+    for name, code in modules.items():
         exec(code, vars(sys.modules[name]))
         package, _, own_name = name.rpartition(".")
         setattr(sys.modules[package], own_name, sys.modules[name])
 
 
-def _is_current(code: CodeType, size: int, checksum: int) -> bool:
+def _is_current(file: str, size: int, checksum: int) -> bool:
     """By content, since installing gives the files new times."""
-    descriptor = os.open(_TOP + code.co_filename, _READ)
+    descriptor = os.open(_TOP + file, _READ)
     try:
         return zlib.crc32(os.read(descriptor, size + 1)) == checksum
     finally:
@@ -58,19 +59,23 @@ def _empty_module(name: str, path: str) -> ModuleType:
     return module
 
 
-def _compiled(path: str) -> tuple[CodeType, int, int]:
+def _source_of(name: str) -> tuple[str, bytes]:
+    path = str(sys.modules[name].__file__)
+    with open(path, "rb") as file:
+        return path[len(_TOP) :], file.read()
+
+
+def _compiled(file: str, source: bytes) -> CodeType:
     """Without the annotations of functions, which nothing reads while a check runs."""
     import ast
 
-    with open(path, "rb") as file:
-        source = file.read()
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
             node.annotation = None
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
-    return compile(tree, path[len(_TOP) :], "exec", dont_inherit=True), len(source), zlib.crc32(source)
+    return compile(tree, file, "exec", dont_inherit=True, optimize=0)  # the rules' pages are docstrings
 
 
 def _write(target: str) -> None:
@@ -81,10 +86,12 @@ def _write(target: str) -> None:
     all_rules()
     # Python lists modules in the order in which they finish, so each comes after those that it imports.
     names = [name for name in sys.modules if name.startswith("mmlint.") and name not in before]
-    modules = [(name, *_compiled(str(sys.modules[name].__file__))) for name in names]
+    modules = {name: _compiled(*_source_of(name)) for name in names}
+    read = map(_source_of, (*names, records.__name__, __name__))
+    sources = [(file, len(source), zlib.crc32(source)) for file, source in read]
     templates = {length: records.template(length) for length in range(max(records.TEMPLATES) + 1)}
     with open(target, "wb") as file:
-        file.write(marshal.dumps((modules, templates)) + MAGIC_NUMBER)
+        file.write(marshal.dumps((sources, modules, templates)) + MAGIC_NUMBER)
 
 
 if __name__ == "__main__":

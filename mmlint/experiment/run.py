@@ -84,7 +84,7 @@ class Experiment:
 
     @cached_property
     def doubtful_parts(self) -> list[Built]:
-        """The few whose type or keys need a closer look."""
+        """Only these can have an unknown type, a key that is no argument, or too few keys."""
         return list(filter(may_not_fit, self.demands.built))
 
     @cached_property

@@ -65,8 +65,9 @@ def test_an_edit_of_the_same_length_and_time_counts(package):
     assert not bundled
 
 
-def test_added_lines_count(package):
-    with open(package / "wording.py", "a") as source:
+@pytest.mark.parametrize("file", ["wording.py", "records.py"])
+def test_added_lines_count(package, file):
+    with open(package / file, "a") as source:
         source.write("# more\n")
     assert not check(package)[1]
 
@@ -87,6 +88,11 @@ def test_a_file_that_does_not_fit_is_passed_over(built, package, damage):
     bundle = package / "cli/modules.bytecode"
     bundle.write_bytes(damage(bundle.read_bytes()))
     assert check(package) == (built[1], False)
+
+
+def test_a_build_without_docstrings_keeps_the_pages_of_the_rules(package):
+    assert python(package.parent, "-OO", "-m", "mmlint.cli.bundle").returncode == 0
+    assert "Why it matters" in python(package.parent, "-m", "mmlint", "rule", "unknown-argument").stdout
 
 
 def test_a_traceback_shows_the_source(package):

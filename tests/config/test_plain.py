@@ -81,6 +81,7 @@ def assert_read_alike(text):
         ("a = 'x.py'\n_base_ = [a]\n", ["a"]),
         ("import torch\n_base_ = []\n", []),
         ("a = " + "[\n" * 300 + "]\n" * 300, []),
+        ("a = " + "[" * 120 + "]" * 120 + "\na = 1\n", [] if sys.version_info < (3, 9) else ["a"]),
     ],
 )
 def test_only_what_is_certainly_plain_is_taken(text, names):

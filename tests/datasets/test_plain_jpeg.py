@@ -1,6 +1,7 @@
 """The compiled probe of JPEG headers against Pillow, and against the probe in Python on damaged files."""
 
 import io
+import itertools
 import os
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from tests.datasets.sanitizers import OFTEN, needs_gcc, run_sanitized, write_exa
 READ_ALL = """
 import sys, _plain_jpeg
 for path in sys.argv[1:]:
-    print(_plain_jpeg.packed_size(-1, path))
+    print(_plain_jpeg.packed_size(path))
 """
 TURNED = b"Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0"
 
@@ -68,7 +69,7 @@ def path(tmp_path_factory):
 @given(content=sound_files())
 def test_a_sound_file_is_measured_by_the_helper_as_pillow_opens_it(path, content):
     path.write_bytes(content)
-    assert plain_jpeg_header(reader._plain_jpeg.packed_size(-1, str(path))).size == Image.open(io.BytesIO(content)).size
+    assert plain_jpeg_header(reader._plain_jpeg.packed_size(str(path))).size == Image.open(io.BytesIO(content)).size
 
 
 @seed(1)
@@ -101,6 +102,15 @@ def test_other_files_among_plain_ones_keep_their_places(tmp_path, write, encode,
     assert quick == Scanner(Cache()).images(str(tmp_path), names)
 
 
+def test_a_broken_file_that_was_reached_is_told_when_time_runs_out(tmp_path, write, encode, monkeypatch):
+    names = [Path(write(f"{number:02}.jpg", encode("JPEG") if number != 1 else b"")).name for number in range(40)]
+    looks = itertools.count()
+    monkeypatch.setattr("mmlint.datasets.scanning.workers.Workers.out_of_time", lambda self: next(looks) > 3)
+    images = Scanner(Cache()).images(str(tmp_path), names)
+    assert images.unreached
+    assert list(images.faults) == [Cause.EMPTY]
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs FIFOs")
 def test_a_file_that_changed_since_its_listing_is_left_to_python(tmp_path, write, encode):
     scanner = Scanner(Cache())
@@ -116,4 +126,4 @@ def test_a_file_that_changed_since_its_listing_is_left_to_python(tmp_path, write
 def test_the_helper_is_clean_under_the_sanitizers(tmp_path):
     paths = write_examples(sound_files() | damaged_files(), tmp_path)
     lines = run_sanitized(Path(reader.__file__).with_name("_plain_jpeg.c"), READ_ALL, paths, tmp_path)
-    assert lines == [str(reader._plain_jpeg.packed_size(-1, path)) for path in paths]
+    assert lines == [str(reader._plain_jpeg.packed_size(path)) for path in paths]

@@ -234,4 +234,7 @@ class Construction(Evaluator):
             self._store(ANY_ATTRIBUTE if method == "__init__" else OWN_METHOD, NOT_TRACED)
 
 
-_STEPS = {name[1:]: method for name, method in vars(Construction).items()}
+_STEPS = {
+    kind: getattr(Construction, f"_{kind}")
+    for kind in ("assert", "raise", "return", "give_up", "assign", "keep", "forget", "if", "for", "call")
+}

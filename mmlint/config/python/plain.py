@@ -36,7 +36,11 @@ _new = tuple.__new__
 
 
 _Token = Tuple[Any, ...]
-"""A key and its two columns; a kind, its data and their two columns; and whether a comma follows."""
+"""A key and its two columns; a kind, its data and their two columns; and whether a comma follows.
+
+The data is a literal's value, a variable's name, the container that a bracket opens, or those that it may close.
+A named tuple would be slower to unpack.
+"""
 
 
 class _Assignment(NamedTuple):
@@ -109,27 +113,29 @@ def _among_others(found: dict[int, _Assignment], lines: list[str]) -> list[State
 
 
 def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str, known: Container[str]) -> _Assignment:
+    """The statement is read as the one entry of a dict that has no brackets."""
     target = Table()
     inside: Any = target
     around: list[tuple[Any, Value]] = []
     variables: list[tuple[Any, Any]] = []
     steps, separated = 0, True
     for number in range(first, len(tokens) + 1):
-        if (line := tokens[number - 1]) is None or (not around and line[0][1] != 1):
+        if (line := tokens[number - 1]) is None:
             break
         for key, key_start, key_end, kind, data, start, end, has_comma in line:
             if kind == _CLOSE:
                 only_groups = type(inside) is list and len(inside) == 1 and not separated
-                if not around or type(inside) not in data or only_groups:
+                if not 0 < len(around) < MOST_DEPTH // 2 or type(inside) not in data or only_groups:
                     raise _NotPlain(number)
                 inside, value = around.pop()
                 value.span = _new(Span, (*value.span[:3], number, end))
                 value.data = tuple(value.data) if type(value.data) is list else value.data
-            elif not separated or (key is None) == (type(inside) is Table) or (key and key in inside):
+            elif not separated or (key is None or key in inside if type(inside) is Table else key is not None):
                 raise _NotPlain(number)
             else:
                 value = Value(data, _new(Span, (path, number, start, number, end)))
                 if kind == _VARIABLE:
+                    # mmengine runs the `_base_` line apart, and a tuple could not be given the value later.
                     if data not in known or BASE in (data, key, *target) or type(inside) is list:
                         raise _NotPlain(number)
                     variables.append((inside, key or len(inside)))
@@ -142,10 +148,11 @@ def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str
                     inside = value.data = data()
             separated = has_comma or kind == _OPEN
         steps += len(line)
-        if not around and not separated and len(target) == 1:
-            return _Assignment(next(iter(target)), target, variables, steps, number)
-        if not 0 < len(around) < MOST_DEPTH // 2:
-            break
+        if not around:
+            (name, value), *others = target.items()
+            if others or separated or (value.key_span or value.span).column != 1:
+                break
+            return _Assignment(name, target, variables, steps, number)
     raise _NotPlain(number)
 
 
@@ -161,7 +168,7 @@ def _tokens(line: str) -> Sequence[_Token] | None:
         if kind == _OTHER or (comma and kind == _OPEN) or (key and (kind == _CLOSE or _meaning(key)[0] != _VARIABLE)):
             return None
         tokens.append((key, key_start + 1, key_end + 1, kind, data, start + 1, end + 1, bool(comma)))
-    return tuple(tokens) if line[place:].lstrip()[:1] in "#" else None
+    return tuple(tokens) if line[place:].lstrip()[:1] in ("", "#") else None
 
 
 @functools.lru_cache(maxsize=4096)

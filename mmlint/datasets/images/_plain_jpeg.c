@@ -44,19 +44,14 @@ static uint32_t frame_size(int file) {
     return 0;
 }
 
-static PyObject *packed_size(PyObject *module, PyObject *arguments) {
+static PyObject *packed_size(PyObject *module, PyObject *path) {
     PyObject *encoded;
-    int folder;
     uint32_t size = 0;
     (void)module;
-    if (!PyArg_ParseTuple(arguments, "iO&", &folder, PyUnicode_FSConverter, &encoded)) {
-        if (!PyErr_ExceptionMatches(PyExc_ValueError)) return NULL;
-        PyErr_Clear(); /* no file can have this name */
-        return PyLong_FromLong(0);
-    }
+    if (!PyUnicode_FSConverter(path, &encoded)) return NULL;
     const char *name = PyBytes_AsString(encoded);
     Py_BEGIN_ALLOW_THREADS
-    int file = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int file = open(name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file >= 0) {
         size = frame_size(file);
         close(file);
@@ -66,7 +61,7 @@ static PyObject *packed_size(PyObject *module, PyObject *arguments) {
     return PyLong_FromUnsignedLong(size);
 }
 
-static PyMethodDef functions[] = {{"packed_size", packed_size, METH_VARARGS, NULL}, {NULL, NULL, 0, NULL}};
+static PyMethodDef functions[] = {{"packed_size", packed_size, METH_O, NULL}, {NULL, NULL, 0, NULL}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_plain_jpeg", NULL, 0, functions, NULL, NULL, NULL, NULL};
 
 PyMODINIT_FUNC PyInit__plain_jpeg(void) { return PyModule_Create(&definition); }

@@ -1,2 +1,2 @@
-def packed_size(folder: int, name: str, /) -> int:
-    """`width << 16 | height`, or 0 unless the file is a whole JPEG without EXIF data. `folder` is a descriptor."""
+def packed_size(path: str, /) -> int:
+    """`width << 16 | height`, or 0 unless the file is a whole JPEG without EXIF data."""

@@ -7,7 +7,6 @@ import struct
 import warnings
 from collections import defaultdict
 from functools import partial
-from itertools import zip_longest
 from typing import Sequence
 
 from mmlint.datasets.facts import Cause, Names, Problem, Size
@@ -35,7 +34,6 @@ else:
 
 MAX_PROBED = 20_000
 
-_TRIALS = 4
 _ORIENTATION_TAG = 0x0112
 _OPENCV_CHANNELS = {("WEBP", "RGB"): 3, ("WEBP", "RGBA"): 4, ("PPM", "RGB"): 3, ("PPM", "L"): 1}
 _STRICT_FORMATS = ("PNG", "BMP", "PPM")
@@ -45,19 +43,23 @@ _STRICT_FORMATS = ("PNG", "BMP", "PPM")
 def scan_images(folder: str, names: Names, decoding: Decoding, full: bool, workers: Workers) -> Images:
     present, absent = find_files(folder, names, workers)
     chosen = names.pick(present if full else spread_evenly(present, MAX_PROBED))
-    known = _plain_jpegs(folder, chosen, workers) if COMPILED and not (full or decoding.keeps_bands) else []
-    others = [name for name, header in zip(chosen, known) if header is None] + chosen[len(known) :]
-    each = workers.map_heavy if full else workers.map_light
-    looks = each("images", partial(_probe, decoding, full, folder), others)
+    prefix = os.path.join(folder, "")
+
+    # os.path.join would take a tenth of the time of a probe.
+    paths = [
+        prefix + name if name[0] not in "/\\" and ":" not in name else os.path.join(folder, name) for name in chosen
+    ]
+    # The helper would open files of other formats in vain.
+    are_jpegs = bool(chosen) and chosen[0].lower().endswith((".jpg", ".jpeg"))
+    probe = partial(_probe, decoding, full, COMPILED and are_jpegs and not (full or decoding.keeps_bands))
+    headers = (workers.map_heavy if full else workers.map_light)("images", probe, paths)
     log, probed, unchecked = FaultLog(), 0, 0
     by_size: defaultdict[Size, dict[str, None]] = defaultdict(dict)  # a list may name a file twice
     by_channels: dict[int, list[str]] = {}
     keeps_bands, rotates = decoding.keeps_bands, decoding.rotates
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for name, plain in zip_longest(chosen, known):
-            if (header := plain or next(looks, None)) is None:
-                continue  # time ran out
+        for header, name in zip(headers, chosen):
             probed += 1
             if isinstance(header, Problem):
                 log.add(header)
@@ -80,27 +82,15 @@ def spread_evenly(indices: Sequence[int], limit: int) -> Sequence[int]:
     """At most `limit` of them, from the first to the last."""
     if len(indices) <= limit:
         return indices
-    last = len(indices) - 1
-    return [indices[step * last // (limit - 1)] for step in range(limit)]
+    last, gaps = len(indices) - 1, limit - 1
+    places = [share // gaps for share in range(0, last * limit, last)]
+    return places if indices == range(len(indices)) else [indices[place] for place in places]
 
 
-def _plain_jpegs(folder: str, names: Sequence[str], workers: Workers) -> list[Header | None]:
-    """The helper's headers. Where it cannot read the first few files, it would open the others in vain."""
+def _probe(decoding: Decoding, decode: bool, try_helper: bool, path: str) -> Header | Problem:
     try:
-        descriptor = os.open(folder or ".", os.O_RDONLY | os.O_DIRECTORY)
-    except PATH_ERRORS:
-        return []
-    try:
-        size_of = partial(_plain_jpeg.packed_size, descriptor)
-        sizes = workers.map_light("images", size_of, names) if any(map(size_of, names[:_TRIALS])) else ()
-        return list(map(plain_jpeg_header, sizes))
-    finally:
-        os.close(descriptor)
-
-
-def _probe(decoding: Decoding, decode: bool, folder: str, name: str) -> Header | Problem:
-    path = os.path.join(folder, name)
-    try:
+        if try_helper and (header := plain_jpeg_header(_plain_jpeg.packed_size(path))):
+            return header
         descriptor = os.open(path, READ_FLAGS)
         try:
             return _BACKENDS[decoding.backend](descriptor, ImageFile(descriptor), decoding, decode)

@@ -31,9 +31,9 @@ static Progress read_batch(DIR *folder, Names *names) {
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
         size_t size = strlen(entry->d_name) + 1;
         if (entry->d_type != DT_REG || size > LONGEST_NAME) return GIVEN_UP;
-        char bits = 0;
-        for (size_t at = 0; at < size; at++) bits |= text[names->length + at] = entry->d_name[at];
-        if (bits & 0x80) return GIVEN_UP;
+        for (size_t at = 0; at < size; at++)
+            if (entry->d_name[at] & 0x80) return GIVEN_UP;
+        memcpy(text + names->length, entry->d_name, size);
         names->length += size;
         names->count++;
     }
@@ -73,7 +73,8 @@ static PyObject *packed_names(PyObject *module, PyObject *path) {
         Py_END_ALLOW_THREADS
     }
     closedir(folder);
-    PyObject *result = progress == MORE ? NULL : progress == WHOLE && names.count ? packed(&names) : Py_BuildValue("");
+    PyObject *result = NULL; /* for Ctrl-C */
+    if (progress != MORE) result = progress == WHOLE && names.count ? packed(&names) : Py_BuildValue("");
     free(names.text);
     return result;
 }

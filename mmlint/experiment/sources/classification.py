@@ -32,7 +32,11 @@ class FolderSource(Source):
         return fact(self._scan)
 
     def place_of(self, folder: ClassFolder, message: str = "") -> Place:
-        return Place(message, Span(os.path.join(self.folder.path, folder.name)), self.folder.node.key)
+        return Place(message, Span(self._inside + folder.name), self.folder.node.key)
+
+    @cached_property
+    def _inside(self) -> str:
+        return os.path.join(self.folder.path, "")
 
     def problems(self) -> list[tuple[DataPath, Problem]]:
         return problems_of((self.folder, self._scan))

@@ -6,7 +6,6 @@ import contextlib
 from typing import Iterator
 
 from mmlint.config import Node
-from mmlint.config.node import shared
 from mmlint.config.values import has_unknown, kind_of
 from mmlint.experiment.components import Component
 from mmlint.experiment.expectations import Keys, Shape
@@ -187,16 +186,9 @@ def _may_lie_idle(run: Experiment, part: Component) -> bool:
 
 def _quoted(run: Experiment) -> Iterator[tuple[Component, Node, object]]:
     for part, _, _, _ in run.demands.built:
-        for node, meant in _look_like_values(part):
-            if run.context.vocabulary.computes_with(part, node) or isinstance(part.default(node.name), (int, float)):
-                yield part, node, meant
-
-
-@shared
-def _look_like_values(part: Component) -> list[tuple[Node, object]]:
-    found: list[tuple[Node, object]] = []
-    for name, value in part.node.data.items() if part.stock and part.node.is_dict else ():
-        if type(value.data) is str and value.data[:1] in "-.0123456789TF" and name != "type":
-            meant = {"True": True, "False": False}.get(value.data, _as_number(value.data))
-            found += [] if meant is None else [(part.node[name], meant)]
-    return found
+        for name, value in part.node.data.items() if part.stock and part.node.is_dict else ():
+            if name != "type" and type(value.data) is str and value.data[:1] in "-.0123456789TF":
+                node, meant = part.node[name], {"True": True, "False": False}.get(value.data, _as_number(value.data))
+                is_number = isinstance(part.default(node.name), (int, float))
+                if meant is not None and (is_number or run.context.vocabulary.computes_with(part, node)):
+                    yield part, node, meant

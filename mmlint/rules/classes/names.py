@@ -29,7 +29,7 @@ def distinct_names(run: Experiment) -> Iterator[tuple[Source, ClassNames, tuple[
             within = source.names.within
             groups.setdefault((same, within and tuple(within.names)), []).append((source, source.names))
     for group in groups.values():
-        yield (*group[0], tuple(dict.fromkeys(names.node.key for _, names in group)))
+        yield (*group[0], tuple({names.node.key: None for _, names in group}))
 
 
 @rule(
