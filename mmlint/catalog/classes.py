@@ -213,8 +213,11 @@ class ClassInfo:
         return Constant(value, value is not UNKNOWN, self._span(line), self.name)
 
     def _span(self, line: int) -> Span | None:
-        path = self._classes.library.path(self.module)
-        return Span(path, line) if path else None
+        return Span(self._path, line) if self._path else None
+
+    @cached_property
+    def _path(self) -> str | None:
+        return self._classes.library.path(self.module)
 
 
 class Classes:

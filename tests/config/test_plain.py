@@ -20,16 +20,33 @@ _base_ = []
 size = (224, -1)  # another
 names = ['a', "it's", '', ]
 data = dict(
-    scale=size, rate=1e-3,
+    scale=size, rate=1e-3 * 4 / 2,
 
     steps=[dict(type='Resize', keep=True), names, (0.5,), ()],
+    keys={'.a': dict(n=0), "b": {}},
     root=None)
 last = data
 """
 PIECES = [
     *"()[]{},=#'\"\\\n\t -.;:*_0e1a",
     *("dict(", "dict", "\n    ", "'''", '"""', "\\\n", "\f", "\0", "é", "size", "names", "_base_", "None", "class"),
-    *("inf", "007", "1_0", "0x1", "1j", "__debug__", "__name__", "a=1", "\nsize = 2\n", "\ndel size\n", "\npass\n"),
+    *(
+        "inf",
+        "007",
+        "1_0",
+        "0x1",
+        "1j",
+        "__debug__",
+        "__name__",
+        "a=1",
+        "'k': ",
+        " * 2",
+        " / 0",
+        " * 1e308",
+        "\nsize = 2\n",
+        "\ndel size\n",
+        "\npass\n",
+    ),
     *("\nif 1:", "\nelse:", "\ndict = list\n", "\ndef dict(**k): pass\n", "\nimport torch\n", "\nx = 1 + 1\n"),
     *("\nnames.append(1)\n", "\nglobals()\n", "\n(dict := 1)\n", "{{fileBasename}}", "\ny = 'a' 'b'\n"),
 ]
@@ -71,8 +88,9 @@ def assert_read_alike(text):
     ("text", "names"),
     [
         (SOUND, ["_base_", "size", "names", "data", "last"]),
-        ("a = 1\nb = a * 2\nc = [b]\nd = [a]\n", ["a", "d"]),
+        ("a = 6 / 4\nb = a * 2\nc = [b]\nd = [a]\n", ["a", "d"]),
         ("a = (1)\nb = 1,\nc = 2\nd = (c, c)\ne = dict(k=1, k=2)\n", ["c"]),
+        ("a = 1 / 0\nb = {1}\nc = {'k': 1, 'k': 2}\nd = {'k': 2 * 3}\ne = {'k': d}\n", ["d"]),
         ("a = '''\nb = 1\n'''\n", []),
         ("a = max(\nb = 1\n)\n", []),
         ("a = 1\n  b = 2\n", []),

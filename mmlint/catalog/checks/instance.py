@@ -70,11 +70,9 @@ class Instance:
     def is_spoiled(self, value: Any) -> bool:
         if type(value) in _SCALARS or not (self._spoiled or self._unexplored):
             return False
-        if not (parts := _changeable_parts([value])):
-            return False
         self._spoiled.update(_changeable_parts(self._unexplored))
         self._unexplored = []
-        return not self._spoiled.keys().isdisjoint(parts)
+        return bool(self._spoiled) and not self._spoiled.keys().isdisjoint(_changeable_parts([value]))
 
 
 def _changeable_parts(pending: list[Any]) -> dict[int, object]:

@@ -1,46 +1,23 @@
 """Assignments of plain data, read from their lines without Python's parser.
 
-They are most of every config, and most of their lines recur in other configs. This module never judges: a statement
-that it does not take goes to the parser, and so does the whole file on any doubt.
+They are most of every config. This module never judges: a statement that it does not take goes to the parser, and so
+does the whole file on any doubt.
 """
 
 from __future__ import annotations
 
-import functools
-import keyword
 import re
-from typing import Any, Container, Sequence, Tuple
+from typing import Any, Container, Sequence
 
 from mmlint.config.limits import MOST_DEPTH
 from mmlint.config.python.scope import BASE, Scope, Statement
+from mmlint.config.python.tokens import CLOSE, IN_THE_MAKING, OPEN, VARIABLE, Token, tokens_of
 from mmlint.config.source import SourceText
-from mmlint.config.values import Items, Table, Value
+from mmlint.config.values import Table, Value
 from mmlint.findings import Span
 from mmlint.records import NamedTuple
 
-_TOKEN = re.compile(r""" *(?:(\w+) *= *)?(dict\(|[][()]|'[^']*'|"[^"]*"|[-\w.]+) *(,?)""")
-_OPEN, _CLOSE, _LITERAL, _VARIABLE, _OTHER = range(5)
-_WORDS: dict[str, tuple[int, Any]] = {
-    "dict(": (_OPEN, Table),
-    "[": (_OPEN, Items),
-    "(": (_OPEN, list),  # a bare list is a tuple in the making
-    ")": (_CLOSE, (Table, list)),
-    "]": (_CLOSE, (Items,)),
-    **dict.fromkeys((*keyword.kwlist, "dict", "__debug__"), (_OTHER, None)),
-    "True": (_LITERAL, True),
-    "False": (_LITERAL, False),
-    "None": (_LITERAL, None),
-}
-_LONGEST_LINE = 300
 _new = tuple.__new__
-
-
-_Token = Tuple[Any, ...]
-"""A key and its two columns; a kind, its data and their two columns; and whether a comma follows.
-
-The data is a literal's value, a variable's name, the container that a bracket opens, or those that it may close.
-A named tuple would be slower to unpack.
-"""
 
 
 class _Assignment(NamedTuple):
@@ -73,7 +50,7 @@ def plain_statements(source: SourceText) -> Sequence[Statement] | None:
     if not source.is_plain or source.has_templates:
         return None
     lines = source.text.split("\n")
-    tokens = list(map(_tokens, lines))
+    tokens = list(map(tokens_of, lines))
     found: dict[int, _Assignment] = {}
     variables: set[str] = set()
     number, has_others = 1, False
@@ -112,7 +89,7 @@ def _among_others(found: dict[int, _Assignment], lines: list[str]) -> list[State
     return None if found else merged
 
 
-def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str, known: Container[str]) -> _Assignment:
+def _assignment(tokens: Sequence[Sequence[Token] | None], first: int, path: str, known: Container[str]) -> _Assignment:
     """The statement is read as the one entry of a dict that has no brackets."""
     target = Table()
     inside: Any = target
@@ -122,31 +99,34 @@ def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str
     for number in range(first, len(tokens) + 1):
         if (line := tokens[number - 1]) is None:
             break
-        for key, key_start, key_end, kind, data, start, end, has_comma in line:
-            if kind == _CLOSE:
+        for homes, key, key_start, key_end, kind, data, start, end, has_comma in line:
+            if type(inside) not in homes:
+                raise _NotPlain(number)
+            if kind == CLOSE:
                 only_groups = type(inside) is list and len(inside) == 1 and not separated
-                if not 0 < len(around) < MOST_DEPTH // 2 or type(inside) not in data or only_groups:
+                if only_groups or not 0 < len(around) < MOST_DEPTH // 2:
                     raise _NotPlain(number)
-                inside, value = around.pop()
+                outer, value = around.pop()
                 value.span = _new(Span, (*value.span[:3], number, end))
-                value.data = tuple(value.data) if type(value.data) is list else value.data
-            elif not separated or (key is None or key in inside if type(inside) is Table else key is not None):
+                value.data = IN_THE_MAKING[type(inside)](inside) if type(inside) in IN_THE_MAKING else inside
+                inside = outer
+            elif not separated or (key and key in inside):
                 raise _NotPlain(number)
             else:
                 value = Value(data, _new(Span, (path, number, start, number, end)))
-                if kind == _VARIABLE:
-                    # mmengine runs the `_base_` line apart, and a tuple could not be given the value later.
-                    if data not in known or BASE in (data, key, *target) or type(inside) is list:
+                if kind == VARIABLE:
+                    # mmengine runs the `_base_` line apart, and what is in the making cannot get a value later.
+                    if data not in known or BASE in (data, key, *target) or type(inside) in IN_THE_MAKING:
                         raise _NotPlain(number)
                     variables.append((inside, key or len(inside)))
                 if key:
                     inside[key], value.key_span = value, _new(Span, (path, number, key_start, number, key_end))
                 else:
                     inside.append(value)
-                if kind == _OPEN:
+                if kind == OPEN:
                     around.append((inside, value))
-                    inside = value.data = data()
-            separated = has_comma or kind == _OPEN
+                    inside = data()
+            separated = has_comma or kind == OPEN
         steps += len(line)
         if not around:
             (name, value), *others = target.items()
@@ -154,34 +134,3 @@ def _assignment(tokens: Sequence[Sequence[_Token] | None], first: int, path: str
                 break
             return _Assignment(name, target, variables, steps, number)
     raise _NotPlain(number)
-
-
-@functools.lru_cache(maxsize=8192)
-def _tokens(line: str) -> Sequence[_Token] | None:
-    if len(line) > _LONGEST_LINE or not line.isprintable() or "\\" in line:
-        return None
-    tokens, place = [], 0
-    while match := _TOKEN.match(line, place):
-        key, text, comma = match.groups()
-        (_, place), (key_start, key_end), (start, end), _ = match.regs
-        kind, data = _meaning(text)
-        if kind == _OTHER or (comma and kind == _OPEN) or (key and (kind == _CLOSE or _meaning(key)[0] != _VARIABLE)):
-            return None
-        tokens.append((key, key_start + 1, key_end + 1, kind, data, start + 1, end + 1, bool(comma)))
-    return tuple(tokens) if line[place:].lstrip()[:1] in ("", "#") else None
-
-
-@functools.lru_cache(maxsize=4096)
-def _meaning(text: str) -> tuple[int, Any]:
-    if text in _WORDS:
-        return _WORDS[text]
-    if text[0] in "'\"":
-        return _LITERAL, text[1:-1]
-    if text.isidentifier():
-        return _VARIABLE, text
-    try:
-        # Neither `inf` nor `007` is a number to Python's parser.
-        is_whole = not text.strip("-_0123456789")
-        return (_LITERAL, int(text, 0) if is_whole else float(text)) if text[-1] in ".0123456789" else (_OTHER, None)
-    except ValueError:
-        return _OTHER, None

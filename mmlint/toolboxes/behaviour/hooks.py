@@ -15,7 +15,7 @@ STOPS_EARLY = Behaviour("EarlyStoppingHook")
 ENDS_MIXING = Behaviour("mmdet.YOLOXModeSwitchHook")
 SWITCHES_PIPELINE = Behaviour("PipelineSwitchHook")
 RULE_HINTS = {"greater": tuple("acc top ar@ auc precision map mdice miou".split()), "less": ("loss",)}
-_ONLOOKERS = Behaviour(
+ONLOOKERS = Behaviour(
     """RuntimeInfoHook IterTimerHook DistSamplerSeedHook LoggerHook ParamSchedulerHook EmptyCacheHook SyncBuffersHook
     SyncNormHook SetEpochInfoHook CheckInvalidLossHook MemoryProfilerHook ProfilerHook VisualizationHook
     DetVisualizationHook SegVisualizationHook Det3DVisualizationHook TrackVisualizationHook TextLoggerHook
@@ -23,7 +23,7 @@ _ONLOOKERS = Behaviour(
     GradientCumulativeOptimizerHook GradientCumulativeFp16OptimizerHook DistOptimizerHook"""
 )
 """They take nothing for granted about the rest of the config."""
-KNOWN_HOOKS = (_ONLOOKERS, COMPARES_COUNTS, SAVES, STOPS_EARLY, ENDS_MIXING, SWITCHES_PIPELINE)
+KNOWN_HOOKS = (COMPARES_COUNTS, SAVES, STOPS_EARLY, ENDS_MIXING, SWITCHES_PIPELINE)
 
 BY_EPOCH = Behaviour("EpochBasedTrainLoop EpochBasedRunner", check="the schedule")
 BY_ITERATION = Behaviour("IterBasedTrainLoop IterBasedRunner", check="the schedule")

@@ -20,7 +20,7 @@ from mmlint.experiment.scoring import Scoring
 from mmlint.experiment.sources.base import Role, Source
 from mmlint.experiment.splits import Split
 from mmlint.records import NamedTuple, cached_property
-from mmlint.toolboxes.behaviour import datasets, spellings, transforms
+from mmlint.toolboxes.behaviour import datasets, hooks, spellings, transforms
 from mmlint.toolboxes.behaviour.arguments import computes_with, expectations_of
 from mmlint.toolboxes.behaviour.changes import is_published, where
 from mmlint.toolboxes.behaviour.metrics import METRICS
@@ -86,6 +86,11 @@ class Reader(SplitReader):
     @cached_property
     def evaluators(self) -> list[Component]:
         return []
+
+    @cached_property
+    def acting_hooks(self) -> list[Component]:
+        """Once the run is read: those that do more than look on."""
+        return [hook for hook in self.parts_from("hook") if hook not in hooks.ONLOOKERS]
 
     def preprocessor(self, model: Component) -> Component | None:
         return None

@@ -54,7 +54,7 @@ def read_rest(reader: Reader, learning: Learning) -> Steps[RestOfRun]:
 
 
 def _name_unknown_hooks(reader: Reader) -> None:
-    for hook in reader.parts_from("hook"):
+    for hook in reader.acting_hooks:
         if not _is_known(hook):
             reader.skip(f"what the hook `{hook.name}` does", why_unknown(hook))
 

@@ -60,7 +60,7 @@ def read_schedule(reader: Reader) -> Schedule | None:
 def _checkpoint_hook(reader: Reader) -> Component | None:
     """The only one that saves; mmengine's default stands in where the config names none."""
     node = reader.config["default_hooks"]["checkpoint"]
-    savers = [hook for hook in reader.parts_from("hook") if hook in hooks.SAVES]
+    savers = [hook for hook in reader.acting_hooks if hook in hooks.SAVES]
     if node.absent:
         savers.append(reader.component(node.defaulting_to({"interval": 1}), "hook", "CheckpointHook"))
     return savers[0] if len(savers) == 1 else None

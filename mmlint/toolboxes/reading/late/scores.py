@@ -182,7 +182,7 @@ def _old_watchers(reader: Reader) -> Iterator[Watcher]:
 
 
 def _watchers(reader: Reader, schedule: Schedule | None) -> Iterator[Watcher]:
-    for hook in reader.parts_from("hook"):
+    for hook in reader.acting_hooks:
         if hook in hooks.SAVES:
             rules = hook.node["rule"]
             for index, key in enumerate(hook.node["save_best"].each()):

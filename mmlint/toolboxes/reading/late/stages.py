@@ -44,7 +44,7 @@ def read_stages(reader: Reader, schedule: Schedule | None) -> tuple[Stages, list
         )
     later: list[Source] = []
     reliances, switches = list(_of_wrappers(reader)), []
-    for hook in reader.parts_from("hook") if schedule else ():
+    for hook in reader.acting_hooks if schedule else ():
         switch = schedule and _switch(reader, hook, schedule)
         switches += [switch] if switch else []
         if schedule and switch and switch.at is not None:
