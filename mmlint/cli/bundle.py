@@ -1,6 +1,6 @@
 """The modules that every check needs, as one file of bytecode. Building mmlint runs this module to make it.
 
-Importing some 230 modules one by one is half of a small check. With another Python, or once a source has changed, the
+Importing some 240 modules one by one is half of a small check. With another Python, or once a source has changed, the
 file is passed over and they are imported as usual.
 """
 

@@ -29,26 +29,11 @@ last = data
 """
 PIECES = [
     *"()[]{},=#'\"\\\n\t -.;:*_0e1a",
-    *("dict(", "dict", "\n    ", "'''", '"""', "\\\n", "\f", "\0", "é", "size", "names", "_base_", "None", "class"),
-    *(
-        "inf",
-        "007",
-        "1_0",
-        "0x1",
-        "1j",
-        "__debug__",
-        "__name__",
-        "a=1",
-        "'k': ",
-        " * 2",
-        " / 0",
-        " * 1e308",
-        "\nsize = 2\n",
-        "\ndel size\n",
-        "\npass\n",
-    ),
-    *("\nif 1:", "\nelse:", "\ndict = list\n", "\ndef dict(**k): pass\n", "\nimport torch\n", "\nx = 1 + 1\n"),
-    *("\nnames.append(1)\n", "\nglobals()\n", "\n(dict := 1)\n", "{{fileBasename}}", "\ny = 'a' 'b'\n"),
+    *("dict(", "dict", "\n    ", "'" * 3, '"' * 3, "\\\n", "\f", "\0", "é", "size", "names", "_base_", "None", "class"),
+    *("inf", "007", "1_0", "0x1", "0xf", "1j", "__debug__", "__name__", "a=1", "'k': ", " * 2", " / 0", " * 1e308"),
+    *("\nsize = 2\n", "\ndel size\n", "\npass\n", "\nif 1:", "\nelse:", "\ndict = list\n", "\ndef dict(**k): pass\n"),
+    *("\nimport torch\n", "\nx = 1 + 1\n", "\nnames.append(1)\n", "\nglobals()\n", "\n(dict := 1)\n"),
+    *("{{fileBasename}}", "\ny = 'a' 'b'\n", " * inf"),
 ]
 
 
