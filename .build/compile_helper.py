@@ -34,7 +34,7 @@ class CompileHelper(BuildHookInterface):
     def _add_bundle(self, version, build_data):
         bundle = Path(self.root if version == "editable" else self._scratch.name, BUNDLE)
         bundle.parent.mkdir(parents=True, exist_ok=True)
-        if subprocess.run([sys.executable, "-B", "-m", "mmlint.cli.bundle", bundle], cwd=self.root).returncode:
+        if subprocess.run([sys.executable, "-B", "-m", "mmlint.cli.bundling", bundle], cwd=self.root).returncode:
             self.app.display_warning("mmlint will start more slowly, since its bytecode could not be bundled")
         elif version != "editable":
             build_data["force_include"][str(bundle)] = BUNDLE

@@ -29,7 +29,7 @@ def _likely_interpreters(root: str) -> Iterator[str | None]:
     active = filter(None, (os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX")))
     repository = next(filter(is_repository, folders_above(root)), root)
     beside = (os.path.join(folder, name) for folder in (root, repository) for name in _IN_PROJECT)
-    for prefix in (*active, *beside):
+    for prefix in filter(os.path.isdir, (*active, *beside)):
         yield _first_in(os.path.join(prefix, folder) for folder in ("bin", "Scripts", ""))
     yield _first_in(os.get_exec_path())
 

@@ -180,7 +180,7 @@ def main():
     arguments, mmlab = parser.parse_args(), MMLab.locate()
     if not mmlab.installed:
         sys.exit(mmlab.how_to_install)
-    subprocess.run([sys.executable, "-m", "mmlint.cli.bundle"], check=True)  # as installing does
+    subprocess.run([sys.executable, "-m", "mmlint.cli.bundling"], check=True)  # as installing does
     missed = []
     with tempfile.TemporaryDirectory() as scratch:
         rows = Rows(mmlab, (arguments.data or Path(scratch)).resolve(), Path(scratch)).by_name()

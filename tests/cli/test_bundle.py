@@ -1,5 +1,6 @@
 """The bundle of bytecode must act as the modules do, and never run stale code."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -35,7 +36,7 @@ def built(tmp_path_factory):
     shutil.copytree(CHECKOUT / "mmlint", package, ignore=shutil.ignore_patterns("vscode", "*.bytecode"))
     report, bundled = check(package)
     assert not bundled
-    assert python(package.parent, "-m", "mmlint.cli.bundle").returncode == 0
+    assert python(package.parent, "-m", "mmlint.cli.bundling").returncode == 0
     return package, report
 
 
@@ -91,8 +92,17 @@ def test_a_file_that_does_not_fit_is_passed_over(built, package, damage):
 
 
 def test_a_build_without_docstrings_keeps_the_pages_of_the_rules(package):
-    assert python(package.parent, "-OO", "-m", "mmlint.cli.bundle").returncode == 0
+    assert python(package.parent, "-OO", "-m", "mmlint.cli.bundling").returncode == 0
     assert "Why it matters" in python(package.parent, "-m", "mmlint", "rule", "unknown-argument").stdout
+
+
+def test_every_fixture_gets_the_same_report_from_it(package):
+    words = "-m", "mmlint", FIXTURES, "--format", "json", "--no-cache"
+    bundled = python(package.parent, *words)
+    (package / "cli/modules.bytecode").unlink()
+    assert "Traceback" not in bundled.stderr
+    assert json.loads(bundled.stdout)["findings"]
+    assert bundled.stdout == python(package.parent, *words).stdout
 
 
 def test_a_traceback_shows_the_source(package):
