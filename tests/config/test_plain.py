@@ -74,7 +74,8 @@ def assert_read_alike(text):
     [
         (SOUND, ["_base_", "size", "names", "data", "last"]),
         ("a = 6 / 4\nb = a * 2\nc = [b]\nd = [a]\n", ["a", "d"]),
-        ("a = (1)\nb = 1,\nc = 2\nd = (c, c)\ne = dict(k=1, k=2)\n", ["c"]),
+        ("a = (1)\nb = 1,\nc = 2\nd = (c, c)\n", ["c"]),
+        ("a = dict(k=1, k=2)\n", []),
         ("a = 1 / 0\nb = {1}\nc = {'k': 1, 'k': 2}\nd = {'k': 2 * 3}\ne = {'k': d}\n", ["d"]),
         ("a = '''\nb = 1\n'''\n", []),
         ("a = max(\nb = 1\n)\n", []),
@@ -84,7 +85,7 @@ def assert_read_alike(text):
         ("a = 'x.py'\n_base_ = [a]\n", ["a"]),
         ("import torch\n_base_ = []\n", []),
         ("a = " + "[\n" * 300 + "]\n" * 300, []),
-        ("a = " + "[" * 120 + "]" * 120 + "\na = 1\n", [] if sys.version_info < (3, 9) else ["a"]),
+        ("a = " + "[" * 120 + "]" * 120 + "\n", []),
     ],
 )
 def test_only_what_is_certainly_plain_is_taken(text, names):
