@@ -1,5 +1,6 @@
 """The compiled helper must list a folder as Python does, or leave it to Python."""
 
+import gc
 import os
 import signal
 import tempfile
@@ -81,11 +82,13 @@ def test_a_signal_ends_the_listing_and_closes_the_folder(large):
 
     paths = iter([large] * 50_000)
     descriptors, usual = os.listdir("/dev/fd"), signal.signal(signal.SIGALRM, interrupt)
+    gc.disable()  # Hypothesis watches collections, and an exception in its callback would be lost.
     try:
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_REAL, 0.005)
             all(map(folders._plain_folder.packed_names, paths))  # neither of these looks at signals itself
     finally:
+        gc.enable()
         signal.signal(signal.SIGALRM, usual)
     assert next(paths, None)
     assert len(os.listdir("/dev/fd")) == len(descriptors)
