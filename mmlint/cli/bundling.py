@@ -23,9 +23,9 @@ _ENTRIES = (
 
 def write(target: str) -> None:
     names = _imported_by_a_check()
-    modules = {name: _compiled(*_source_of(name)) for name in names}
-    read = map(_source_of, (*names, records.__name__, bundle.__name__))
-    sources = [(file, len(source), zlib.crc32(source)) for file, source in read]
+    read = {name: _source_of(name) for name in (*names, records.__name__, bundle.__name__)}
+    modules = {name: _compiled(*read[name]) for name in names}
+    sources = [(file, len(source), zlib.crc32(source)) for file, source in read.values()]
     templates = {length: records.template(length) for length in range(max(records.TEMPLATES) + 1)}
     with open(target, "wb") as file:
         file.write(marshal.dumps((sources, modules, templates)) + MAGIC_NUMBER)

@@ -118,8 +118,8 @@ class Value:
                     odd = odd or (kind is str and _is_odd(part.data))
                     uses += part.uses
                     continue
-                has_odd, names, has_unknown, steps, levels = part._contents or part.contents_within(most - size)
-                odd, unknown, size = odd or has_odd, unknown or has_unknown, size + steps
+                has_odd, names, has_gap, steps, levels = part._contents or part.contents_within(most - size)
+                odd, unknown, size = odd or has_odd, unknown or has_gap, size + steps
                 variables, depth = variables | names if names else variables, levels + 1 if levels >= depth else depth
         variables = variables.union([use.name for use in uses]) if uses else variables
         self._contents = tuple.__new__(Contents, (odd, variables, unknown, size, depth))

@@ -117,10 +117,10 @@ class Construction(Evaluator):
                 names[name] = (
                     Traced(self.peek(default), frozenset((name,))) if type(default) is list else _usual(name, default)
                 )
-        if rest and not parameters.has_kwargs and rest.keys() - parameters.taken.keys():
-            raise EndedError
         if not (rest or parameters.has_kwargs):
             return
+        if not parameters.has_kwargs and rest.keys() - parameters.taken.keys():
+            raise EndedError
         names["**"] = Traced(tuple([traced.value for traced in rest.values()]))
         if parameters.transparent and parameters.has_kwargs:
             given = {name: traced for name, traced in rest.items() if name not in parameters.taken}

@@ -24,6 +24,7 @@ ONLOOKERS = Behaviour(
 )
 """They take nothing for granted about the rest of the config."""
 KNOWN_HOOKS = (COMPARES_COUNTS, SAVES, STOPS_EARLY, ENDS_MIXING, SWITCHES_PIPELINE)
+"""Besides the onlookers."""
 
 BY_EPOCH = Behaviour("EpochBasedTrainLoop EpochBasedRunner", check="the schedule")
 BY_ITERATION = Behaviour("IterBasedTrainLoop IterBasedRunner", check="the schedule")

@@ -276,7 +276,7 @@ class Reader(SplitReader):
         """Where a record is for a class but for the user's code, say which check that costs."""
         undermined = [record for record in ON_FUNCTIONS if self.catalog.changed_function(*record.functions.split())]
         for part in parts:
-            if part.info and part.registry != "transform" and (undermined or not is_published(part.info)):
+            if part.info and part.registry != "transform":
                 for record in undermined if is_published(part.info) else all_records():
                     if record.check != datasets.DATA and (change := record.lapse(part)):
                         self.skip(f"{record.check} of `{part.name}`", where(change, self.root))
